@@ -1,0 +1,1 @@
+//! Compiles HLSL to binary Vulkan SPIR-V.
