@@ -1,1 +1,5 @@
 //! Compiles HLSL to binary Vulkan SPIR-V.
+mod diagnostic;
+mod limits;
+mod source;
+mod syntax;

@@ -1,0 +1,267 @@
+//! From spans back to files, lines, macros and includes.
+//!
+//! Every inclusion of a file takes a range of one global space of byte *positions*. Each preprocessed token has an
+//! [`Origin`]: the position where it is spelled and the macro expansion that produced it.
+
+use super::{Span, Symbol};
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+/// A file's name and its text, decoded to UTF-8.
+#[derive(Debug)]
+pub(crate) struct SourceFile {
+    pub name: String,
+    pub text: String,
+    line_starts: OnceLock<Vec<u32>>,
+}
+
+impl SourceFile {
+    pub fn new(name: String, text: String) -> Self {
+        SourceFile { name, text, line_starts: OnceLock::new() }
+    }
+
+    /// The offset of each line's first byte.
+    pub fn line_starts(&self) -> &[u32] {
+        self.line_starts.get_or_init(|| {
+            let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes()).map(|at| at as u32 + 1);
+            std::iter::once(0).chain(breaks).collect()
+        })
+    }
+
+    /// The line and the byte column of `offset`, both from 1.
+    pub fn line_column(&self, offset: u32) -> (u32, u32) {
+        let starts = self.line_starts();
+        let line = starts.partition_point(|&start| start <= offset);
+        (line as u32, offset - starts[line - 1] + 1)
+    }
+}
+
+/// A file of the translation unit. Ids are dense, in order of first inclusion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct FileId(u32);
+
+impl FileId {
+    /// The file being compiled.
+    pub const MAIN: FileId = FileId(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A point in a file as a user would name it, after any `#line`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Location<'a> {
+    /// The file that holds the text.
+    pub file: FileId,
+    /// That file's name, or the one that `#line` gave.
+    pub name: &'a str,
+    /// From 1.
+    pub line: u32,
+    /// In bytes, from 1.
+    pub column: u32,
+}
+
+/// Bytes of one inclusion of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct FileRange {
+    pub file: FileId,
+    pub bytes: Range<u32>,
+    /// The global position of the first byte.
+    position: u32,
+}
+
+/// A macro expansion, or none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ExpansionId(u32);
+
+impl ExpansionId {
+    pub const NONE: ExpansionId = ExpansionId(0);
+}
+
+/// Where a token is spelled, and which expansion copied it from there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Origin {
+    pub position: u32,
+    pub len: u32,
+    pub expansion: ExpansionId,
+}
+
+/// One use of a macro.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Expansion {
+    pub name: Symbol,
+    /// The macro's name at the use.
+    pub call: Origin,
+}
+
+struct Inclusion {
+    base: u32,
+    file: FileId,
+    directive: Option<Origin>,
+    line_marks: Vec<LineMark>,
+}
+
+/// A `#line`: from `offset` on, lines are shifted and the file may go by another name.
+struct LineMark {
+    offset: u32,
+    shift: u32,
+    name: Option<Arc<str>>,
+}
+
+/// Spans from here up name text that never became a preprocessed token, such as a directive.
+const DETACHED: u32 = 1 << 31;
+
+/// Everything needed to say where a [`Span`] is.
+#[derive(Default)]
+pub(crate) struct SourceMap {
+    files: Vec<Arc<SourceFile>>,
+    inclusions: Vec<Inclusion>,
+    next_position: u32,
+    expansions: Vec<Expansion>,
+    /// The origin of token `i + 1`.
+    origins: Vec<Origin>,
+    detached: Vec<Origin>,
+}
+
+impl SourceMap {
+    /// Every file that was read, the main one first.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = (FileId, &SourceFile)> {
+        self.files.iter().enumerate().map(|(index, file)| (FileId(index as u32), &**file))
+    }
+
+    pub fn file(&self, id: FileId) -> &Arc<SourceFile> {
+        &self.files[id.index()]
+    }
+
+    /// Where `span` starts. Text from a macro's body is located at the outermost use of the macro.
+    pub fn location(&self, span: Span) -> Option<Location<'_>> {
+        Some(self.locate(self.outermost(self.origin(span.start())?).position))
+    }
+
+    /// The text of `span`, cut to its first token if the rest lies in another file.
+    pub fn range(&self, span: Span) -> Option<FileRange> {
+        let mut range = self.range_of(self.outermost(self.origin(span.start())?));
+        if let Some(last) = self.origin(span.last().start()) {
+            let last = self.range_of(self.outermost(last));
+            if last.position - last.bytes.start == range.position - range.bytes.start {
+                range.bytes.end = range.bytes.end.max(last.bytes.end);
+            }
+        }
+        Some(range)
+    }
+
+    /// Where `range` starts.
+    pub fn start_of(&self, range: &FileRange) -> Location<'_> {
+        self.locate(range.position)
+    }
+
+    /// The macros that produced the start of `span`, outermost first, each with the place in its definition.
+    pub fn macro_trail(&self, span: Span) -> Vec<(Symbol, FileRange)> {
+        let mut trail = Vec::new();
+        let mut origin = self.origin(span.start()).unwrap_or_default();
+        while let Some(expansion) = self.expansion(origin.expansion) {
+            trail.push((expansion.name, self.range_of(origin)));
+            origin = expansion.call;
+        }
+        trail.reverse();
+        trail
+    }
+
+    /// The `#include` directives that lead to `range`, innermost first.
+    pub fn include_trail(&self, range: &FileRange) -> Vec<FileRange> {
+        let includer = |position| self.inclusion(position).directive.map(|at| self.range_of(self.outermost(at)));
+        std::iter::successors(includer(range.position), |range| includer(range.position)).collect()
+    }
+
+    /// The location of a global position.
+    pub fn locate(&self, position: u32) -> Location<'_> {
+        let inclusion = self.inclusion(position);
+        let (file, offset) = (self.file(inclusion.file), position - inclusion.base);
+        let (line, column) = file.line_column(offset);
+        let mark = inclusion.line_marks[..inclusion.line_marks.partition_point(|mark| mark.offset <= offset)].last();
+        Location {
+            file: inclusion.file,
+            name: mark.and_then(|mark| mark.name.as_deref()).unwrap_or(&file.name),
+            line: line.wrapping_add(mark.map_or(0, |mark| mark.shift)),
+            column,
+        }
+    }
+
+    /// The use in a file that `origin` was expanded from; itself if no macro produced it.
+    pub fn outermost(&self, mut origin: Origin) -> Origin {
+        while let Some(expansion) = self.expansion(origin.expansion) {
+            origin = expansion.call;
+        }
+        origin
+    }
+
+    /// The origin of the token with this index.
+    pub fn origin(&self, index: u32) -> Option<Origin> {
+        match index.checked_sub(DETACHED) {
+            Some(index) => self.detached.get(index as usize).copied(),
+            None => self.origins.get(index.checked_sub(1)? as usize).copied(),
+        }
+    }
+
+    pub fn expansion(&self, id: ExpansionId) -> Option<&Expansion> {
+        self.expansions.get(id.0.checked_sub(1)? as usize)
+    }
+
+    fn inclusion_index(&self, position: u32) -> usize {
+        self.inclusions.partition_point(|inclusion| inclusion.base <= position) - 1
+    }
+
+    fn inclusion(&self, position: u32) -> &Inclusion {
+        &self.inclusions[self.inclusion_index(position)]
+    }
+
+    fn range_of(&self, origin: Origin) -> FileRange {
+        let inclusion = self.inclusion(origin.position);
+        let start = origin.position - inclusion.base;
+        FileRange { file: inclusion.file, bytes: start..start + origin.len, position: origin.position }
+    }
+}
+
+/// What the preprocessor records.
+impl SourceMap {
+    pub fn add_file(&mut self, file: Arc<SourceFile>) -> FileId {
+        self.files.push(file);
+        FileId(self.files.len() as u32 - 1)
+    }
+
+    /// Reserves positions for one inclusion of `file` and returns the first, or `None` when they have run out.
+    pub fn add_inclusion(&mut self, file: FileId, directive: Option<Origin>) -> Option<u32> {
+        let base = self.next_position;
+        self.next_position = base.checked_add(u32::try_from(self.file(file).text.len() + 1).ok()?)?;
+        self.inclusions.push(Inclusion { base, file, directive, line_marks: Vec::new() });
+        Some(base)
+    }
+
+    /// Makes the line that starts at `position` line number `line`, as `#line` does.
+    pub fn add_line_mark(&mut self, position: u32, line: u32, name: Option<&str>) {
+        let index = self.inclusion_index(position);
+        let inclusion = &mut self.inclusions[index];
+        let offset = position - inclusion.base;
+        let shift = line.wrapping_sub(self.files[inclusion.file.index()].line_column(offset).0);
+        let name = name.map(Arc::from).or_else(|| inclusion.line_marks.last()?.name.clone());
+        inclusion.line_marks.push(LineMark { offset, shift, name });
+    }
+
+    pub fn add_expansion(&mut self, expansion: Expansion) -> ExpansionId {
+        self.expansions.push(expansion);
+        ExpansionId(self.expansions.len() as u32)
+    }
+
+    /// Records the origin of the next preprocessed token.
+    #[inline]
+    pub fn add_token(&mut self, origin: Origin) {
+        self.origins.push(origin);
+    }
+
+    /// A span for text that is not among the preprocessed tokens.
+    pub fn detached_span(&mut self, origin: Origin) -> Span {
+        self.detached.push(origin);
+        Span::token(DETACHED + self.detached.len() as u32 - 1)
+    }
+}

@@ -1,0 +1,9 @@
+//! Source text and what points into it: files, spans and interned names.
+
+mod interner;
+mod map;
+mod span;
+
+pub(crate) use interner::{Interner, Symbol};
+pub(crate) use map::{Expansion, ExpansionId, FileId, FileRange, Location, Origin, SourceFile, SourceMap};
+pub(crate) use span::Span;
