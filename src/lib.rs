@@ -1,6 +1,12 @@
 //! Compiles HLSL to binary Vulkan SPIR-V.
 mod diagnostic;
 mod limits;
+mod options;
 mod sema;
 mod source;
 mod syntax;
+
+pub use options::{
+    ArgumentError, Binding, Bindings, CommandLine, DebugInfo, Denormals, Emit, LanguageVersion, LayoutRules,
+    Optimization, Options, Profile, Register, RegisterShift, ShaderModel, Stage, TargetEnv, Warnings,
+};

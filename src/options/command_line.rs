@@ -1,0 +1,204 @@
+//! Splits DXC's arguments into flags and values.
+
+use std::fmt::{self, Write};
+
+use super::flags::{Action, FLAGS, Flag};
+use super::{DebugInfo, LanguageVersion, Options, ShaderModel};
+
+/// A command line: the options of the compile, and the files around it. `@file` must be expanded already.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CommandLine {
+    /// What affects the module.
+    pub options: Options,
+    /// The source file.
+    pub input: Option<String>,
+    /// `-Fo`: where the module goes.
+    pub output: Option<String>,
+    /// `-Fc`: where its text goes.
+    pub listing: Option<String>,
+    /// `-Fh`: where a C header with its bytes goes.
+    pub header: Option<String>,
+    /// `-Vn`: the variable in that header.
+    pub header_variable: Option<String>,
+    /// `-Fe`: where diagnostics go.
+    pub error_file: Option<String>,
+    /// `-P`: only preprocess.
+    pub preprocess: bool,
+    /// `-Fi`, or the file name after `-P`: where the preprocessed text goes.
+    pub preprocess_file: Option<String>,
+    /// `-M`: only list the files that the source needs.
+    pub list_dependencies: bool,
+    /// `-MD` or `-MF`: write a depfile as well as the module.
+    pub write_depfile: bool,
+    /// `-MF`: where that depfile goes.
+    pub depfile: Option<String>,
+    /// `--reflect`: where the JSON description of the interface goes.
+    pub reflect: Option<String>,
+    /// `--emit`.
+    pub emit: Option<Emit>,
+    /// `--time-passes`.
+    pub time_passes: bool,
+    /// `--help`.
+    pub help: bool,
+    /// `--version`.
+    pub version: bool,
+    /// `-Zi`, which means something only without `-fspv-debug`.
+    pub(super) default_debug_info: bool,
+    /// `-Gec`, which means something only without `-HV`.
+    pub(super) backward_compatible: bool,
+    pub(super) language: Option<LanguageVersion>,
+}
+
+/// A form of the shader to print.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Emit {
+    /// The IR before the optimizer.
+    LoweredIr,
+    /// The IR after it.
+    Ir,
+    /// SPIR-V assembly.
+    Assembly,
+}
+
+/// Arguments that make no sense. The message names the flag.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ArgumentError(String);
+
+impl ArgumentError {
+    pub(super) fn new(message: impl Into<String>) -> Self {
+        Self(message.into())
+    }
+}
+
+impl fmt::Display for ArgumentError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for ArgumentError {}
+
+impl CommandLine {
+    /// Reads the arguments that follow the program's name.
+    pub fn parse(args: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, ArgumentError> {
+        let args: Vec<_> = args.into_iter().collect();
+        let mut args = args.iter().map(AsRef::as_ref).filter(|arg| !arg.trim().is_empty());
+        let mut line = Self::default();
+        let mut files = Vec::new();
+        let mut file_after_preprocess = None;
+        let mut previous = "";
+        while let Some(arg) = args.next() {
+            match find_flag(arg) {
+                Some((flag, joined)) => line.apply(flag, joined, &mut args)?,
+                None if arg == "--" => files.extend(&mut args),
+                None if arg.starts_with('-') && arg != "-" => {
+                    return Err(ArgumentError(format!("unknown flag `{arg}`")));
+                }
+                None => {
+                    if matches!(previous, "-P" | "/P" | "-Po" | "/Po") {
+                        file_after_preprocess = Some(files.len());
+                    }
+                    files.push(arg);
+                }
+            }
+            previous = arg;
+        }
+        if let Some(index) = file_after_preprocess.filter(|_| files.len() > 1 && line.preprocess_file.is_none()) {
+            line.preprocess_file = Some(files.remove(index).into());
+        }
+        if let [first, second, ..] = files[..] {
+            return Err(ArgumentError(format!("more than one input file or unknown flag: `{first}` and `{second}`")));
+        }
+        line.input = files.pop().map(String::from);
+        line.finish()
+    }
+
+    /// The list of flags that `--help` shows.
+    pub fn flag_help() -> String {
+        let mut text = String::new();
+        for flag in FLAGS.iter().filter(|flag| !flag.help.is_empty()) {
+            let dashes = if flag.names[0].starts_with('-') { "" } else { "-" };
+            let usage = format!("{dashes}{}{}", flag.names[0], flag.values);
+            _ = writeln!(text, "  {usage:<44}{}", flag.help);
+        }
+        text
+    }
+
+    fn apply<'a>(
+        &mut self,
+        flag: &Flag,
+        joined: &'a str,
+        rest: &mut impl Iterator<Item = &'a str>,
+    ) -> Result<(), ArgumentError> {
+        let name = flag.names[0].trim_start_matches('-');
+        let missing = || ArgumentError(format!("`-{name}` lacks a value: write `-{name}{}`", flag.values));
+        let outcome = match flag.action {
+            Action::Switch(apply) => {
+                apply(self);
+                Ok(())
+            }
+            Action::Suffix(apply) => apply(self, joined),
+            Action::Value(apply) => {
+                let joined = joined.strip_prefix(['=', ':']).unwrap_or(joined).trim_start();
+                apply(self, if joined.is_empty() { rest.next().ok_or_else(missing)? } else { joined })
+            }
+            Action::Values(count, apply) => {
+                let mut values: Vec<_> = joined.split_whitespace().collect();
+                while values.len() < count {
+                    values.extend(rest.next().ok_or_else(missing)?.split_whitespace());
+                }
+                if values.len() > count { Err(format!("expected {count} values")) } else { apply(self, &values) }
+            }
+        };
+        outcome.map_err(|why| ArgumentError(format!("`-{name}`: {why}")))
+    }
+
+    /// Settles what depends on several flags.
+    fn finish(mut self) -> Result<Self, ArgumentError> {
+        let options = &mut self.options;
+        let fallback = if self.backward_compatible { LanguageVersion::V2016 } else { LanguageVersion::default() };
+        options.language = self.language.unwrap_or(fallback);
+        if self.default_debug_info && options.debug == DebugInfo::default() {
+            options.debug = DebugInfo { file: true, source: true, line: true, tool: true, ..options.debug };
+        }
+        let too_old = options.language < LanguageVersion::V2018 || options.shader_model() < ShaderModel::new(6, 2);
+        if options.enable_16bit_types && too_old {
+            return Err(ArgumentError::new("`-enable-16bit-types` needs Shader Model 6.2 and HLSL 2018, or later"));
+        }
+        if !options.bindings.registers.is_empty() && !options.bindings.shifts.is_empty() {
+            return Err(ArgumentError::new("`-fvk-bind-register` cannot be used with `-fvk-*-shift`"));
+        }
+        Ok(self)
+    }
+}
+
+/// The flag with the longest name that `arg` starts with, and the text after that name.
+fn find_flag(arg: &str) -> Option<(&'static Flag, &str)> {
+    let slash = arg.starts_with('/');
+    let body = arg.strip_prefix("--").or_else(|| arg.strip_prefix(['-', '/']))?;
+    let spellings = FLAGS.iter().flat_map(|flag| flag.names.iter().map(move |name| (flag, *name)));
+    let matches = spellings.filter_map(|(flag, name)| {
+        let name = name.trim_start_matches('-');
+        let rest = body.strip_prefix(name)?;
+        let separated = rest.is_empty() || rest.starts_with([' ', '=', ':']);
+        let fits = match flag.action {
+            Action::Switch(_) => rest.trim_end().is_empty(),
+            Action::Values(..) => separated,
+            // `/Data/a.hlsl` is a file, but `/I../include` and `/DROOT=a/b` are flags.
+            _ if slash && !separated && looks_like_directory(name, rest) => false,
+            // Only the short flags take a joined value; `-o` would swallow every unknown word that starts so.
+            _ => separated || !arg.starts_with("--") && name.len() <= 2 && name != "o",
+        };
+        fits.then_some((flag, rest))
+    });
+    matches.min_by_key(|(_, rest)| rest.len())
+}
+
+/// Whether `/NAMEREST` reads better as an absolute path than as a flag with a joined value.
+fn looks_like_directory(name: &str, rest: &str) -> bool {
+    let takes_path = name == "I" || name == "MF" || name.starts_with('F');
+    let before_value = rest.split('=').next().unwrap_or(rest);
+    before_value.contains('/') && (!takes_path || rest.ends_with(".hlsl"))
+}
