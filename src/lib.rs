@@ -1,5 +1,6 @@
 //! Compiles HLSL to binary Vulkan SPIR-V.
 mod diagnostic;
+mod ir;
 mod limits;
 mod options;
 mod sema;

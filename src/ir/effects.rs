@@ -1,0 +1,92 @@
+//! What each opcode does besides computing its result.
+
+use super::{Function, Glsl, InstId, Op, Operand, StringId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Effect {
+    /// The result depends on the operands alone.
+    Pure,
+    /// The result depends on memory or other state; the instruction may be dropped if it is unused.
+    Reads,
+    /// The result depends on which other invocations are active; it may be dropped if it is unused.
+    Convergent,
+    /// Neither dropped nor merged. This is what an unknown opcode gets.
+    Writes,
+}
+
+impl Effect {
+    pub fn of(opcode: u16) -> Effect {
+        macro_rules! among {
+            ($($first:ident $(..= $last:ident)?),*) => {
+                $((Op::$first as u16..=[Op::$first $(, Op::$last)?].last().map_or(0, |&op| op as u16)).contains(&opcode))||*
+            };
+        }
+        if among!(
+            VectorExtractDynamic..=Transpose,
+            ConvertFToU..=BitCount,
+            AccessChain..=InBoundsAccessChain,
+            Undef,
+            ArrayLength,
+            ImageTexelPointer,
+            SampledImage,
+            ImageSampleExplicitLod,
+            ImageSampleDrefExplicitLod,
+            ImageFetch..=ImageDrefGather,
+            Image..=ImageQuerySize,
+            ImageQueryLevels..=ImageQuerySamples,
+            ImageSparseSampleExplicitLod,
+            ImageSparseSampleDrefExplicitLod,
+            ImageSparseFetch..=ImageSparseTexelsResident,
+            CopyLogical,
+            SDot..=SUDotAccSat,
+            ConvertUToAccelerationStructureKHR,
+            CooperativeMatrixLengthKHR
+        ) {
+            Effect::Pure
+        } else if among!(
+            Load,
+            ImageRead,
+            ImageSparseRead,
+            IsHelperInvocationEXT,
+            RayQueryGetIntersectionTypeKHR,
+            RayQueryGetRayTMinKHR..=RayQueryGetIntersectionWorldToObjectKHR,
+            RayQueryGetIntersectionTriangleVertexPositionsKHR,
+            CooperativeMatrixLoadKHR
+        ) {
+            Effect::Reads
+        } else if among!(
+            ImageSampleImplicitLod..=ImageSampleProjDrefExplicitLod,
+            ImageQueryLod,
+            DPdx..=FwidthCoarse,
+            ImageSparseSampleImplicitLod..=ImageSparseSampleProjDrefExplicitLod,
+            GroupNonUniformElect..=GroupNonUniformQuadSwap,
+            GroupNonUniformQuadAllKHR..=GroupNonUniformQuadAnyKHR,
+            GroupNonUniformPartitionEXT,
+            GroupNonUniformRotateKHR,
+            CooperativeMatrixMulAddKHR
+        ) {
+            Effect::Convergent
+        } else {
+            Effect::Writes
+        }
+    }
+}
+
+impl Function {
+    pub fn effect(&self, id: InstId) -> Effect {
+        let opcode = self.insts[id].opcode;
+        if opcode != Op::ExtInst as u16 {
+            return Effect::of(opcode);
+        }
+        let &[Operand::Text(StringId::GLSL_STD_450), Operand::Literal(number), ..] = self.operands_of(id) else {
+            return Effect::Writes;
+        };
+        match Glsl::from_u32(number) {
+            None | Some(Glsl::Modf | Glsl::Frexp) => Effect::Writes,
+            Some(Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample | Glsl::InterpolateAtOffset) => {
+                Effect::Convergent
+            }
+            Some(_) => Effect::Pure,
+        }
+    }
+}

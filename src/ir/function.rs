@@ -1,0 +1,274 @@
+//! Functions: instructions in a tree of blocks and structured constructs.
+
+use smallvec::SmallVec;
+
+use super::{BlockId, ConstructId, GlobalId, Glsl, InstId, Notes, NotesId, Op, Operand, StringId, Type, Value, spv};
+use crate::source::Span;
+
+/// A value is visible after its definition in its own block and in the blocks nested there. It leaves
+/// a construct only as an argument of a jump. A loop body's parameters are also visible in its
+/// continuing block. Function parameters and variables are visible everywhere.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Function {
+    pub name: StringId,
+    pub span: Span,
+    pub return_type: Type,
+    /// Decorations of the returned value.
+    pub return_notes: NotesId,
+    pub notes: Notes,
+    pub entry: Option<EntryPoint>,
+    /// Stays a function of its own, unless resources or non-local pointers pass through it.
+    pub noinline: bool,
+    /// The name under which other modules link to it. Without a body, it is an import.
+    pub linkage: Option<StringId>,
+    /// `OpFunctionParameter`s.
+    pub params: Vec<InstId>,
+    /// `OpVariable`s, whose operand, if any, is a constant initializer.
+    pub variables: Vec<InstId>,
+    pub insts: Vec<Inst>,
+    pub operands: Vec<Operand>,
+    /// The first is [`BlockId::BODY`]. Empty until the function is defined.
+    pub blocks: Vec<Block>,
+    pub constructs: Vec<Construct>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct EntryPoint {
+    pub model: spv::ExecutionModel,
+    pub name: StringId,
+    /// Constants, written as `LocalSize`, or as `LocalSizeId` if one can be specialized.
+    pub workgroup_size: Option<[Value; 3]>,
+    pub modes: Vec<ExecutionMode>,
+    /// Globals that belong to this entry point even if it does not use them. The writer adds those it uses.
+    pub interface: Vec<GlobalId>,
+}
+
+impl EntryPoint {
+    pub fn new(model: spv::ExecutionModel, name: StringId) -> Self {
+        Self { model, name, workgroup_size: None, modes: Vec::new(), interface: Vec::new() }
+    }
+}
+
+/// An execution mode. [`Operand::Value`]s make it an `OpExecutionModeId`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct ExecutionMode {
+    pub mode: u32,
+    pub operands: Vec<Operand>,
+}
+
+impl ExecutionMode {
+    pub fn new(mode: spv::ExecutionMode, literals: &[u32]) -> Self {
+        Self { mode: mode as u32, operands: literals.iter().map(|&word| Operand::Literal(word)).collect() }
+    }
+}
+
+bitflags::bitflags! {
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub(crate) struct Flags: u8 {
+        /// The optimizer spreads this to all arithmetic that the operands come from, which is then written
+        /// with `NoContraction`. On a variable or a store it applies to the values stored.
+        const PRECISE = 1;
+        /// The writer spreads this from an index to the pointers and handles that come from it.
+        const NON_UNIFORM = 2;
+        const RELAXED_PRECISION = 4;
+        /// Inline SPIR-V that has a result id although its type is void, or that has no result type.
+        const UNTYPED_RESULT = 8;
+    }
+}
+
+/// An instruction has a result unless its type is void. Its operands are SPIR-V's, after the result id.
+/// `OpExtInst` starts with [`Operand::Text`] (the set) and [`Operand::Literal`] (the number).
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Inst {
+    /// [`Inst::VERBATIM`] for inline SPIR-V, which no pass looks into.
+    pub op: Op,
+    /// What is written: `op`, or any number for inline SPIR-V.
+    pub opcode: u16,
+    pub flags: Flags,
+    pub ty: Type,
+    pub first_operand: u32,
+    pub operand_count: u32,
+    pub notes: NotesId,
+    pub span: Span,
+}
+
+impl Inst {
+    pub const VERBATIM: Op = Op::Nop;
+
+    /// An instruction without operands yet; see [`Function::add_inst`].
+    pub fn new(op: Op, ty: Type, span: Span) -> Self {
+        let (flags, notes) = (Flags::empty(), NotesId::NONE);
+        Inst { op, opcode: op as u16, flags, ty, first_operand: 0, operand_count: 0, notes, span }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Node {
+    Inst(InstId),
+    Construct(ConstructId),
+}
+
+pub(crate) type Args = SmallVec<[Value; 2]>;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Block {
+    /// `OpPhi`s without operands. Only loop bodies, continuing blocks and switch cases have any.
+    pub params: Vec<InstId>,
+    /// The values of `params` when a loop body or a case is entered from its construct's header.
+    pub entry_args: Vec<Value>,
+    pub nodes: Vec<Node>,
+    pub jump: Jump,
+    /// Values for the results or parameters at the jump's target, or the returned value.
+    pub args: Args,
+}
+
+impl BlockId {
+    pub const BODY: BlockId = BlockId(0);
+}
+
+/// How a block ends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Jump {
+    /// Goes on after an enclosing construct, at any depth.
+    Exit(ConstructId),
+    /// Goes to the continuing block of an enclosing loop, at any depth.
+    Continue(ConstructId),
+    /// Ends a continuing block, and starts its loop's body again.
+    Repeat,
+    /// Ends a case, and goes on in the next one.
+    Fallthrough,
+    Return,
+    /// The block's last instruction does not return: `OpKill`, `OpTerminateRayKHR` and the like.
+    Halt,
+    #[default]
+    Unreachable,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Construct {
+    pub kind: ConstructKind,
+    /// `OpPhi`s without operands, which take the arguments of the [`Jump::Exit`] that was taken.
+    pub results: Vec<InstId>,
+    pub hint: Hint,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ConstructKind {
+    If {
+        condition: Value,
+        then: BlockId,
+        otherwise: BlockId,
+    },
+    Loop {
+        body: BlockId,
+        continuing: BlockId,
+    },
+    /// Exactly one case is the default.
+    Switch {
+        selector: Value,
+        cases: Vec<Case>,
+    },
+    /// Runs once; it is there to be left early.
+    Block {
+        body: BlockId,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Case {
+    /// Zero-extended bits of the selector's width.
+    pub values: Vec<u64>,
+    pub is_default: bool,
+    pub body: BlockId,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Hint {
+    #[default]
+    None,
+    Flatten,
+    DontFlatten,
+    Unroll,
+    DontUnroll,
+}
+
+impl Construct {
+    /// Its blocks, in order.
+    pub fn blocks(&self) -> SmallVec<[BlockId; 4]> {
+        match self.kind {
+            ConstructKind::If { then, otherwise, .. } => [then, otherwise].into_iter().collect(),
+            ConstructKind::Loop { body, continuing } => [body, continuing].into_iter().collect(),
+            ConstructKind::Switch { ref cases, .. } => cases.iter().map(|case| case.body).collect(),
+            ConstructKind::Block { body } => [body].into_iter().collect(),
+        }
+    }
+
+    /// The condition or selector.
+    pub fn scrutinee(&self) -> Option<Value> {
+        match self.kind {
+            ConstructKind::If { condition: value, .. } | ConstructKind::Switch { selector: value, .. } => Some(value),
+            _ => None,
+        }
+    }
+}
+
+impl Function {
+    pub fn new(name: StringId, params: &[Type], return_type: Type, span: Span) -> Self {
+        let mut function = Function { name, return_type, span, ..Function::default() };
+        for &ty in params {
+            let param = function.add_inst(Inst::new(Op::FunctionParameter, ty, span), []);
+            function.params.push(param);
+        }
+        function
+    }
+
+    /// Stores an instruction, without placing it in a block.
+    pub fn add_inst(&mut self, mut inst: Inst, operands: impl IntoIterator<Item = Operand>) -> InstId {
+        inst.first_operand = self.operands.len() as u32;
+        self.operands.extend(operands);
+        inst.operand_count = self.operands.len() as u32 - inst.first_operand;
+        self.insts.push(inst);
+        InstId(self.insts.len() as u32 - 1)
+    }
+
+    /// A value to use as a block's parameter or a construct's result.
+    pub fn add_phi(&mut self, ty: Type, span: Span) -> InstId {
+        self.add_inst(Inst::new(Op::Phi, ty, span), [])
+    }
+
+    pub fn add_block(&mut self) -> BlockId {
+        self.blocks.push(Block::default());
+        BlockId(self.blocks.len() as u32 - 1)
+    }
+
+    /// Stores a construct, without placing it in a block.
+    pub fn add_construct(&mut self, kind: ConstructKind, hint: Hint, span: Span) -> ConstructId {
+        self.constructs.push(Construct { kind, results: Vec::new(), hint, span });
+        ConstructId(self.constructs.len() as u32 - 1)
+    }
+
+    pub fn operands_of(&self, id: InstId) -> &[Operand] {
+        let inst = &self.insts[id];
+        &self.operands[inst.first_operand as usize..][..inst.operand_count as usize]
+    }
+
+    /// The operands that are values.
+    pub fn values_of(&self, id: InstId) -> impl Iterator<Item = Value> + '_ {
+        self.operands_of(id).iter().filter_map(|operand| operand.value())
+    }
+
+    /// Which instruction of `GLSL.std.450` this is, with its arguments.
+    pub fn as_glsl(&self, id: InstId) -> Option<(Glsl, &[Operand])> {
+        match (self.insts[id].op, self.operands_of(id)) {
+            (Op::ExtInst, [Operand::Text(StringId::GLSL_STD_450), Operand::Literal(number), args @ ..]) => {
+                Some((Glsl::from_u32(*number)?, args))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn is_defined(&self) -> bool {
+        !self.blocks.is_empty()
+    }
+}

@@ -1,0 +1,110 @@
+//! A structured SSA form whose instructions and types are SPIR-V's.
+//!
+//! A [`Module`] interns types and constants and holds globals and functions. A [`Function`] is a
+//! tree of [`Block`]s and [`Construct`]s. Code is made with a [`Builder`].
+
+mod builder;
+mod constants;
+mod effects;
+pub(crate) mod fold;
+mod function;
+mod module;
+mod types;
+
+pub(crate) use builder::Builder;
+pub(crate) use constants::{Constant, ConstantKind};
+pub(crate) use effects::Effect;
+pub(crate) use fold::{Scalar, ScalarKind};
+pub(crate) use function::*;
+pub(crate) use module::*;
+/// SPIR-V's enumerations: `spv::Decoration`, `spv::Capability`, `spv::Scope` and so on.
+pub(crate) use rspirv::spirv as spv;
+pub(crate) use spv::{GlslStd450Op as Glsl, Op};
+pub(crate) use types::*;
+
+/// Declares `u32` ids, each of which indexes a `Vec` of one item type.
+macro_rules! ids {
+    ($($(#[$doc:meta])* $name:ident => $item:ty;)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub(crate) struct $name(pub u32);
+
+        impl $name {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+
+        impl std::ops::Index<$name> for Vec<$item> {
+            type Output = $item;
+            fn index(&self, id: $name) -> &$item {
+                &self[id.index()]
+            }
+        }
+
+        impl std::ops::IndexMut<$name> for Vec<$item> {
+            fn index_mut(&mut self, id: $name) -> &mut $item {
+                &mut self[id.index()]
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// An interned type: two types are the same exactly when their ids are.
+    Type => TypeKind;
+    ConstId => Constant;
+    GlobalId => Global;
+    FunctionId => Function;
+    StringId => Box<str>;
+    /// The default, [`NotesId::NONE`], is the empty set.
+    NotesId => Notes;
+    InstId => Inst;
+    BlockId => Block;
+    ConstructId => Construct;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Value {
+    /// An instruction, variable, parameter or construct result of the current function.
+    Inst(InstId),
+    Const(ConstId),
+    /// The pointer to a global variable.
+    Global(GlobalId),
+}
+
+/// An operand of an instruction, a decoration, an execution mode or an opaque type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operand {
+    Value(Value),
+    /// One word, copied as it is.
+    Literal(u32),
+    Type(Type),
+    /// A literal string.
+    Text(StringId),
+    /// The id of an `OpString`, such as the format of `printf`.
+    String(StringId),
+    Function(FunctionId),
+}
+
+impl Operand {
+    pub fn value(self) -> Option<Value> {
+        if let Operand::Value(value) = self { Some(value) } else { None }
+    }
+
+    pub fn literal(self) -> Option<u32> {
+        if let Operand::Literal(word) = self { Some(word) } else { None }
+    }
+}
+
+impl From<Value> for Operand {
+    fn from(value: Value) -> Self {
+        Operand::Value(value)
+    }
+}
+
+impl From<GlobalId> for Value {
+    fn from(global: GlobalId) -> Self {
+        Value::Global(global)
+    }
+}
