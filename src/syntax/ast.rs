@@ -280,13 +280,14 @@ pub(crate) enum ExprKind {
     InitList(List<ExprId>),
 }
 
-/// `l` and `ll` are both `Long`, as both mean 64 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum IntSuffix {
     None,
     Unsigned,
     Long,
     UnsignedLong,
+    LongLong,
+    UnsignedLongLong,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
