@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{
     BlockId, Case, ConstructId, ConstructKind, Flags, Function, FunctionId, Glsl, Hint, Inst, Jump, Module, Node,
-    Notes, Op, Operand, StorageClass, StringId, Type, Value,
+    Notes, Op, Operand, SourceVariable, StorageClass, StringId, Type, Value,
 };
 use crate::source::Span;
 
@@ -165,14 +165,29 @@ impl Builder {
         copy
     }
 
-    /// The pointer to a new local variable, which is visible in the whole function.
+    /// The pointer to a new local variable, which is visible in the whole function. What it holds is
+    /// undefined whenever control gets here.
     pub fn variable(&mut self, ty: Type) -> Value {
         let pointer = self.pointer_type(StorageClass::Function, ty);
         let inst = Inst::new(Op::Variable, pointer, self.span);
+        let block = self.cursor.block.unwrap_or(BlockId::BODY);
         let function = self.function_mut();
         let id = function.add_inst(inst, []);
         function.variables.push(id);
+        function.declared_in.push(block);
         Value::Inst(id)
+    }
+
+    /// Tells debuggers about a variable or global. `argument` is a parameter's position, from 0.
+    pub fn describe(&mut self, variable: Value, name: &str, span: Span, argument: Option<u32>) {
+        let (name, ty) = (self.intern_string(name), self.pointee(self.type_of(variable)));
+        let function = matches!(variable, Value::Inst(_)).then_some(self.cursor.function);
+        self.module.debug.variables.push(SourceVariable { pointer: variable, function, name, ty, span, argument });
+    }
+
+    /// Tells debuggers that `span` of the current function is a scope.
+    pub fn lexical_scope(&mut self, span: Span) {
+        self.module.debug.scopes.push((self.cursor.function, span));
     }
 
     /// For memory operands, use [`Builder::emit`]. The writer aligns accesses to physical storage that have none.

@@ -25,11 +25,16 @@ pub(crate) struct Function {
     pub params: Vec<InstId>,
     /// `OpVariable`s, whose operand, if any, is a constant initializer.
     pub variables: Vec<InstId>,
+    /// The block in which each of `variables` is declared. Empty once they all belong to the body.
+    pub declared_in: Vec<BlockId>,
     pub insts: Vec<Inst>,
     pub operands: Vec<Operand>,
     /// The first is [`BlockId::BODY`]. Empty until the function is defined.
     pub blocks: Vec<Block>,
     pub constructs: Vec<Construct>,
+    /// With rich debug information, the inlined call that each instruction comes from: an index into
+    /// [`super::SourceInfo::calls`].
+    pub origins: Vec<u32>,
 }
 
 #[derive(Clone, Debug)]

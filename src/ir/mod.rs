@@ -5,6 +5,7 @@
 
 mod builder;
 mod constants;
+mod debug;
 mod effects;
 pub(crate) mod fold;
 mod function;
@@ -13,6 +14,7 @@ mod types;
 
 pub(crate) use builder::Builder;
 pub(crate) use constants::{Constant, ConstantKind};
+pub(crate) use debug::*;
 pub(crate) use effects::Effect;
 pub(crate) use fold::{Scalar, ScalarKind};
 pub(crate) use function::*;

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{
-    ConstId, Constant, Function, FunctionId, GlobalId, NotesId, Operand, StorageClass, StringId, Type, TypeKind, Value,
-    spv,
+    ConstId, Constant, Function, FunctionId, GlobalId, NotesId, Operand, SourceInfo, StorageClass, StringId, Type,
+    TypeKind, Value, spv,
 };
 use crate::source::Span;
 
@@ -26,6 +26,7 @@ pub(crate) struct Module {
     pub kept_constants: Vec<Value>,
     /// Types that are written even if nothing uses them.
     pub kept_types: Vec<Type>,
+    pub debug: SourceInfo,
     pub(super) type_ids: FxHashMap<TypeKind, Type>,
     pub(super) constant_ids: FxHashMap<Constant, ConstId>,
     string_ids: FxHashMap<Box<str>, StringId>,
@@ -132,6 +133,7 @@ impl Default for Module {
             extensions: Vec::new(),
             kept_constants: Vec::new(),
             kept_types: Vec::new(),
+            debug: SourceInfo::default(),
             type_ids: FxHashMap::default(),
             constant_ids: FxHashMap::default(),
             string_ids: FxHashMap::default(),
