@@ -1,0 +1,12 @@
+//! The `<vk/...>` headers, which are part of the library.
+
+const HEADERS: [(&str, &str); 3] = [
+    ("vk/spirv.h", include_str!("vk/spirv.h")),
+    ("vk/opcode_selector.h", include_str!("vk/opcode_selector.h")),
+    ("vk/khr/cooperative_matrix.h", include_str!("vk/khr/cooperative_matrix.h")),
+];
+
+/// The text of the header that `#include` names this way.
+pub(crate) fn find(name: &str) -> Option<&'static str> {
+    HEADERS.iter().find(|header| header.0 == name).map(|header| header.1)
+}
