@@ -1,7 +1,9 @@
 //! Compiles HLSL to binary Vulkan SPIR-V.
 mod diagnostic;
+mod interface;
 mod ir;
 mod limits;
+mod lower;
 mod options;
 mod sema;
 mod source;

@@ -23,3 +23,15 @@ pub(crate) const INSTANTIATION_DEPTH: usize = 1024;
 
 /// Errors reported for one compile.
 pub(crate) const REPORTED_ERRORS: usize = 50;
+
+/// Expressions nested in each other during lowering, counting the initializers of the constants that they name.
+pub(crate) const LOWERING_DEPTH: usize = 16 << 10;
+
+/// Elements of an array that is built, converted or bound one by one. A SPIR-V instruction has room for no more.
+pub(crate) const COMPOSITE_PARTS: usize = 65532;
+
+/// Instructions in a function, past which no more arrays are taken apart.
+pub(crate) const LOWERED_INSTRUCTIONS: usize = 1 << 22;
+
+/// Variables that the inputs and outputs of one entry point break into.
+pub(crate) const STAGE_VARIABLES: usize = 4096;

@@ -91,6 +91,7 @@ codes! {
     E0504 InvalidLayout,
     E0505 Recursion,
     E0506 UndefinedFunction,
+    W0501 IgnoredFeature "ignored-feature",
 
     // 06xx: the optimizer and the SPIR-V writer.
     E0601 Legalization,

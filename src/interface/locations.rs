@@ -1,0 +1,127 @@
+//! Gives stage variables their locations.
+
+use rspirv::spirv::Decoration;
+
+use super::Context;
+use super::semantic::Ports;
+use super::signature::StageVariable;
+use crate::diagnostic::Code;
+use crate::options::Stage;
+use crate::sema::{AttributeKind, Program, Shape, Type, TypeId};
+
+/// The locations that a type takes, and the 32-bit components that it uses in each.
+fn footprint(program: &Program, ty: TypeId) -> (u32, u32) {
+    if let Type::Array(element, length) = program.ty(ty) {
+        let (locations, components) = footprint(program, element);
+        return (locations.saturating_mul(length), components);
+    }
+    let Some((scalar, shape)) = program.underlying(ty).numeric() else { return (1, 4) };
+    let (rows, columns) = match shape {
+        Shape::Matrix(rows @ 2.., columns @ 2..) => (rows.into(), columns.into()),
+        _ => (1, shape.components()),
+    };
+    let words = columns * scalar.bits().div_ceil(32);
+    (rows * words.div_ceil(4), words.min(4))
+}
+
+/// Runs of locations in use, each with its blend index, its start and its end.
+#[derive(Default)]
+struct Taken(Vec<(u32, u32, u32)>);
+
+impl Taken {
+    /// The end of a run that is in the way.
+    fn obstacle(&self, index: u32, start: u32, count: u32) -> Option<u32> {
+        let end = start.saturating_add(count);
+        self.0.iter().find(|run| run.0 == index && run.1 < end && start < run.2).map(|run| run.2)
+    }
+
+    fn take_free(&mut self, count: u32) -> u32 {
+        let mut start = 0;
+        while let Some(end) = self.obstacle(0, start, count) {
+            start = end;
+        }
+        match self.0.last_mut() {
+            Some((0, _, end)) if *end == start => *end = start.saturating_add(count),
+            _ => self.0.push((0, start, start.saturating_add(count))),
+        }
+        start
+    }
+}
+
+impl Context<'_, '_> {
+    pub(super) fn assign_locations(&mut self, variables: &mut [StageVariable], is_output: bool, stage: Stage) {
+        let program = self.program;
+        let attribute = |variable: &StageVariable, kind| program.attribute(variable.declared.attributes, kind);
+        let is_placed_inline = |variable: &StageVariable| {
+            let mut placing = [Decoration::BuiltIn, Decoration::Location].into_iter();
+            placing.any(|kind| super::inline_decoration(program, &variable.declared, kind).is_some())
+        };
+        let mut variables: Vec<&mut StageVariable> = variables
+            .iter_mut()
+            .filter(|variable| variable.is_output == is_output && variable.builtin.is_none() && !is_placed_inline(variable))
+            .collect();
+        let is_explicit = variables.iter().any(|variable| attribute(variable, AttributeKind::Location).is_some());
+        let mut taken = Taken::default();
+        for variable in &mut variables {
+            let explicit = attribute(variable, AttributeKind::Location);
+            variable.location = explicit.and_then(|location| program.integer(location, 0)).or(variable.target);
+            if let Some(blend) = attribute(variable, AttributeKind::Index) {
+                variable.index = program.integer(blend, 0);
+                if variable.port != Ports::PIXEL_OUT || explicit.is_none() || variable.location != Some(0) || variable.index > Some(1) {
+                    let message = "`vk::index` must be 0 or 1, on a pixel shader's output with `vk::location(0)`";
+                    self.diagnostics.error(Code::InvalidSemantic, blend.span, message);
+                }
+            }
+            let span = explicit.map_or(variable.declared.span, |location| location.span);
+            if is_explicit && explicit.is_none() {
+                let sort = if is_output { "output" } else { "input" };
+                let message = format!("this {sort} needs a `vk::location`, because another {sort} has one");
+                return self.diagnostics.error(Code::InvalidSemantic, span, message);
+            }
+            if let Some(start) = variable.location {
+                let (index, (count, _)) = (variable.index.unwrap_or(0), footprint(program, variable.ty));
+                if taken.obstacle(index, start, count).is_some() {
+                    let message = format!("location {start} overlaps that of an earlier variable");
+                    self.diagnostics.error(Code::InvalidSemantic, span, message);
+                }
+                taken.0.push((index, start, start.saturating_add(count)));
+            }
+        }
+        variables.retain(|variable| variable.location.is_none());
+        let is_packed = self.options.pack_signatures
+            && !self.options.alphabetical_stage_io
+            && (stage, is_output) != (Stage::Vertex, false);
+        if is_packed {
+            variables.sort_by_key(|variable| !Ports::PATCH.contains(variable.port));
+            return pack(program, variables, taken);
+        }
+        // A hull shader's outputs and a domain shader's inputs are declared in different orders, yet must match.
+        if self.options.alphabetical_stage_io || matches!((stage, is_output), (Stage::Hull, true) | (Stage::Domain, false)) {
+            variables.sort_by(|a, b| a.semantic.cmp(&b.semantic));
+        }
+        for variable in variables {
+            variable.location = Some(taken.take_free(footprint(program, variable.ty).0));
+        }
+    }
+}
+
+/// Puts each variable in the first locations that have enough components left.
+fn pack(program: &Program, variables: Vec<&mut StageVariable>, mut taken: Taken) {
+    // Each location, with its first free component.
+    let mut rows: Vec<(u32, u32)> = Vec::new();
+    for variable in variables {
+        let (count, components) = footprint(program, variable.ty);
+        let count = (count as usize).clamp(1, crate::limits::STAGE_VARIABLES);
+        let is_wide = program.array_element(variable.ty).component().is_some_and(|scalar| scalar.bits() == 64);
+        let roomy = rows.windows(count).position(|run| run.iter().all(|&(_, used)| used + components <= 4));
+        if let Some(start) = roomy {
+            let run = &mut rows[start..start + count];
+            let component = if is_wide { 2 } else { run.iter().map(|&(_, used)| used).max().unwrap_or(0) };
+            (variable.location, variable.component) = (Some(run[0].0), Some(component));
+            run.iter_mut().for_each(|row| row.1 = component + components);
+        } else {
+            let start = *variable.location.insert(taken.take_free(count as u32));
+            rows.extend((start..).take(count).map(|location| (location, components)));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! What an application sees of a shader: buffer layouts, descriptor bindings, stage variables and execution modes.
+//! It is worked out from declarations alone, by DXC's rules.
+
+mod bindings;
+mod declarations;
+mod layout;
+mod locations;
+mod modes;
+mod resource;
+mod semantic;
+mod signature;
+
+pub(crate) use bindings::{Bindings, DescriptorId, Source};
+pub(crate) use declarations::block_storage;
+use declarations::inline_decoration;
+pub(crate) use layout::{Layout, Layouts, MatrixForm, Member, Rule, StructLayout, matrix_stride};
+pub(crate) use modes::{execution_model, execution_modes, stage_of};
+pub(crate) use resource::*;
+pub(crate) use signature::{FunctionPorts, Interpolation, NodeId, NodeKind, Port, Signature, StageVariable};
+
+use crate::diagnostic::Diagnostics;
+use crate::options::{LayoutRules, Options};
+use crate::sema::{ObjectKind, Program};
+use crate::source::Interner;
+
+/// What the rules in this module read, and where they report.
+pub(crate) struct Context<'a, 'd> {
+    pub program: &'a Program,
+    pub options: &'a Options,
+    pub interner: &'a Interner,
+    pub diagnostics: &'d mut Diagnostics,
+}
+
+/// The layout rule for each sort of buffer.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rules {
+    pub uniform: Rule,
+    pub texture: Rule,
+    /// Also for push constants, shader records and physical pointers.
+    pub storage: Rule,
+}
+
+impl Rules {
+    pub fn new(rules: LayoutRules) -> Self {
+        let (uniform, texture, storage) = match rules {
+            LayoutRules::Relaxed => (Rule::RelaxedStd140, Rule::RelaxedStd430, Rule::RelaxedStd430),
+            LayoutRules::OpenGl => (Rule::Std140, Rule::Std430, Rule::Std430),
+            LayoutRules::DirectX => (Rule::Direct3dConstants, Rule::Direct3dConstants, Rule::Scalar),
+            LayoutRules::Scalar => (Rule::Scalar, Rule::Scalar, Rule::Scalar),
+        };
+        Self { uniform, texture, storage }
+    }
+
+    pub fn of(self, kind: ObjectKind) -> Rule {
+        match kind {
+            ObjectKind::ConstantBuffer => self.uniform,
+            ObjectKind::TextureBuffer => self.texture,
+            _ => self.storage,
+        }
+    }
+}
+
+/// Whether mesh and amplification shaders use `SPV_EXT_mesh_shader` rather than `SPV_NV_mesh_shader`.
+pub(crate) fn uses_ext_mesh(options: &Options) -> bool {
+    options.requests_extension("SPV_EXT_mesh_shader")
+        || options.extensions.is_empty() && options.target_env.spirv_version() >= (1, 4)
+}

@@ -1,0 +1,123 @@
+//! Evaluates a pixel shader's input again. SPIR-V needs the input variable for that, so lowering follows which input
+//! each parameter and local is a copy of.
+
+use smallvec::SmallVec;
+
+use super::Lowering;
+use super::place::Place;
+use crate::diagnostic::Code;
+use crate::interface::{Interpolation, NodeId, NodeKind};
+use crate::ir::{self, Glsl, Op, ScalarKind, Value};
+use crate::options::Stage;
+use crate::sema::{ExprId, ExprKind, VariableId};
+
+#[derive(Clone, Copy)]
+enum Evaluation {
+    /// With the sample or the offset.
+    Interpolate(Glsl, Option<Value>),
+    AtVertex(Value),
+}
+
+impl Lowering<'_> {
+    pub(super) fn tracks_inputs(&self) -> bool {
+        self.usage.evaluates_inputs && self.stage() == Stage::Pixel
+    }
+
+    /// The input that an expression is a copy of.
+    pub(super) fn input_of(&self, expr: ExprId) -> Option<NodeId> {
+        match self.program[expr].kind {
+            _ if !self.tracks_inputs() => None,
+            ExprKind::Variable(variable) => self.frame.inputs.get(&variable).copied(),
+            ExprKind::This => self.frame.this_input,
+            ExprKind::Field { base, index } => self.entry.signature.part(self.input_of(base)?, index),
+            ExprKind::Index { base, index } => self.entry.signature.part(self.input_of(base)?, self.program.literal(index)? as u32),
+            _ => None,
+        }
+    }
+
+    pub(super) fn track_input(&mut self, variable: VariableId, value: ExprId) {
+        self.frame.inputs.extend(self.input_of(value).map(|input| (variable, input)));
+    }
+
+    pub(super) fn interpolate(&mut self, op: Glsl, input: ExprId, extra: Option<Value>) -> Value {
+        self.evaluate(input, Evaluation::Interpolate(op, extra))
+    }
+
+    pub(super) fn attribute_at_vertex(&mut self, input: ExprId, vertex: Value) -> Value {
+        self.entry.is_per_vertex = true;
+        self.evaluate(input, Evaluation::AtVertex(vertex))
+    }
+
+    fn evaluate(&mut self, expr: ExprId, how: Evaluation) -> Value {
+        let ty = self.program[expr].ty;
+        if self.stage() != Stage::Pixel {
+            return self.fail(ty, Code::WrongStage, "only a pixel shader can evaluate its inputs");
+        }
+        if let Some(input) = self.input_of(expr) {
+            return self.evaluate_node(input, how);
+        }
+        let whole = |this: &mut Self, base: ExprId| Place::value(this.program[base].ty, this.evaluate(base, how));
+        let part = match self.program[expr].kind {
+            ExprKind::Convert(operand) => {
+                let value = self.evaluate(operand, how);
+                return self.convert(value, self.program[operand].ty, ty);
+            }
+            ExprKind::Variable(variable) if let Some(initializer) = self.program[variable].initializer.filter(|&it| it < expr) => {
+                return self.evaluate(initializer, how);
+            }
+            ExprKind::Field { base, index } => {
+                let base = whole(self, base);
+                self.field(base, index)
+            }
+            ExprKind::Index { base, index } => {
+                let (base, index) = (whole(self, base), self.index_value(index));
+                self.index(base, index, ty)
+            }
+            ExprKind::Swizzle { base, swizzle } => {
+                let base = whole(self, base);
+                self.components(base, swizzle.components(), ty)
+            }
+            _ => return self.fail(ty, Code::InvalidIntrinsic, "this can only be applied to an input of the pixel shader"),
+        };
+        self.load(&part)
+    }
+
+    fn evaluate_node(&mut self, id: NodeId, how: Evaluation) -> Value {
+        let node = self.entry.signature.node(id).clone();
+        match (node.kind, how) {
+            (NodeKind::Parts(parts), _) => {
+                let parts: Vec<_> = parts.iter().map(|&part| (self.evaluate_node(part, how), self.entry.signature.node(part).ty)).collect();
+                self.assemble(node.ty, &parts)
+            }
+            (NodeKind::Whole(index), Evaluation::AtVertex(vertex)) if self.is_per_vertex(index) => self.read_stage(id, Some(vertex)),
+            (_, Evaluation::AtVertex(_)) => {
+                self.fail(node.ty, Code::InvalidIntrinsic, "`GetAttributeAtVertex` needs a `nointerpolation` input")
+            }
+            (NodeKind::Whole(index), Evaluation::Interpolate(op, extra))
+                if !self.entry.signature.variables[index].interpolation.contains(Interpolation::FLAT) =>
+            {
+                let variable = self.stage_variable(index);
+                self.interpolate_pointer(variable.into(), op, extra)
+            }
+            _ => self.read_stage(id, None),
+        }
+    }
+
+    /// The instructions take only scalars and vectors of 32-bit floats.
+    fn interpolate_pointer(&mut self, pointer: Value, op: Glsl, extra: Option<Value>) -> Value {
+        let ty = self.b.pointee(self.b.type_of(pointer));
+        if matches!(self.b.kind(ty), ir::TypeKind::Array { .. } | ir::TypeKind::Matrix { .. }) {
+            let parts = (0..self.expandable(self.b.part_count(ty).unwrap_or_default())).map(|index| {
+                let part = self.b.access_part(pointer, index);
+                self.interpolate_pointer(part, op, extra)
+            });
+            let parts: Vec<Value> = parts.collect();
+            return self.b.op(Op::CompositeConstruct, ty, &parts);
+        }
+        if self.b.scalar_kind(ty) != Some((ScalarKind::Float, 32)) {
+            self.error(Code::InvalidIntrinsic, "Vulkan can only evaluate inputs of 32-bit floats");
+        }
+        let operands: SmallVec<[Value; 2]> = [pointer].into_iter().chain(extra).collect();
+        self.b.glsl(op, ty, &operands)
+    }
+}

@@ -1,0 +1,214 @@
+//! Statements and local variables.
+
+use super::Lowering;
+use super::place::{Place, Root};
+use super::types::Traits;
+use crate::diagnostic::Code;
+use crate::interface::Layout;
+use crate::ir::{self, Flags, Hint, Op, Value};
+use crate::options::{Stage, TargetEnv};
+use crate::sema::{Attribute, AttributeKind, Case, ExprId, List, StmtId, StmtKind, Storage, TypeId, VariableId};
+use crate::syntax::ast::Modifiers;
+
+impl Lowering<'_> {
+    pub(super) fn statement(&mut self, id: StmtId) {
+        let program = self.program;
+        self.b.span = program[id].span;
+        match program[id].kind {
+            StmtKind::Block(statements) => self.statements(&program[statements]),
+            StmtKind::Expr(expr) => self.discard(expr),
+            StmtKind::Declare(variable) => self.declare(variable, false),
+            StmtKind::If { .. } => self.branches(id),
+            StmtKind::Loop { condition, step, body, test_first, attributes } => {
+                let construct = self.b.begin_loop(self.hint(attributes));
+                self.frame.breakable.push((construct, true));
+                self.test(condition.filter(|_| test_first), construct);
+                self.statement(body);
+                self.b.begin_continuing();
+                if let Some(step) = step {
+                    self.discard(step);
+                }
+                self.test(condition.filter(|_| !test_first), construct);
+                self.frame.breakable.pop();
+                self.b.end();
+            }
+            StmtKind::Switch { selector, cases, attributes } => self.switch(selector, &program[cases], attributes),
+            StmtKind::Break => {
+                if let Some(&(construct, _)) = self.frame.breakable.last() {
+                    self.b.exit(construct);
+                }
+            }
+            StmtKind::Continue => {
+                if let Some(&(construct, _)) = self.frame.breakable.iter().rfind(|&&(_, is_loop)| is_loop) {
+                    self.b.continue_loop(construct);
+                }
+            }
+            StmtKind::Return(result) => {
+                let modifiers = self.frame.result.map_or(Modifiers::empty(), |result| result.modifiers);
+                let value = result.map(|result| self.initial_value(modifiers, result));
+                let ty = self.b.function().return_type;
+                let value = (ty != ir::Type::VOID).then(|| value.unwrap_or_else(|| self.b.undef(ty)));
+                let value = value.map(|value| self.keep_precise(value, modifiers));
+                self.b.ret(value);
+            }
+            StmtKind::Discard => self.discard_pixel(),
+        }
+    }
+
+    fn statements(&mut self, statements: &[StmtId]) {
+        for &statement in statements {
+            self.statement(statement);
+        }
+    }
+
+    fn test(&mut self, condition: Option<ExprId>, construct: ir::ConstructId) {
+        if let Some(condition) = condition {
+            let condition = self.value(condition);
+            self.b.exit_unless(condition, construct);
+        }
+    }
+
+    /// An `if`, and each `else if` after it.
+    fn branches(&mut self, first: StmtId) {
+        let (mut next, mut open) = (Some(first), 0);
+        while let Some(id) = next {
+            let StmtKind::If { condition, then, otherwise, attributes } = self.program[id].kind else {
+                self.statement(id);
+                break;
+            };
+            self.b.span = self.program[id].span;
+            let condition = self.value(condition);
+            self.b.begin_if(condition, self.hint(attributes));
+            self.statement(then);
+            if otherwise.is_some() {
+                self.b.begin_else();
+            }
+            (next, open) = (otherwise, open + 1);
+        }
+        for _ in 0..open {
+            self.b.end();
+        }
+    }
+
+    fn switch(&mut self, selector: ExprId, cases: &[Case], attributes: List<Attribute>) {
+        let program = self.program;
+        let selector = self.value(selector);
+        let construct = self.b.begin_switch(selector, self.hint(attributes));
+        self.frame.breakable.push((construct, false));
+        for case in cases {
+            if case.is_default || !case.labels.is_empty() {
+                let labels: Vec<u64> = program[case.labels].iter().filter_map(|&label| program.literal(label)).collect();
+                self.b.begin_case(&labels, case.is_default);
+            }
+            for &statement in &program[case.body] {
+                match program[statement].kind {
+                    // A later case may use it.
+                    StmtKind::Declare(variable) => self.declare(variable, true),
+                    _ => self.statement(statement),
+                }
+            }
+        }
+        self.frame.breakable.pop();
+        self.b.end();
+    }
+
+    fn hint(&self, attributes: List<Attribute>) -> Hint {
+        let hint = |attribute: &Attribute| match attribute.kind {
+            AttributeKind::Unroll => Some(Hint::Unroll),
+            AttributeKind::Loop | AttributeKind::FastOpt => Some(Hint::DontUnroll),
+            AttributeKind::Flatten => Some(Hint::Flatten),
+            AttributeKind::Branch => Some(Hint::DontFlatten),
+            _ => None,
+        };
+        self.program[attributes].iter().find_map(hint).unwrap_or_default()
+    }
+
+    pub(super) fn discard_pixel(&mut self) {
+        if !matches!(self.stage(), Stage::Pixel | Stage::Library) {
+            self.error(Code::WrongStage, "`discard` is only allowed in a pixel shader");
+        } else if self.options.target_env >= TargetEnv::Vulkan1_3
+            || self.options.requests_extension("SPV_EXT_demote_to_helper_invocation")
+        {
+            self.b.op(Op::DemoteToHelperInvocation, ir::Type::VOID, &[]);
+        } else {
+            self.b.halt(Op::Kill, &[]);
+        }
+    }
+
+    pub(super) fn keep_precise(&mut self, value: Value, modifiers: Modifiers) -> Value {
+        if modifiers.contains(Modifiers::PRECISE) { self.b.flagged(value, Flags::PRECISE) } else { value }
+    }
+
+    fn declare(&mut self, id: VariableId, needs_memory: bool) {
+        let variable = &self.program[id];
+        let declared = variable.declared;
+        self.b.span = declared.span;
+        if variable.storage != Storage::Local || self.has_own_storage(&declared) {
+            return self.initialize_in_place(id);
+        }
+        if declared.ty == TypeId::STRING {
+            return;
+        }
+        let Some(initializer) = variable.initializer else {
+            let place = self.local(id);
+            self.frame.locals.insert(id, place);
+            return;
+        };
+        self.track_input(id, initializer);
+        let traits = self.traits(declared.ty, Layout::PLAIN);
+        if traits.intersects(Traits::RAY_QUERY | Traits::RESOURCE) && self.root_variable(initializer).is_some() {
+            let source = self.place(initializer);
+            // Neither a ray query nor an array of descriptors can be copied, so the name is another for the same.
+            let is_array = matches!(source.root, Root::Descriptors(_)) && traits.contains(Traits::ARRAY);
+            if traits.contains(Traits::RAY_QUERY) || is_array && !self.usage.is_written(id) {
+                self.frame.locals.insert(id, source);
+                return;
+            }
+            let value = self.load(&source);
+            return self.bind(id, value, needs_memory);
+        }
+        // Its own initializer may name it.
+        let unset = Place::value(declared.ty, self.undefined(declared.ty));
+        let early = if self.usage.is_written(id) { self.local(id) } else { unset };
+        self.frame.locals.insert(id, early.clone());
+        let value = self.initial_value(declared.modifiers, initializer);
+        if !self.usage.is_written(id) {
+            self.bind(id, value, needs_memory);
+        } else if !traits.contains(Traits::RAY_QUERY) {
+            self.store(&early, value);
+        }
+    }
+
+    /// Gives a local or a parameter its first value. One that is never written, nor indexed as an array, is that value.
+    pub(super) fn bind(&mut self, id: VariableId, value: Value, needs_memory: bool) {
+        let declared = self.program[id].declared;
+        let traits = self.traits(declared.ty, Layout::PLAIN);
+        let needs_memory = needs_memory
+            || self.usage.is_written(id)
+            || self.options.debug.rich
+            || traits.intersects(Traits::ARRAY | Traits::RAY_QUERY)
+            || !declared.attributes.is_empty();
+        let place = if needs_memory {
+            let place = self.local(id);
+            if !traits.contains(Traits::RAY_QUERY) {
+                self.store(&place, value);
+            }
+            place
+        } else {
+            Place::value(declared.ty, self.keep_precise(value, declared.modifiers))
+        };
+        self.frame.locals.insert(id, place);
+    }
+
+    fn local(&mut self, id: VariableId) -> Place {
+        let declared = self.program[id].declared;
+        let ty = self.ty(declared.ty);
+        let variable = self.b.variable(ty);
+        if self.is_relaxed(declared.ty) {
+            self.b.add_flags(variable, Flags::RELAXED_PRECISION);
+        }
+        self.annotate(variable, declared.attributes);
+        let precise = declared.modifiers.contains(Modifiers::PRECISE);
+        Place { precise, ..Place::memory(declared.ty, variable, Layout::PLAIN) }
+    }
+}
