@@ -16,7 +16,8 @@ use crate::sema::{
 };
 
 /// The storage classes that descriptors lie in.
-const BOUND_STORAGE: [StorageClass; 3] = [StorageClass::UniformConstant, StorageClass::Uniform, StorageClass::StorageBuffer];
+const BOUND_STORAGE: [StorageClass; 3] =
+    [StorageClass::UniformConstant, StorageClass::Uniform, StorageClass::StorageBuffer];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct DescriptorId(u32);
@@ -29,7 +30,9 @@ pub(crate) enum Source {
     /// The block of the globals that are in no other.
     Globals,
     Counter(DescriptorId),
-    Heap { samplers: bool },
+    Heap {
+        samplers: bool,
+    },
 }
 
 pub(crate) struct Descriptor {
@@ -93,7 +96,9 @@ impl<'a> Bindings<'a> {
                     }
                     let declared = &program[id].declared;
                     match block_storage(program, declared) {
-                        Some((_, attribute)) if program.attribute(declared.attributes, AttributeKind::Binding).is_some() => {
+                        Some((_, attribute))
+                            if program.attribute(declared.attributes, AttributeKind::Binding).is_some() =>
+                        {
                             let message = "a shader record cannot have `vk::binding`";
                             context.diagnostics.error(Code::InvalidAttribute, attribute.span, message);
                         }
@@ -110,7 +115,8 @@ impl<'a> Bindings<'a> {
         let (program, variable) = (self.program, &self.program[id]);
         let declared = &variable.declared;
         let attribute = |kind| program.attribute(declared.attributes, kind);
-        let is_heap = matches!(program.ty(declared.ty), Type::Object(object) if matches!(object.kind, ObjectKind::Heap { .. }));
+        let is_heap =
+            matches!(program.ty(declared.ty), Type::Object(object) if matches!(object.kind, ObjectKind::Heap { .. }));
         let storage = attribute(AttributeKind::ExtStorageClass).and_then(|storage| program.integer(storage, 0));
         if is_heap
             || declared.ty == TypeId::STRING
@@ -162,7 +168,10 @@ impl<'a> Bindings<'a> {
                 let mut sum = Census::default();
                 for field in &self.program[id].fields {
                     let each = self.census(field.declared.ty);
-                    sum = Census { resources: sum.resources.saturating_add(each.resources), has_data: sum.has_data | each.has_data };
+                    sum = Census {
+                        resources: sum.resources.saturating_add(each.resources),
+                        has_data: sum.has_data | each.has_data,
+                    };
                 }
                 self.census.insert(id, sum);
                 sum
@@ -193,12 +202,18 @@ impl<'a> Bindings<'a> {
     pub fn block_members(&mut self, source: Source) -> Vec<(VariableId, Field)> {
         let program = self.program;
         let members = match source {
-            Source::Buffer(id) => {
-                program[id].members.iter().copied().filter(|&member| self.is_data(program[member].declared.ty)).collect()
-            }
+            Source::Buffer(id) => program[id]
+                .members
+                .iter()
+                .copied()
+                .filter(|&member| self.is_data(program[member].declared.ty))
+                .collect(),
             _ => self.loose_globals.clone(),
         };
-        members.into_iter().map(|id| (id, Field { declared: program[id].declared, is_base: false, bits: None })).collect()
+        members
+            .into_iter()
+            .map(|id| (id, Field { declared: program[id].declared, is_base: false, bits: None }))
+            .collect()
     }
 
     pub fn find(&self, source: Source) -> Option<DescriptorId> {
@@ -257,7 +272,9 @@ impl<'a> Bindings<'a> {
         }
         let [resources, samplers] = [false, true].map(|samplers| self.find(Source::Heap { samplers }));
         let counters = resources.and_then(|heap| self.find(Source::Counter(heap)));
-        for (heap, flag) in [(resources, flags.resource_heap), (samplers, flags.sampler_heap), (counters, flags.counter_heap)] {
+        for (heap, flag) in
+            [(resources, flags.resource_heap), (samplers, flags.sampler_heap), (counters, flags.counter_heap)]
+        {
             if let Some(DescriptorId(index)) = heap {
                 let first = Binding { set: 0, binding: 0 };
                 self.descriptors[index as usize].binding = Some(flag.unwrap_or_else(|| taken.take_free(first, 1)));
@@ -276,11 +293,14 @@ impl<'a> Bindings<'a> {
         let space = register.and_then(|(_, space)| space).unwrap_or(flags.default_space);
         if !flags.registers.is_empty() {
             let found = match (source, slot) {
-                (Source::Globals, _) => flags.globals.ok_or("with `-fvk-bind-register`, `$Globals` needs `-fvk-bind-globals`"),
+                (Source::Globals, _) => {
+                    flags.globals.ok_or("with `-fvk-bind-register`, `$Globals` needs `-fvk-bind-globals`")
+                }
                 (Source::Counter(_), _) => Err("`-fvk-bind-register` cannot bind this buffer's counter"),
                 (_, None) => Err("with `-fvk-bind-register`, every resource needs a `register`"),
                 (_, Some((class, number))) => {
-                    let listed = flags.registers.iter().rfind(|(register, _)| *register == Register { class, number, space });
+                    let listed =
+                        flags.registers.iter().rfind(|(register, _)| *register == Register { class, number, space });
                     listed.map(|&(_, binding)| binding).ok_or("no `-fvk-bind-register` names this resource's register")
                 }
             };
@@ -298,7 +318,9 @@ impl<'a> Bindings<'a> {
             class.filter(|_| flags.auto_shift).map_or(0, |class| flags.shift(class, set))
         };
         let binding = match source {
-            Source::Counter(_) => attribute(AttributeKind::CounterBinding).and_then(|binding| program.integer(binding, 0)),
+            Source::Counter(_) => {
+                attribute(AttributeKind::CounterBinding).and_then(|binding| program.integer(binding, 0))
+            }
             Source::Globals if let Some(Binding { set, binding }) = flags.globals => {
                 return Ok(Request::Exactly(Binding { set, binding: binding.wrapping_add(automatic_shift(set)) }));
             }

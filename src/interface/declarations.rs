@@ -40,7 +40,8 @@ impl Context<'_, '_> {
             let kind = resource.map(|object| object.kind);
             let has = |kind| program.attribute(declared.attributes, kind).is_some();
             let is_static = matches!(variable.storage, Storage::Static | Storage::Constant);
-            let is_block = kind == Some(ObjectKind::ConstantBuffer) && program.array_element(declared.ty) == declared.ty;
+            let is_block =
+                kind == Some(ObjectKind::ConstantBuffer) && program.array_element(declared.ty) == declared.ty;
             let (span, problem) = match attribute.kind {
                 AttributeKind::PushConstant | AttributeKind::ShaderRecordNv | AttributeKind::ShaderRecordExt
                     if has(AttributeKind::Binding) =>
@@ -68,7 +69,9 @@ impl Context<'_, '_> {
                     (attribute.span, "applies only to a `SubpassInput`")
                 }
                 AttributeKind::InputAttachmentIndex if is_static => (declared.span, "cannot be on a `static` variable"),
-                AttributeKind::InputAttachmentIndex if resource.is_some_and(|input| input.element.numeric().is_none()) => {
+                AttributeKind::InputAttachmentIndex
+                    if resource.is_some_and(|input| input.element.numeric().is_none()) =>
+                {
                     (declared.span, "needs a subpass input of scalars or vectors")
                 }
                 AttributeKind::ImageFormat => {

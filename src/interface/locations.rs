@@ -58,7 +58,9 @@ impl Context<'_, '_> {
         };
         let mut variables: Vec<&mut StageVariable> = variables
             .iter_mut()
-            .filter(|variable| variable.is_output == is_output && variable.builtin.is_none() && !is_placed_inline(variable))
+            .filter(|variable| {
+                variable.is_output == is_output && variable.builtin.is_none() && !is_placed_inline(variable)
+            })
             .collect();
         let is_explicit = variables.iter().any(|variable| attribute(variable, AttributeKind::Location).is_some());
         let mut taken = Taken::default();
@@ -67,7 +69,11 @@ impl Context<'_, '_> {
             variable.location = explicit.and_then(|location| program.integer(location, 0)).or(variable.target);
             if let Some(blend) = attribute(variable, AttributeKind::Index) {
                 variable.index = program.integer(blend, 0);
-                if variable.port != Ports::PIXEL_OUT || explicit.is_none() || variable.location != Some(0) || variable.index > Some(1) {
+                if variable.port != Ports::PIXEL_OUT
+                    || explicit.is_none()
+                    || variable.location != Some(0)
+                    || variable.index > Some(1)
+                {
                     let message = "`vk::index` must be 0 or 1, on a pixel shader's output with `vk::location(0)`";
                     self.diagnostics.error(Code::InvalidSemantic, blend.span, message);
                 }
@@ -96,7 +102,9 @@ impl Context<'_, '_> {
             return pack(program, variables, taken);
         }
         // A hull shader's outputs and a domain shader's inputs are declared in different orders, yet must match.
-        if self.options.alphabetical_stage_io || matches!((stage, is_output), (Stage::Hull, true) | (Stage::Domain, false)) {
+        if self.options.alphabetical_stage_io
+            || matches!((stage, is_output), (Stage::Hull, true) | (Stage::Domain, false))
+        {
             variables.sort_by(|a, b| a.semantic.cmp(&b.semantic));
         }
         for variable in variables {

@@ -28,7 +28,8 @@ const PIXEL_ATTRIBUTES: [(AttributeKind, Mode); 12] = [
 /// The strings that an attribute takes, each with the mode that it stands for.
 type Choices = &'static [(&'static str, Option<Mode>)];
 
-const DOMAINS: Choices = &[("tri", Some(Mode::Triangles)), ("quad", Some(Mode::Quads)), ("isoline", Some(Mode::Isolines))];
+const DOMAINS: Choices =
+    &[("tri", Some(Mode::Triangles)), ("quad", Some(Mode::Quads)), ("isoline", Some(Mode::Isolines))];
 const PARTITIONINGS: Choices = &[
     ("integer", Some(Mode::SpacingEqual)),
     ("fractional_even", Some(Mode::SpacingFractionalEven)),
@@ -41,8 +42,11 @@ const HULL_TOPOLOGIES: Choices = &[
     ("triangle_ccw", Some(Mode::VertexOrderCcw)),
 ];
 /// In the order of their number of corners.
-const MESH_TOPOLOGIES: Choices =
-    &[("point", Some(Mode::OutputPoints)), ("line", Some(Mode::OutputLinesEXT)), ("triangle", Some(Mode::OutputTrianglesEXT))];
+const MESH_TOPOLOGIES: Choices = &[
+    ("point", Some(Mode::OutputPoints)),
+    ("line", Some(Mode::OutputLinesEXT)),
+    ("triangle", Some(Mode::OutputTrianglesEXT)),
+];
 
 /// The mode and the number of vertices of a geometry shader's input.
 pub(super) fn input_primitive(modifiers: Modifiers) -> Option<(Mode, u32)> {
@@ -60,7 +64,9 @@ pub(super) fn input_primitive(modifiers: Modifiers) -> Option<(Mode, u32)> {
 pub(crate) fn stage_of(context: &mut Context, function: &Function) -> Stage {
     let program = context.program;
     let attribute = program.attribute(function.declared.attributes, AttributeKind::Shader);
-    let (Stage::Library, Some(attribute)) = (context.options.stage(), attribute) else { return context.options.stage() };
+    let (Stage::Library, Some(attribute)) = (context.options.stage(), attribute) else {
+        return context.options.stage();
+    };
     let name = program.string(attribute, 0).map_or("", |name| context.interner.resolve(name));
     Stage::from_name(name).unwrap_or_else(|| {
         context.diagnostics.error(Code::InvalidEntryPoint, attribute.span, format!("`{name}` is not a shader stage"));
@@ -110,7 +116,9 @@ pub(crate) fn execution_modes(context: &mut Context, function: &Function, stage:
     }
     for &attribute in &program[function.declared.attributes] {
         match (attribute.kind, program.integer(attribute, 0)) {
-            (AttributeKind::SpvExecutionMode, Some(mode)) => entry.modes.push(ExecutionMode { mode, operands: Vec::new() }),
+            (AttributeKind::SpvExecutionMode, Some(mode)) => {
+                entry.modes.push(ExecutionMode { mode, operands: Vec::new() })
+            }
             (AttributeKind::WaveSize, _) => {
                 let message = "SPIR-V cannot fix the wave size; use `VK_EXT_subgroup_size_control`";
                 entry.context.diagnostics.warning(Code::IgnoredFeature, attribute.span, message);
@@ -179,7 +187,10 @@ impl Entry<'_, '_, '_> {
             Some(index) => self.modes.extend(choices[index].1.map(|mode| ExecutionMode::new(mode, &[]))),
             None => {
                 let names: Vec<_> = choices.iter().map(|(name, _)| format!("`{name}`")).collect();
-                self.error(attribute.span, format!("for Vulkan, `{}` must be one of {}", kind.name(), names.join(", ")));
+                self.error(
+                    attribute.span,
+                    format!("for Vulkan, `{}` must be one of {}", kind.name(), names.join(", ")),
+                );
             }
         }
         index
@@ -222,7 +233,9 @@ impl Entry<'_, '_, '_> {
                     Topology::Triangle => (&mut output, Mode::OutputTriangleStrip),
                 },
                 (Type::Array(_, length), Some((mode, count))) if length == count => (&mut input, mode),
-                (_, Some((_, count))) => return self.error(parameter.span, format!("this must be an array of {count} vertices")),
+                (_, Some((_, count))) => {
+                    return self.error(parameter.span, format!("this must be an array of {count} vertices"));
+                }
                 _ => continue,
             };
             if *side.get_or_insert(mode) != mode {
@@ -249,18 +262,27 @@ impl Entry<'_, '_, '_> {
         ];
         let mut lengths = [None; 4];
         for parameter in std::mem::take(&mut self.parameters) {
-            let Some(role) = roles.iter().position(|&(modifier, _)| parameter.modifiers.contains(modifier)) else { continue };
+            let Some(role) = roles.iter().position(|&(modifier, _)| parameter.modifiers.contains(modifier)) else {
+                continue;
+            };
             let (modifier, name) = roles[role];
             let is_struct = |ty| matches!(program.ty(ty), Type::Struct(_));
             let direction = parameter.modifiers & (Modifiers::IN | Modifiers::OUT);
-            let (element, length) = if let Type::Array(element, length) = program.ty(parameter.ty) { (element, length) } else { (TypeId::VOID, 0) };
+            let (element, length) = if let Type::Array(element, length) = program.ty(parameter.ty) {
+                (element, length)
+            } else {
+                (TypeId::VOID, 0)
+            };
             let problem = match modifier {
                 _ if lengths[role].replace(length).is_some() => "can stand on only one parameter".into(),
                 Modifiers::PAYLOAD if direction == Modifiers::IN && is_struct(parameter.ty) => continue,
                 Modifiers::PAYLOAD => "needs an `in` parameter of struct type".into(),
                 _ if direction != Modifiers::OUT => "needs an `out` parameter".into(),
                 Modifiers::INDICES => match corners {
-                    Some(count) if element.numeric().map(|(scalar, shape)| (scalar, shape.components())) != Some((Scalar::U32, count.into())) => {
+                    Some(count)
+                        if element.numeric().map(|(scalar, shape)| (scalar, shape.components()))
+                            != Some((Scalar::U32, count.into())) =>
+                    {
                         format!("needs an array of `uint{count}` for this output topology")
                     }
                     _ => continue,
@@ -273,7 +295,9 @@ impl Entry<'_, '_, '_> {
         match lengths {
             [None, ..] => self.lacks("an `out vertices` parameter"),
             [_, None, ..] => self.lacks("an `out indices` parameter"),
-            [_, Some(indices), Some(primitives), _] if indices != primitives => self.lacks("as many `primitives` as `indices`"),
+            [_, Some(indices), Some(primitives), _] if indices != primitives => {
+                self.lacks("as many `primitives` as `indices`")
+            }
             [Some(vertices), Some(primitives), ..] => {
                 self.add(Mode::OutputVertices, &[vertices]);
                 self.add(Mode::OutputPrimitivesEXT, &[primitives]);
@@ -283,7 +307,10 @@ impl Entry<'_, '_, '_> {
 
     fn ray(&mut self, count: usize) {
         if self.parameters.len() != count || self.declared.ty != TypeId::VOID {
-            self.lacks(["no parameters and no result", "one parameter and no result", "a payload, attributes and no result"][count]);
+            self.lacks(
+                ["no parameters and no result", "one parameter and no result", "a payload, attributes and no result"]
+                    [count],
+            );
         }
     }
 }

@@ -75,7 +75,9 @@ pub(crate) fn type_name(program: &Program, interner: &Interner, ty: TypeId) -> S
         Type::Matrix(scalar, rows, columns) => format!("{}{rows}x{columns}", scalar.name()),
         Type::Array(element, length) => format!("{}[{length}]", type_name(program, interner, element)),
         Type::UnsizedArray(element) => format!("{}[]", type_name(program, interner, element)),
-        Type::Struct(id) => [program[id].qualifier.unwrap_or_default(), program[id].name].map(|part| interner.resolve(part)).concat(),
+        Type::Struct(id) => {
+            [program[id].qualifier.unwrap_or_default(), program[id].name].map(|part| interner.resolve(part)).concat()
+        }
         Type::Enum(id) => interner.resolve(program[id].name).into(),
         Type::Object(object) => class_name(object.kind),
         _ => "SpirvType".into(),
@@ -104,7 +106,10 @@ pub(crate) fn texel_components(program: &Program, element: TypeId) -> (Scalar, u
             let fields = program[id].fields.iter().map(|field| texel_components(program, field.declared.ty));
             fields.reduce(|(scalar, sum), (_, count)| (scalar, sum.saturating_add(count))).unwrap_or((Scalar::F32, 0))
         }
-        _ => program.underlying(element).numeric().map_or((Scalar::F32, 0), |(scalar, shape)| (scalar, shape.components())),
+        _ => program
+            .underlying(element)
+            .numeric()
+            .map_or((Scalar::F32, 0), |(scalar, shape)| (scalar, shape.components())),
     }
 }
 
@@ -147,5 +152,6 @@ pub(super) fn format_suits(format: ImageFormat, scalar: Scalar) -> bool {
         Some(_) => ScalarClass::Signed,
         None => ScalarClass::Float,
     };
-    format == ImageFormat::Unknown || (scalar.class(), scalar.bits()) == (class, if name.contains("64") { 64 } else { 32 })
+    format == ImageFormat::Unknown
+        || (scalar.class(), scalar.bits()) == (class, if name.contains("64") { 64 } else { 32 })
 }

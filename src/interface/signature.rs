@@ -96,7 +96,8 @@ impl Signature {
     /// Ray tracing stages have no stage variables, and get an empty signature.
     pub fn new(context: &mut Context, function: &Function, stage: Stage) -> Self {
         let program = context.program;
-        let mut builder = Builder { context, stage, signature: Self::default(), distances: Vec::new(), seen: Vec::new() };
+        let mut builder =
+            Builder { context, stage, signature: Self::default(), distances: Vec::new(), seen: Vec::new() };
         let (input, output) = match stage {
             Stage::Vertex => (Ports::VERTEX_IN, Ports::VERTEX_OUT),
             Stage::Hull => (Ports::HULL_IN, Ports::HULL_POINT_OUT),
@@ -196,7 +197,9 @@ impl<'a> Builder<'a, '_, '_> {
                 };
                 (patch.element, points, Some(patch.value))
             }
-            Type::Array(vertex, count) if port == Ports::GEOMETRY_IN && super::modes::input_primitive(modifiers).is_some() => {
+            Type::Array(vertex, count)
+                if port == Ports::GEOMETRY_IN && super::modes::input_primitive(modifiers).is_some() =>
+            {
                 (vertex, Ports::GEOMETRY_VERTEX_IN, Some(count))
             }
             _ => (declared.ty, port, None),
@@ -230,11 +233,13 @@ impl<'a> Builder<'a, '_, '_> {
 
     fn indices(&mut self, declared: &Declared, ty: TypeId, count: u32) -> Port {
         let corners = ty.numeric().map_or(1, |(_, shape)| shape.components());
-        let mut variable = self.variable(declared, ty, String::new(), Site { port: Ports::NOWHERE_OUT, vertices: Some(count) });
+        let mut variable =
+            self.variable(declared, ty, String::new(), Site { port: Ports::NOWHERE_OUT, vertices: Some(count) });
         let mut kind = NodeKind::Whole(self.signature.variables.len());
         variable.builtin = Some(match corners {
             _ if !uses_ext_mesh(self.context.options) => {
-                (variable.ty, variable.length, variable.vertices) = (TypeId::UINT, Some(count.saturating_mul(corners)), None);
+                (variable.ty, variable.length, variable.vertices) =
+                    (TypeId::UINT, Some(count.saturating_mul(corners)), None);
                 kind = NodeKind::Scalars { variable: self.signature.variables.len(), first: 0 };
                 BuiltIn::PrimitiveIndicesNV
             }
@@ -269,7 +274,8 @@ impl<'a> Builder<'a, '_, '_> {
         let room = limits::STAGE_VARIABLES.saturating_sub(self.signature.nodes.len());
         let kind = match (program.ty(ty), semantic.as_mut()) {
             _ if room == 0 => {
-                let message = format!("the entry point is past the limit of {} inputs and outputs", limits::STAGE_VARIABLES);
+                let message =
+                    format!("the entry point is past the limit of {} inputs and outputs", limits::STAGE_VARIABLES);
                 self.context.diagnostics.error(Code::LimitExceeded, declared.span, message);
                 None
             }
@@ -356,7 +362,8 @@ impl<'a> Builder<'a, '_, '_> {
     fn leaf(&mut self, declared: &Declared, ty: TypeId, site: Site, semantic: Semantic) -> Option<NodeKind> {
         let program = self.context.program;
         let row = self.row(declared, site.port, semantic)?;
-        let text = if semantic.index == 0 { semantic.text.into() } else { format!("{}{}", semantic.name, semantic.index) };
+        let text =
+            if semantic.index == 0 { semantic.text.into() } else { format!("{}{}", semantic.name, semantic.index) };
         let mut variable = self.variable(declared, ty, text, site);
         let element = program.underlying(program.array_element(ty));
         if element.numeric().is_none() && !matches!(program.ty(element), Type::Spirv(_)) {
@@ -385,7 +392,9 @@ impl<'a> Builder<'a, '_, '_> {
         let (stored, room) = match form {
             Form::AsDeclared => (ty, count),
             Form::Bool => (TypeId::BOOL, 1),
-            Form::Integers(lanes) => (TypeId::vector(if scalar.is_signed() { Scalar::I32 } else { Scalar::U32 }, lanes), lanes.into()),
+            Form::Integers(lanes) => {
+                (TypeId::vector(if scalar.is_signed() { Scalar::I32 } else { Scalar::U32 }, lanes), lanes.into())
+            }
             Form::Floats(lanes) => (TypeId::vector(Scalar::F32, lanes), lanes.into()),
             Form::Array(scalar, length) => (TypeId::scalar(scalar), *variable.length.insert(length)),
             Form::Distances => (TypeId::FLOAT, count),
@@ -408,7 +417,8 @@ impl<'a> Builder<'a, '_, '_> {
         }
         variable.ty = stored;
         let variables = &mut self.signature.variables;
-        let is_same = |other: &StageVariable| other.builtin == variable.builtin && other.is_output == variable.is_output;
+        let is_same =
+            |other: &StageVariable| other.builtin == variable.builtin && other.is_output == variable.is_output;
         let shared = variable.builtin.and_then(|_| variables.iter().position(is_same));
         let index = shared.unwrap_or(variables.len());
         if shared.is_none() {
@@ -417,7 +427,8 @@ impl<'a> Builder<'a, '_, '_> {
         if form == Form::Distances {
             self.distances.push((index, semantic.index, NodeId(self.signature.nodes.len() as u32), count));
         }
-        let is_whole = form == Form::AsDeclared || variables[index].ty == ty && matches!(form, Form::Floats(_) | Form::Integers(_));
+        let is_whole = form == Form::AsDeclared
+            || variables[index].ty == ty && matches!(form, Form::Floats(_) | Form::Integers(_));
         Some(if is_whole { NodeKind::Whole(index) } else { NodeKind::Scalars { variable: index, first: 0 } })
     }
 
@@ -426,10 +437,14 @@ impl<'a> Builder<'a, '_, '_> {
         if (unchecked | Ports::MESH_PRIMITIVE_OUT).contains(variable.port) {
             return;
         }
-        let is_same = |(text, is_output, _): &&(String, bool, Span)| (text, *is_output) == (&variable.semantic, variable.is_output);
+        let is_same = |(text, is_output, _): &&(String, bool, Span)| {
+            (text, *is_output) == (&variable.semantic, variable.is_output)
+        };
         if let Some(&(_, _, first)) = self.seen.iter().find(is_same) {
             let message = format!("the semantic `{}` is used more than once", variable.semantic);
-            self.context.diagnostics.push(Diagnostic::error(Code::InvalidSemantic, span, message).label(first, "first used here"));
+            self.context
+                .diagnostics
+                .push(Diagnostic::error(Code::InvalidSemantic, span, message).label(first, "first used here"));
         }
         self.seen.push((variable.semantic.clone(), variable.is_output, span));
     }

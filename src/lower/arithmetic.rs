@@ -131,7 +131,8 @@ impl Lowering<'_> {
             return self.b.op(Op::BitFieldInsert, ty, &[word, value, first, width]);
         }
         let shifted = self.with_constant(Op::ShiftLeftLogical, value, first.into());
-        let parts = [self.with_constant(Op::BitwiseAnd, word, !mask), self.with_constant(Op::BitwiseAnd, shifted, mask)];
+        let parts =
+            [self.with_constant(Op::BitwiseAnd, word, !mask), self.with_constant(Op::BitwiseAnd, shifted, mask)];
         self.b.op(Op::BitwiseOr, ty, &parts)
     }
 }

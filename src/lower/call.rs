@@ -70,7 +70,9 @@ impl Lowering<'_> {
             let (place, input) = (self.place(object), self.input_of(object));
             match place.root {
                 Root::Memory(pointer, layout) => self.pass_pointer(&mut arguments, pointer, layout, input),
-                Root::Descriptors(handle) if handle.is_static() => arguments.push(Passing::Descriptors(handle), None, None),
+                Root::Descriptors(handle) if handle.is_static() => {
+                    arguments.push(Passing::Descriptors(handle), None, None)
+                }
                 _ => {
                     let value = self.load(&place);
                     let copy = self.spill(value);
@@ -87,7 +89,9 @@ impl Lowering<'_> {
             let place = self.place(argument);
             match place.root {
                 Root::Stage(node, None) => arguments.push(Passing::Stage(node), None, None),
-                Root::Descriptors(handle) if handle.is_static() => arguments.push(Passing::Descriptors(handle), None, None),
+                Root::Descriptors(handle) if handle.is_static() => {
+                    arguments.push(Passing::Descriptors(handle), None, None)
+                }
                 Root::Memory(pointer, layout)
                     if place.ty == declared.ty && self.can_share(id, expressions, object.len() + index, pointer) =>
                 {
@@ -120,7 +124,8 @@ impl Lowering<'_> {
 
     pub(super) fn is_reference(&mut self, parameter: VariableId) -> bool {
         let declared = &self.program[parameter].declared;
-        super::usage::is_output(self.program, declared) || self.traits(declared.ty, Layout::PLAIN).contains(Traits::RAY_QUERY)
+        super::usage::is_output(self.program, declared)
+            || self.traits(declared.ty, Layout::PLAIN).contains(Traits::RAY_QUERY)
     }
 
     fn pass_in(&mut self, arguments: &mut Arguments, parameter: VariableId, argument: ExprId) {
@@ -145,7 +150,13 @@ impl Lowering<'_> {
         arguments.push(Passing::Value, Some(value), self.input_of(argument));
     }
 
-    pub(super) fn pass_pointer(&self, arguments: &mut Arguments, pointer: Value, layout: Layout, input: Option<NodeId>) {
+    pub(super) fn pass_pointer(
+        &self,
+        arguments: &mut Arguments,
+        pointer: Value,
+        layout: Layout,
+        input: Option<NodeId>,
+    ) {
         arguments.push(Passing::Pointer(self.b.type_of(pointer), layout), Some(pointer), input);
     }
 
@@ -167,7 +178,8 @@ impl Lowering<'_> {
             Some(at) => self.program[self.program[function.parameters][at]].declared.modifiers.contains(Modifiers::OUT),
             None => true,
         };
-        !(0..arguments.len()).any(|other| other != index && is_written(other) && self.may_overlap(arguments[index], arguments[other]))
+        !(0..arguments.len())
+            .any(|other| other != index && is_written(other) && self.may_overlap(arguments[index], arguments[other]))
     }
 
     fn may_overlap(&self, first: ExprId, second: ExprId) -> bool {
@@ -194,7 +206,9 @@ impl Lowering<'_> {
         loop {
             match self.program[expr].kind {
                 ExprKind::Variable(variable) => return Some(variable),
-                ExprKind::Field { base, .. } | ExprKind::Index { base, .. } | ExprKind::Swizzle { base, .. } => expr = base,
+                ExprKind::Field { base, .. } | ExprKind::Index { base, .. } | ExprKind::Swizzle { base, .. } => {
+                    expr = base
+                }
                 _ => return None,
             }
         }
@@ -234,7 +248,8 @@ impl Lowering<'_> {
         let result = self.ty(declared.ty);
         let lowered = self.b.add_function(self.interner.resolve(declared.name), &parameters, result, declared.span);
         if !declared.attributes.is_empty() {
-            self.b.functions[lowered].noinline = program.attribute(declared.attributes, AttributeKind::NoInline).is_some();
+            self.b.functions[lowered].noinline =
+                program.attribute(declared.attributes, AttributeKind::NoInline).is_some();
             self.annotate_function(id, lowered);
         }
         self.functions.declared.insert(instance.clone(), lowered);
@@ -252,7 +267,8 @@ impl Lowering<'_> {
         let (program, function) = (self.program, &self.program[instance.function]);
         let mut locals = std::mem::take(&mut self.frame.locals);
         locals.clear();
-        self.frame = Frame { locals, result: Some(function.declared), ..Frame::default() };
+        self.frame =
+            Frame { locals, parameters: function.parameters, result: Some(function.declared), ..Frame::default() };
         let mut values = self.b.begin_function(lowered).into_iter();
         let this = function.has_this.then_some(None);
         let parameters = this.into_iter().chain(program[function.parameters].iter().copied().map(Some));
@@ -275,6 +291,9 @@ impl Lowering<'_> {
             if let Root::Value(value) = root {
                 self.bind(parameter, value, false);
             } else {
+                if let Root::Memory(pointer, _) = root {
+                    self.describe(pointer, parameter);
+                }
                 let precise = declared.modifiers.contains(Modifiers::PRECISE);
                 self.frame.locals.insert(parameter, Place { ty: declared.ty, root, precise });
             }

@@ -29,7 +29,9 @@ impl Lowering<'_> {
             return value;
         }
         match (from.numeric(), to.numeric()) {
-            (Some((source, have)), Some((target, want))) => return self.convert_numeric(value, source, have, target, want),
+            (Some((source, have)), Some((target, want))) => {
+                return self.convert_numeric(value, source, have, target, want);
+            }
             _ if to == TypeId::VOID => return self.nothing(),
             _ => {}
         }
@@ -95,7 +97,8 @@ impl Lowering<'_> {
                 SmallVec::from_elem(row, rows.into())
             }
             _ if have == want && self.ty(from) == self.ty(to) => return value,
-            (Shape::Matrix(2.., 2..), Shape::Matrix(kept_rows, kept_columns)) if fits_inside(want, have) => (0..kept_rows)
+            (Shape::Matrix(2.., 2..), Shape::Matrix(kept_rows, kept_columns)) if fits_inside(want, have) => (0
+                ..kept_rows)
                 .map(|row| {
                     let row = self.b.extract(value, row.into());
                     let row = self.truncate(row, kept_columns);
@@ -292,7 +295,8 @@ impl Lowering<'_> {
     }
 
     fn take_object(&mut self, ty: TypeId, pending: &mut Pending) -> Value {
-        let is_pointer = matches!(self.program.ty(ty), Type::Object(object) if object.kind == ObjectKind::BufferPointer);
+        let is_pointer =
+            matches!(self.program.ty(ty), Type::Object(object) if object.kind == ObjectKind::BufferPointer);
         if let (true, true, Some(&(value, from))) = (pending.repeats, is_pointer, pending.stack.last()) {
             return self.convert(value, from, ty);
         }
@@ -300,7 +304,11 @@ impl Lowering<'_> {
             if !self.split(next, &mut pending.stack) {
                 let converts = from == ty || is_pointer || matches!(self.program.ty(from), Type::Object(_));
                 let is_object = matches!(self.program.ty(ty), Type::Object(_));
-                return if converts && (is_object || from == ty) { self.convert(value, from, ty) } else { self.undefined(ty) };
+                return if converts && (is_object || from == ty) {
+                    self.convert(value, from, ty)
+                } else {
+                    self.undefined(ty)
+                };
             }
         }
         self.undefined(ty)
@@ -332,7 +340,8 @@ impl Lowering<'_> {
                     parts.push(self.relayout(part, TypeId::scalar(scalar), from, to));
                 }
                 let vector = self.b.part_type(target, 0);
-                parts = parts.chunks(self.b.lanes(vector) as usize).map(|lanes| self.b.construct(vector, lanes)).collect();
+                parts =
+                    parts.chunks(self.b.lanes(vector) as usize).map(|lanes| self.b.construct(vector, lanes)).collect();
             }
             Type::Array(element, count) => {
                 for index in 0..self.expandable(count) {

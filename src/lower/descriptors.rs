@@ -57,10 +57,16 @@ impl Lowering<'_> {
     pub(super) fn bind_to(&mut self, variable: GlobalId, descriptor: DescriptorId, distance: u32) {
         self.b.globals[variable].keep = self.options.preserve_bindings;
         self.descriptors.bound.push((variable, descriptor, distance));
+        if let (true, &ir::Global { name: Some(name), span, .. }) = (self.options.debug.rich, &self.b.globals[variable])
+        {
+            let name = self.b.strings[name].clone();
+            self.b.describe(variable.into(), &name, span, None);
+        }
     }
 
     fn leaf(&mut self, global: Declared, mut skipped: u32) -> Leaf {
-        let mut leaf = Leaf { name: self.interner.resolve(global.name).into(), ty: global.ty, declarations: [global; 2] };
+        let mut leaf =
+            Leaf { name: self.interner.resolve(global.name).into(), ty: global.ty, declarations: [global; 2] };
         loop {
             match self.program.ty(leaf.ty) {
                 Type::Array(element, _) if self.bindings.is_split(leaf.ty) => {
@@ -86,13 +92,16 @@ impl Lowering<'_> {
 
     fn resource_variable(&mut self, leaf: &Leaf) -> GlobalId {
         let (program, element) = (self.program, self.program.array_element(leaf.ty));
-        let attribute = |kind| leaf.declarations.iter().find_map(|declared| program.attribute(declared.attributes, kind));
+        let attribute =
+            |kind| leaf.declarations.iter().find_map(|declared| program.attribute(declared.attributes, kind));
         let (storage, contents) = match program.ty(element) {
             Type::Object(object) => {
                 let format = attribute(AttributeKind::ImageFormat).and_then(|format| program.string(format, 0));
                 let format = format.and_then(|name| interface::named_format(self.interner.resolve(name)));
                 let (storage, mut contents) = self.descriptor_type(object, format);
-                if matches!(object.kind, ObjectKind::Image(..)) && attribute(AttributeKind::CombinedImageSampler).is_some() {
+                if matches!(object.kind, ObjectKind::Image(..))
+                    && attribute(AttributeKind::CombinedImageSampler).is_some()
+                {
                     contents = self.b.intern_type(TypeKind::SampledImage { image: contents });
                 }
                 (storage, contents)
@@ -106,7 +115,8 @@ impl Lowering<'_> {
         };
         let ty = self.descriptor_array(leaf.ty, contents);
         let variable = self.b.add_global(&leaf.name, storage, ty, leaf.declarations[0].span);
-        if let Some(index) = attribute(AttributeKind::InputAttachmentIndex).and_then(|index| program.integer(index, 0)) {
+        if let Some(index) = attribute(AttributeKind::InputAttachmentIndex).and_then(|index| program.integer(index, 0))
+        {
             self.b.globals[variable].decorate(spv::Decoration::InputAttachmentIndex, &[index]);
         }
         if self.is_relaxed(element) {
@@ -142,7 +152,10 @@ impl Lowering<'_> {
         if self.options.reflect_decorations {
             let buffer = self.descriptor_variable(buffer, 0);
             let operands = [Operand::Value(counter.into())].into();
-            self.b.globals[buffer].notes.decorations.push(Decoration { kind: spv::Decoration::CounterBuffer as u32, operands });
+            self.b.globals[buffer]
+                .notes
+                .decorations
+                .push(Decoration { kind: spv::Decoration::CounterBuffer as u32, operands });
         }
         counter
     }
@@ -152,7 +165,13 @@ impl Lowering<'_> {
         self.b.globals[variable].notes.decorations.push(Decoration::text(kind, text));
     }
 
-    pub(super) fn heap_variable(&mut self, heap: DescriptorId, storage: StorageClass, contents: ir::Type, is_coherent: bool) -> GlobalId {
+    pub(super) fn heap_variable(
+        &mut self,
+        heap: DescriptorId,
+        storage: StorageClass,
+        contents: ir::Type,
+        is_coherent: bool,
+    ) -> GlobalId {
         if let Some(&known) = self.descriptors.heaps.get(&(heap, contents, is_coherent)) {
             return known;
         }
@@ -189,11 +208,12 @@ impl Lowering<'_> {
         let buffer = if let Source::Buffer(id) = source { Some(&program[id]) } else { None };
         let name = buffer.map_or("$Globals", |buffer| self.interner.resolve(buffer.declared.name));
         let is_texture = buffer.is_some_and(|buffer| buffer.is_texture_buffer);
-        let (storage, rule): (_, Rule) = match buffer.and_then(|buffer| interface::block_storage(program, &buffer.declared)) {
-            Some((storage, _)) => (storage, self.rules.storage),
-            None if is_texture => (StorageClass::StorageBuffer, self.rules.texture),
-            None => (StorageClass::Uniform, self.rules.uniform),
-        };
+        let (storage, rule): (_, Rule) =
+            match buffer.and_then(|buffer| interface::block_storage(program, &buffer.declared)) {
+                Some((storage, _)) => (storage, self.rules.storage),
+                None if is_texture => (StorageClass::StorageBuffer, self.rules.texture),
+                None => (StorageClass::Uniform, self.rules.uniform),
+            };
         let (ids, fields): (Vec<VariableId>, Vec<Field>) = self.bindings.block_members(source).into_iter().unzip();
         let laid_out = self.layouts.of_fields(&fields, rule, buffer.is_none());
         let definition = self.struct_of(&format!("type.{name}"), &fields, &laid_out, rule);
@@ -201,12 +221,18 @@ impl Lowering<'_> {
         let span = buffer.map(|buffer| buffer.declared).or(fields.first().map(|field| field.declared));
         let variable = self.b.add_global(name, storage, ty, span.map_or(Span::NONE, |declared| declared.span));
         for ((id, field), member) in ids.into_iter().zip(&fields).zip(&laid_out.members) {
-            self.descriptors.members.insert(id, (variable, member.slot, Layout::declared(rule, field.declared.modifiers)));
+            self.descriptors
+                .members
+                .insert(id, (variable, member.slot, Layout::declared(rule, field.declared.modifiers)));
         }
         if let Some(descriptor) = self.bindings.find(source) {
             self.bind_to(variable, descriptor, 0);
             if self.options.reflect_decorations && buffer.is_some() {
-                self.decorate_text(variable, spv::Decoration::UserTypeGOOGLE, if is_texture { "tbuffer" } else { "cbuffer" });
+                self.decorate_text(
+                    variable,
+                    spv::Decoration::UserTypeGOOGLE,
+                    if is_texture { "tbuffer" } else { "cbuffer" },
+                );
             }
         }
         if let Some(buffer) = buffer {
@@ -238,12 +264,19 @@ impl Lowering<'_> {
     /// Makes the variables that `-fspv-preserve-bindings` keeps, and the blocks whose offsets need checking.
     fn declare_unused(&mut self, id: DescriptorId) {
         let (program, keeps) = (self.program, self.options.preserve_bindings);
-        let is_placed = |members: &[VariableId]| members.iter().any(|&member| !program[member].declared.annotations.is_empty());
+        let is_placed =
+            |members: &[VariableId]| members.iter().any(|&member| !program[member].declared.annotations.is_empty());
         match (self.bindings.get(id).source, self.bindings.get(id).declared) {
-            (source @ Source::Buffer(buffer), _) if keeps || is_placed(&program[buffer].members) => drop(self.block_variable(source)),
-            (Source::Globals, _) if keeps || is_placed(&self.bindings.loose_globals) => drop(self.block_variable(Source::Globals)),
+            (source @ Source::Buffer(buffer), _) if keeps || is_placed(&program[buffer].members) => {
+                drop(self.block_variable(source))
+            }
+            (Source::Globals, _) if keeps || is_placed(&self.bindings.loose_globals) => {
+                drop(self.block_variable(Source::Globals))
+            }
             (Source::Counter(_), Some(_)) if keeps => drop(self.descriptor_variable(id, 0)),
-            (Source::Variable(variable), Some(declared)) if keeps && self.has_own_storage(&declared) => drop(self.variable(variable)),
+            (Source::Variable(variable), Some(declared)) if keeps && self.has_own_storage(&declared) => {
+                drop(self.variable(variable))
+            }
             (Source::Variable(_), Some(declared)) if keeps => {
                 let total = self.bindings.resource_count(declared.ty).min(crate::limits::COMPOSITE_PARTS as u32);
                 let mut first = 0;

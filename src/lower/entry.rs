@@ -72,7 +72,8 @@ impl<'a> Lowering<'a> {
             let variables = vec![None; signature.variables.len()];
             self.entry = Entry { stage: Some(stage), signature, variables, ..Entry::default() };
             self.functions = Functions::default();
-            let implied: Vec<_> = self.entry.signature.modes.iter().map(|&mode| ExecutionMode::new(mode, &[])).collect();
+            let implied: Vec<_> =
+                self.entry.signature.modes.iter().map(|&mode| ExecutionMode::new(mode, &[])).collect();
             modes.into_iter().chain(implied).for_each(|mode| self.add_mode(mode));
             if stage == Stage::Library { self.export(root) } else { self.entry_point(root, stage) }
         }
@@ -105,7 +106,8 @@ impl<'a> Lowering<'a> {
         self.initialize_effectful_statics();
         let main = self.declare_callee(root, self.entry.signature.main.clone());
         let patch_constants = program[root].patch_constant_function.filter(|_| stage == Stage::Hull);
-        let patch_constants = patch_constants.map(|id| self.declare_callee(id, self.entry.signature.patch_constants.clone()));
+        let patch_constants =
+            patch_constants.map(|id| self.declare_callee(id, self.entry.signature.patch_constants.clone()));
         self.lower_reachable();
 
         self.frame = Frame::default();
@@ -213,7 +215,9 @@ impl<'a> Lowering<'a> {
         match (self.stage(), index) {
             (Stage::Callable, 0) => Some(StorageClass::IncomingCallableDataKHR),
             (Stage::AnyHit | Stage::ClosestHit | Stage::Miss, 0) => Some(StorageClass::IncomingRayPayloadKHR),
-            (Stage::Mesh, _) if parameter.modifiers.contains(Modifiers::PAYLOAD) && interface::uses_ext_mesh(self.options) => {
+            (Stage::Mesh, _)
+                if parameter.modifiers.contains(Modifiers::PAYLOAD) && interface::uses_ext_mesh(self.options) =>
+            {
                 Some(StorageClass::TaskPayloadWorkgroupEXT)
             }
             _ => None,
@@ -263,7 +267,9 @@ impl<'a> Lowering<'a> {
     fn argument(&mut self, callee: &Callee, declared: &Declared, index: usize) -> Value {
         let main = &self.entry.signature.main;
         let port = callee.ports.inputs.get(index).copied().flatten().or_else(|| match self.program.ty(declared.ty) {
-            Type::Object(patch) if patch.kind == ObjectKind::OutputPatch => main.result.or(main.outputs.iter().flatten().next().copied()),
+            Type::Object(patch) if patch.kind == ObjectKind::OutputPatch => {
+                main.result.or(main.outputs.iter().flatten().next().copied())
+            }
             Type::Object(patch) if patch.kind == ObjectKind::InputPatch => {
                 main.inputs.iter().flatten().copied().find(|port| port.vertices.is_some())
             }
@@ -275,7 +281,9 @@ impl<'a> Lowering<'a> {
                 let attributes = self.parameter_variable(declared, StorageClass::HitAttributeKHR);
                 self.b.load(attributes)
             }
-            (None, Stage::Mesh) if declared.modifiers.contains(Modifiers::PAYLOAD) => self.read_task_memory(declared.ty),
+            (None, Stage::Mesh) if declared.modifiers.contains(Modifiers::PAYLOAD) => {
+                self.read_task_memory(declared.ty)
+            }
             _ => self.undefined(declared.ty),
         }
     }
@@ -284,7 +292,8 @@ impl<'a> Lowering<'a> {
     fn hull(&mut self, main: &Callee, patch_constants: &Callee) {
         let point = self.builtin_input(spv::BuiltIn::InvocationId, ir::Type::U32);
         self.invoke(main, Some(point));
-        let barrier = [spv::Scope::Workgroup as u32, spv::Scope::Invocation as u32, 0].map(|word| self.b.const_u32(word));
+        let barrier =
+            [spv::Scope::Workgroup as u32, spv::Scope::Invocation as u32, 0].map(|word| self.b.const_u32(word));
         self.b.op(Op::ControlBarrier, ir::Type::VOID, &barrier);
         let zero = self.zero(TypeId::UINT);
         let is_first = self.b.op(Op::IEqual, ir::Type::BOOL, &[point, zero]);

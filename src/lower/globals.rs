@@ -49,7 +49,9 @@ impl<'a> Lowering<'a> {
         let storage = match variable.storage {
             Storage::Local | Storage::Parameter => return Place::value(ty, self.undefined(ty)),
             Storage::SpecializationConstant => return Place::value(ty, self.specialization_constant(id)),
-            Storage::Constant if !self.globals.costly_constants.contains(&id) => return Place::value(ty, self.named_constant(id)),
+            Storage::Constant if !self.globals.costly_constants.contains(&id) => {
+                return Place::value(ty, self.named_constant(id));
+            }
             Storage::Uniform | Storage::BufferMember(..) => return self.uniform(id),
             Storage::GroupShared if self.is_task_payload(id) => StorageClass::TaskPayloadWorkgroupEXT,
             Storage::GroupShared => StorageClass::Workgroup,
@@ -64,7 +66,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn is_task_payload(&self, id: VariableId) -> bool {
-        self.stage() == Stage::Amplification && interface::uses_ext_mesh(self.options) && self.usage.task_payloads.contains(&id)
+        self.stage() == Stage::Amplification
+            && interface::uses_ext_mesh(self.options)
+            && self.usage.task_payloads.contains(&id)
     }
 
     pub(super) fn global(&mut self, id: VariableId, storage: StorageClass, layout: Layout) -> GlobalId {
@@ -87,6 +91,7 @@ impl<'a> Lowering<'a> {
         let declared = self.program[id].declared;
         let global = self.b.add_global(self.interner.resolve(declared.name), storage, ty, declared.span);
         self.annotate(global.into(), declared.attributes);
+        self.describe(global.into(), id);
         self.globals.variables.insert((id, storage), global);
         global
     }
@@ -108,16 +113,25 @@ impl<'a> Lowering<'a> {
             return Place::new(ty, Root::Descriptors(Handle::whole(descriptor)));
         }
         let Some((storage, _)) = interface::block_storage(program, &variable.declared) else {
-            let block = if let Storage::BufferMember(buffer, _) = variable.storage { Source::Buffer(buffer) } else { Source::Globals };
+            let block = if let Storage::BufferMember(buffer, _) = variable.storage {
+                Source::Buffer(buffer)
+            } else {
+                Source::Globals
+            };
             return self.block_member(block, id);
         };
-        let plain = Object { kind: ObjectKind::ConstantBuffer, element: ty, element_modifiers: Modifiers::empty(), value: 0 };
+        let plain =
+            Object { kind: ObjectKind::ConstantBuffer, element: ty, element_modifiers: Modifiers::empty(), value: 0 };
         let object = if let Type::Object(object) = program.ty(ty) { object } else { plain };
         let global = self.globals.variables.get(&(id, storage)).copied().unwrap_or_else(|| {
             let block = self.block_type(object, self.rules.storage);
             self.add_named_global(id, storage, block)
         });
-        if object == plain { Place::memory(ty, global.into(), Layout::new(self.rules.storage)) } else { Place::value(ty, global.into()) }
+        if object == plain {
+            Place::memory(ty, global.into(), Layout::new(self.rules.storage))
+        } else {
+            Place::value(ty, global.into())
+        }
     }
 
     pub(super) fn specialization_constant(&mut self, id: VariableId) -> Value {
@@ -129,7 +143,8 @@ impl<'a> Lowering<'a> {
         let number = number.and_then(|number| program.integer(number, 0)).unwrap_or_default();
         let scalar = program.underlying(declared.ty).component().unwrap_or(Scalar::U32);
         let bits = program[id].initializer.and_then(|value| program.literal(value)).unwrap_or_default();
-        let constant = self.b.spec_constant(number, scalar_constant(scalar, bits), self.interner.resolve(declared.name));
+        let constant =
+            self.b.spec_constant(number, scalar_constant(scalar, bits), self.interner.resolve(declared.name));
         self.globals.constants.insert(id, constant);
         constant
     }
@@ -223,7 +238,8 @@ impl<'a> Lowering<'a> {
             if let Global::Variable(id) = global
                 && program[id].storage == Storage::Static
                 && let Some(initializer) = program[id].initializer
-                && (self.traits(program[id].declared.ty, Layout::PLAIN).contains(Traits::RESOURCE) || self.has_effects(initializer))
+                && (self.traits(program[id].declared.ty, Layout::PLAIN).contains(Traits::RESOURCE)
+                    || self.has_effects(initializer))
             {
                 self.initialize_at_start(id);
             }

@@ -11,8 +11,8 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::interface::{Layout, Rule, Source};
 use crate::ir::{self, Decoration, Notes, Op, Operand, StorageClass, StructType, TypeKind, Value, spv};
 use crate::sema::{
-    Attribute, AttributeKind, Declared, ExprId, ExprKind, Function, FunctionId, List, Scalar, SpirvOperand, SpirvTypeId,
-    Storage, Type, TypeId, UnaryOp, VariableId,
+    Attribute, AttributeKind, Declared, ExprId, ExprKind, Function, FunctionId, List, Scalar, SpirvOperand,
+    SpirvTypeId, Storage, Type, TypeId, UnaryOp, VariableId,
 };
 
 /// Types.
@@ -30,11 +30,15 @@ impl Lowering<'_> {
         for operand in &spelled.operands {
             match *operand {
                 SpirvOperand::Literal(ref words) => operands.extend(words.iter().map(|&word| Operand::Literal(word))),
-                SpirvOperand::Constant(scalar, bits) => operands.push(self.b.const_scalar(scalar_constant(scalar, bits)).into()),
+                SpirvOperand::Constant(scalar, bits) => {
+                    operands.push(self.b.const_scalar(scalar_constant(scalar, bits)).into())
+                }
                 SpirvOperand::Type(ty) => {
                     parts.push(ty);
                     operands.push(Operand::Type(match self.program.ty(ty) {
-                        Type::Object(object) if crate::interface::register_class(object.kind).is_some() => self.handle_type(object),
+                        Type::Object(object) if crate::interface::register_class(object.kind).is_some() => {
+                            self.handle_type(object)
+                        }
                         _ => self.ty_in(ty, inner),
                     }));
                 }
@@ -44,9 +48,12 @@ impl Lowering<'_> {
             self.inline_struct(&parts, inner)
         } else {
             let ty = self.b.spirv_type(spelled.opcode, &operands);
-            let stride = parts.first().filter(|_| layout.rule.has_offsets()).map(|&element| self.layouts.stride(element, inner));
+            let stride =
+                parts.first().filter(|_| layout.rule.has_offsets()).map(|&element| self.layouts.stride(element, inner));
             match *self.b.kind(ty) {
-                TypeKind::Array { element, length, .. } => self.b.intern_type(TypeKind::Array { element, length, stride }),
+                TypeKind::Array { element, length, .. } => {
+                    self.b.intern_type(TypeKind::Array { element, length, stride })
+                }
                 TypeKind::RuntimeArray { element, .. } => self.b.runtime_array_type(element, stride),
                 _ => ty,
             }
@@ -143,19 +150,28 @@ impl Lowering<'_> {
     fn literal_words(&mut self, argument: ExprId) -> SmallVec<[Operand; 2]> {
         let scalar = self.program.underlying(self.program[argument].ty).component();
         let (Some(scalar), Some(mut bits)) = (scalar, self.program.literal(argument)) else {
-            self.diagnostics.error(Code::NotConstant, self.program[argument].span, "a `vk::ext_literal` must be a constant scalar");
+            self.diagnostics.error(
+                Code::NotConstant,
+                self.program[argument].span,
+                "a `vk::ext_literal` must be a constant scalar",
+            );
             return SmallVec::new();
         };
         if scalar.is_float() {
             bits = scalar_constant(scalar, bits).bits;
         }
-        [bits as u32, (bits >> 32) as u32].map(Operand::Literal).into_iter().take(scalar.bits().div_ceil(32) as usize).collect()
+        [bits as u32, (bits >> 32) as u32]
+            .map(Operand::Literal)
+            .into_iter()
+            .take(scalar.bits().div_ceil(32) as usize)
+            .collect()
     }
 
     /// A constant, or an integer expression of specialization constants. It takes no code.
     pub(super) fn constant(&mut self, id: ExprId) -> Option<Value> {
         let (program, ty) = (self.program, self.program[id].ty);
-        let integer = |ty: TypeId| program.underlying(ty).component().filter(|scalar| scalar.is_integer() && scalar.bits() == 32);
+        let integer =
+            |ty: TypeId| program.underlying(ty).component().filter(|scalar| scalar.is_integer() && scalar.bits() == 32);
         let (op, operands): (Op, SmallVec<[Value; 2]>) = match program[id].kind {
             ExprKind::Literal(bits) => return Some(self.literal(ty, bits)),
             ExprKind::Variable(variable) => {
@@ -167,19 +183,23 @@ impl Lowering<'_> {
                 };
             }
             ExprKind::Construct(parts) => {
-                let parts: Vec<Value> = program[parts].iter().map(|&part| self.constant(part)).collect::<Option<_>>()?;
+                let parts: Vec<Value> =
+                    program[parts].iter().map(|&part| self.constant(part)).collect::<Option<_>>()?;
                 let lowered = self.ty(ty);
-                let fits = |(index, &part): (usize, &Value)| self.b.type_of(part) == self.b.part_type(lowered, index as u32);
-                let is_whole = self.b.part_count(lowered) == Some(parts.len() as u32) && parts.iter().enumerate().all(fits);
+                let fits =
+                    |(index, &part): (usize, &Value)| self.b.type_of(part) == self.b.part_type(lowered, index as u32);
+                let is_whole =
+                    self.b.part_count(lowered) == Some(parts.len() as u32) && parts.iter().enumerate().all(fits);
                 return is_whole.then(|| self.b.const_composite(lowered, &parts));
             }
             // Shaders cannot specialize `OpBitcast`, but adding zero changes the sign just as well.
             ExprKind::Convert(operand) if integer(ty).is_some() && integer(program[operand].ty).is_some() => {
                 (Op::IAdd, [self.constant(operand)?, self.b.const_u32(0)].into())
             }
-            ExprKind::Unary(op, operand) if integer(ty).is_some() => {
-                (if op == UnaryOp::Negate { Op::SNegate } else { Op::Not }, SmallVec::from_slice(&[self.constant(operand)?]))
-            }
+            ExprKind::Unary(op, operand) if integer(ty).is_some() => (
+                if op == UnaryOp::Negate { Op::SNegate } else { Op::Not },
+                SmallVec::from_slice(&[self.constant(operand)?]),
+            ),
             ExprKind::Binary(op, left, right) => {
                 let scalar: Scalar = integer(program[left].ty)?;
                 (super::arithmetic::opcode(op, scalar), [self.constant(left)?, self.constant(right)?].into())
@@ -209,15 +229,22 @@ impl Lowering<'_> {
             match attribute.kind {
                 AttributeKind::ExtCapability => notes.capabilities.extend(program.integer(attribute, 0)),
                 AttributeKind::ExtExtension => {
-                    notes.extensions.extend(program.string(attribute, 0).map(|name| self.b.intern_string(self.interner.resolve(name))));
+                    notes.extensions.extend(
+                        program.string(attribute, 0).map(|name| self.b.intern_string(self.interner.resolve(name))),
+                    );
                 }
                 AttributeKind::ExtDecorate | AttributeKind::ExtDecorateId | AttributeKind::ExtDecorateString => {
                     let operands = (1..arguments.len()).map(|index| match program.string(attribute, index) {
                         Some(text) => Operand::Text(self.b.intern_string(self.interner.resolve(text))),
-                        None if attribute.kind == AttributeKind::ExtDecorateId => self.required_constant(arguments[index]).into(),
+                        None if attribute.kind == AttributeKind::ExtDecorateId => {
+                            self.required_constant(arguments[index]).into()
+                        }
                         None => Operand::Literal(program.integer(attribute, index).unwrap_or_default()),
                     });
-                    let decoration = Decoration { operands: operands.collect(), kind: program.integer(attribute, 0).unwrap_or_default() };
+                    let decoration = Decoration {
+                        operands: operands.collect(),
+                        kind: program.integer(attribute, 0).unwrap_or_default(),
+                    };
                     if !notes.decorations.contains(&decoration) {
                         notes.decorations.push(decoration);
                     }
@@ -273,7 +300,8 @@ impl Lowering<'_> {
     /// A variable that [has its own storage](Self::has_own_storage).
     pub(super) fn inline_variable(&mut self, id: VariableId) -> Place {
         let (program, declared) = (self.program, self.program[id].declared);
-        let number = |kind| program.attribute(declared.attributes, kind).and_then(|attribute| program.integer(attribute, 0));
+        let number =
+            |kind| program.attribute(declared.attributes, kind).and_then(|attribute| program.integer(attribute, 0));
         if program[id].storage == Storage::Static {
             self.initialize_at_start(id);
         }
@@ -289,7 +317,8 @@ impl Lowering<'_> {
             if storage == StorageClass::Input {
                 return Place::value(declared.ty, self.read_builtin(variable, ty));
             }
-            let error = Diagnostic::error(Code::InlineSpirv, declared.span, "this built-in is declared with another type too");
+            let error =
+                Diagnostic::error(Code::InlineSpirv, declared.span, "this built-in is declared with another type too");
             self.diagnostics.push(error.label(self.b.globals[variable].span, "here"));
             return Place::memory(declared.ty, self.b.variable(ty), Layout::PLAIN);
         }

@@ -30,7 +30,9 @@ impl Lowering<'_> {
             ExprKind::Variable(variable) => self.frame.inputs.get(&variable).copied(),
             ExprKind::This => self.frame.this_input,
             ExprKind::Field { base, index } => self.entry.signature.part(self.input_of(base)?, index),
-            ExprKind::Index { base, index } => self.entry.signature.part(self.input_of(base)?, self.program.literal(index)? as u32),
+            ExprKind::Index { base, index } => {
+                self.entry.signature.part(self.input_of(base)?, self.program.literal(index)? as u32)
+            }
             _ => None,
         }
     }
@@ -62,7 +64,9 @@ impl Lowering<'_> {
                 let value = self.evaluate(operand, how);
                 return self.convert(value, self.program[operand].ty, ty);
             }
-            ExprKind::Variable(variable) if let Some(initializer) = self.program[variable].initializer.filter(|&it| it < expr) => {
+            ExprKind::Variable(variable)
+                if let Some(initializer) = self.program[variable].initializer.filter(|&it| it < expr) =>
+            {
                 return self.evaluate(initializer, how);
             }
             ExprKind::Field { base, index } => {
@@ -77,7 +81,13 @@ impl Lowering<'_> {
                 let base = whole(self, base);
                 self.components(base, swizzle.components(), ty)
             }
-            _ => return self.fail(ty, Code::InvalidIntrinsic, "this can only be applied to an input of the pixel shader"),
+            _ => {
+                return self.fail(
+                    ty,
+                    Code::InvalidIntrinsic,
+                    "this can only be applied to an input of the pixel shader",
+                );
+            }
         };
         self.load(&part)
     }
@@ -86,10 +96,15 @@ impl Lowering<'_> {
         let node = self.entry.signature.node(id).clone();
         match (node.kind, how) {
             (NodeKind::Parts(parts), _) => {
-                let parts: Vec<_> = parts.iter().map(|&part| (self.evaluate_node(part, how), self.entry.signature.node(part).ty)).collect();
+                let parts: Vec<_> = parts
+                    .iter()
+                    .map(|&part| (self.evaluate_node(part, how), self.entry.signature.node(part).ty))
+                    .collect();
                 self.assemble(node.ty, &parts)
             }
-            (NodeKind::Whole(index), Evaluation::AtVertex(vertex)) if self.is_per_vertex(index) => self.read_stage(id, Some(vertex)),
+            (NodeKind::Whole(index), Evaluation::AtVertex(vertex)) if self.is_per_vertex(index) => {
+                self.read_stage(id, Some(vertex))
+            }
             (_, Evaluation::AtVertex(_)) => {
                 self.fail(node.ty, Code::InvalidIntrinsic, "`GetAttributeAtVertex` needs a `nointerpolation` input")
             }

@@ -27,7 +27,7 @@ use crate::diagnostic::{Code, Diagnostics};
 use crate::interface::{Bindings, Context, Layouts, NodeId, Rules};
 use crate::ir::{self, Builder, ConstructId, Value};
 use crate::options::Options;
-use crate::sema::{Declared, ExprId, Program, TypeId, VariableId};
+use crate::sema::{Declared, ExprId, List, Program, TypeId, VariableId};
 use crate::source::Interner;
 use place::{Place, Root};
 
@@ -51,7 +51,7 @@ pub(crate) fn lower(
         bindings,
         types: types::Cache::default(),
         usage: usage::Usage::new(program),
- descriptors: descriptors::Variables::default(),
+        descriptors: descriptors::Variables::default(),
         globals: globals::Globals::default(),
         functions: call::Functions::default(),
         entry: entry::Entry::default(),
@@ -78,7 +78,7 @@ struct Lowering<'a> {
     bindings: Bindings<'a>,
     types: types::Cache,
     usage: usage::Usage,
- descriptors: descriptors::Variables,
+    descriptors: descriptors::Variables,
     globals: globals::Globals,
     functions: call::Functions,
     entry: entry::Entry,
@@ -97,6 +97,7 @@ struct Frame {
     inputs: FxHashMap<VariableId, NodeId>,
     this: Option<Root>,
     this_input: Option<NodeId>,
+    parameters: List<VariableId>,
     result: Option<Declared>,
     /// The loops and switches around the statement in hand, and whether each is a loop.
     breakable: Vec<(ConstructId, bool)>,

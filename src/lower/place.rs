@@ -91,7 +91,9 @@ impl Lowering<'_> {
         let ty = self.program[id].ty;
         match self.program[id].kind {
             ExprKind::Variable(variable) => self.variable(variable),
-            ExprKind::This => Place::new(ty, self.frame.this.clone().unwrap_or_else(|| Root::Value(self.undefined(ty)))),
+            ExprKind::This => {
+                Place::new(ty, self.frame.this.clone().unwrap_or_else(|| Root::Value(self.undefined(ty))))
+            }
             ExprKind::Field { base, index } => {
                 let base = self.place(base);
                 self.field(base, index)
@@ -235,7 +237,7 @@ impl Lowering<'_> {
 
     pub(super) fn components(&mut self, base: Place, components: &[u8], ty: TypeId) -> Place {
         let count = base.ty.numeric().map_or(1, |(_, shape)| shape.components());
-        let is_whole = components.iter().map(|&component| component.into()).eq(0..count);
+        let is_whole = components.iter().map(|&component| u32::from(component)).eq(0..count);
         let is_flat = !matches!(base.ty.numeric(), Some((_, Shape::Matrix(..))));
         match (base.root.clone(), components) {
             (Root::Part(whole, Step::Components(outer)), _) => {
@@ -371,7 +373,8 @@ impl Lowering<'_> {
         if !is_piecewise && !is_held_as_rows(whole.ty) && components.len() > 1 {
             let count = shape.components();
             let source = |lane: u32| components.iter().position(|&component| u32::from(component) == lane);
-            let lanes: SmallVec<[u32; 4]> = (0..count).map(|lane| source(lane).map_or(lane, |at| count + at as u32)).collect();
+            let lanes: SmallVec<[u32; 4]> =
+                (0..count).map(|lane| source(lane).map_or(lane, |at| count + at as u32)).collect();
             let old = if components.len() as u32 == count { self.undefined(whole.ty) } else { self.load(whole) };
             let new = self.b.shuffle(old, value, &lanes);
             return self.store(whole, new);

@@ -33,7 +33,8 @@ impl Handle {
 impl Lowering<'_> {
     pub(super) fn member_descriptors(&mut self, handle: Handle, id: StructId, index: u32) -> Handle {
         let before = self.program[id].fields[..index as usize].iter();
-        let first = before.fold(handle.first, |sum, field| sum.saturating_add(self.bindings.resource_count(field.declared.ty)));
+        let first =
+            before.fold(handle.first, |sum, field| sum.saturating_add(self.bindings.resource_count(field.declared.ty)));
         Handle { first, ..handle }
     }
 
@@ -75,14 +76,18 @@ impl Lowering<'_> {
     pub(super) fn load_descriptors(&mut self, handle: Handle, ty: TypeId) -> Value {
         let whole = Place::new(ty, Root::Descriptors(handle));
         let parts: Vec<Place> = match self.program.ty(ty) {
-            Type::Struct(id) => (0..self.program[id].fields.len() as u32).map(|index| self.field(whole.clone(), index)).collect(),
+            Type::Struct(id) => {
+                (0..self.program[id].fields.len() as u32).map(|index| self.field(whole.clone(), index)).collect()
+            }
             Type::Array(element, length) => (0..self.expandable(length))
                 .map(|index| {
                     let index = self.b.const_u32(index);
                     self.index(whole.clone(), index, element)
                 })
                 .collect(),
-            Type::UnsizedArray(_) => return self.fail(ty, Code::Legalization, "an unbounded array of resources cannot be copied"),
+            Type::UnsizedArray(_) => {
+                return self.fail(ty, Code::Legalization, "an unbounded array of resources cannot be copied");
+            }
             kind => {
                 let Some(pointer) = self.descriptor_pointer(handle, ty) else { return self.undefined(ty) };
                 let Type::Object(object) = kind else { return self.b.load(pointer) };
@@ -114,7 +119,9 @@ impl Lowering<'_> {
             let pair = self.b.tuple_type(&pair);
             return self.b.construct(pair, &[pointer, counter]);
         }
-        let Some((StorageClass::UniformConstant, held)) = self.b.as_pointer(self.b.type_of(pointer)) else { return pointer };
+        let Some((StorageClass::UniformConstant, held)) = self.b.as_pointer(self.b.type_of(pointer)) else {
+            return pointer;
+        };
         let value = self.b.load(pointer);
         match (object.kind, self.b.kind(held)) {
             (ObjectKind::Image(..), &TypeKind::SampledImage { image }) => self.b.op(Op::Image, image, &[value]),
@@ -186,7 +193,9 @@ impl Lowering<'_> {
         let zero = self.b.const_u32(0);
         let pointer = self.b.access(block, &[zero, index]);
         match self.program.ty(buffer) {
-            Type::Object(object) if object.element != TypeId::VOID => Place::memory(object.element, pointer, self.element_layout(object)),
+            Type::Object(object) if object.element != TypeId::VOID => {
+                Place::memory(object.element, pointer, self.element_layout(object))
+            }
             _ => Place::memory(TypeId::UINT, pointer, Layout::new(self.rules.storage)),
         }
     }
@@ -195,7 +204,9 @@ impl Lowering<'_> {
     pub(super) fn contents(&mut self, holder: ExprId, ty: TypeId) -> Place {
         let pointer = self.value(holder);
         let layout = match (self.object_of(holder), self.b.as_pointer(self.b.type_of(pointer))) {
-            (_, Some((StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR, _))) | (None, _) => Layout::new(self.rules.storage),
+            (_, Some((StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR, _))) | (None, _) => {
+                Layout::new(self.rules.storage)
+            }
             (Some(object), _) => self.element_layout(object),
         };
         Place::memory(ty, pointer, layout)

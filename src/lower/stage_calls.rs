@@ -25,9 +25,12 @@ impl Lowering<'_> {
         }
         let mode = match size.map(|count| self.b.as_u32(count)) {
             [x, Some(1), Some(1)] if x.is_none_or(|x| x % 4 == 0) => spv::ExecutionMode::DerivativeGroupLinearKHR,
-            [x, y, _] if [x, y].iter().flatten().all(|count| count % 2 == 0) => spv::ExecutionMode::DerivativeGroupQuadsKHR,
+            [x, y, _] if [x, y].iter().flatten().all(|count| count % 2 == 0) => {
+                spv::ExecutionMode::DerivativeGroupQuadsKHR
+            }
             _ => {
-                let message = "derivatives need `numthreads` to be a row of a multiple of four, or even in both x and y";
+                let message =
+                    "derivatives need `numthreads` to be a row of a multiple of four, or even in both x and y";
                 return self.error(Code::WrongStage, message);
             }
         };
@@ -42,7 +45,9 @@ impl Lowering<'_> {
         // A stream that was copied can only be the entry point's first.
         let first = self.entry.signature.main.outputs.iter().flatten().next().map(|port| port.node);
         match if let Root::Stage(node, _) = stream.root { Some(node) } else { first } {
-            Some(node) if self.entry.signature.node(node).ty == self.program[vertex].ty => self.write_stage(node, None, value),
+            Some(node) if self.entry.signature.node(node).ty == self.program[vertex].ty => {
+                self.write_stage(node, None, value)
+            }
             _ => self.error(Code::WrongStage, "this stream is not a parameter of the entry point"),
         }
         self.b.op(Op::EmitVertex, ir::Type::VOID, &[]);
@@ -75,7 +80,8 @@ impl Lowering<'_> {
             return;
         }
         let semantics = spv::MemorySemantics::ACQUIRE_RELEASE | spv::MemorySemantics::WORKGROUP_MEMORY;
-        let barrier = [spv::Scope::Workgroup as u32, spv::Scope::Workgroup as u32, semantics.bits()].map(|word| self.b.const_u32(word));
+        let barrier = [spv::Scope::Workgroup as u32, spv::Scope::Workgroup as u32, semantics.bits()]
+            .map(|word| self.b.const_u32(word));
         self.b.op(Op::ControlBarrier, ir::Type::VOID, &barrier);
         if !interface::uses_ext_mesh(self.options) {
             let value = self.load(&payload);
@@ -89,9 +95,14 @@ impl Lowering<'_> {
             return self.write_count(spv::BuiltIn::TaskCountNV, count);
         }
         let variable = match payload.root {
-            Root::Memory(Value::Global(variable), _) if self.b.globals[variable].storage == StorageClass::TaskPayloadWorkgroupEXT => variable.into(),
+            Root::Memory(Value::Global(variable), _)
+                if self.b.globals[variable].storage == StorageClass::TaskPayloadWorkgroupEXT =>
+            {
+                variable.into()
+            }
             _ => {
-                let (value, (copy, _)) = (self.load(&payload), self.ray_variable(StorageClass::TaskPayloadWorkgroupEXT, payload.ty));
+                let (value, (copy, _)) =
+                    (self.load(&payload), self.ray_variable(StorageClass::TaskPayloadWorkgroupEXT, payload.ty));
                 self.store(&copy, value);
                 self.pointer(&copy).unwrap_or(value)
             }
@@ -116,7 +127,8 @@ impl Lowering<'_> {
         let (extent, layout) = (self.layouts.extent(ty, Layout::new(Rule::RelaxedStd430)), Layout::new(Rule::Stage));
         let offset = self.layouts.place(ty, Layout::new(Rule::RelaxedStd430), extent, *end);
         *end = offset.saturating_add(extent.size);
-        let is_same = |&variable: &ir::GlobalId| self.b.globals[variable].decoration(spv::Decoration::Offset) == Some(offset);
+        let is_same =
+            |&variable: &ir::GlobalId| self.b.globals[variable].decoration(spv::Decoration::Offset) == Some(offset);
         let variable = self.entry.interface.iter().copied().find(is_same).unwrap_or_else(|| {
             let (held, span) = (self.ty_in(ty, layout), self.b.span);
             let name = format!("{}.var.{name}", if storage == StorageClass::Input { "in" } else { "out" });
@@ -143,9 +155,11 @@ impl Lowering<'_> {
     /// The variable that carries values of a type to another stage, and its location.
     pub(super) fn ray_variable(&mut self, storage: StorageClass, ty: TypeId) -> (Place, u32) {
         let (held, span) = (self.ty(ty), self.b.span);
-        let siblings = self.entry.ray_variables.iter().copied().filter(|&variable| self.b.globals[variable].storage == storage);
+        let siblings =
+            self.entry.ray_variables.iter().copied().filter(|&variable| self.b.globals[variable].storage == storage);
         let siblings: Vec<_> = siblings.collect();
-        let location = siblings.iter().position(|&variable| self.b.globals[variable].ty == held).unwrap_or(siblings.len());
+        let location =
+            siblings.iter().position(|&variable| self.b.globals[variable].ty == held).unwrap_or(siblings.len());
         let variable = siblings.get(location).copied().unwrap_or_else(|| {
             let variable = self.b.add_global("payload", storage, held, span);
             if matches!(storage, StorageClass::RayPayloadKHR | StorageClass::CallableDataKHR) {

@@ -50,18 +50,26 @@ impl Lowering<'_> {
         for length in [described.length, described.vertices, is_per_vertex.then_some(3)].into_iter().flatten() {
             ty = self.b.array_type(ty, length, None);
         }
-        let (storage, prefix) = if described.is_output { (StorageClass::Output, "out") } else { (StorageClass::Input, "in") };
+        let (storage, prefix) =
+            if described.is_output { (StorageClass::Output, "out") } else { (StorageClass::Input, "in") };
         let variable = match described.builtin {
             Some(builtin) => self.add_builtin(builtin as u32, storage, ty),
-            None => self.b.add_global(&format!("{prefix}.var.{}", described.semantic), storage, ty, described.declared.span),
+            None => {
+                self.b.add_global(&format!("{prefix}.var.{}", described.semantic), storage, ty, described.declared.span)
+            }
         };
-        let numbered = [(Decoration::Location, described.location), (Decoration::Component, described.component), (Decoration::Index, described.index)];
-        let is_position = described.is_output && described.builtin == Some(BuiltIn::Position);
-        let flags = INTERPOLATIONS.map(|(flag, decoration)| (described.interpolation.contains(flag), decoration)).into_iter().chain([
-            (is_per_vertex, Decoration::PerVertexKHR),
-            (self.is_relaxed(described.ty), Decoration::RelaxedPrecision),
-            (is_position && described.declared.modifiers.contains(Modifiers::PRECISE), Decoration::Invariant),
-        ]);
+        let numbered = [
+            (Decoration::Location, described.location),
+            (Decoration::Component, described.component),
+            (Decoration::Index, described.index),
+        ];
+        let flags = INTERPOLATIONS
+            .map(|(flag, decoration)| (described.interpolation.contains(flag), decoration))
+            .into_iter()
+            .chain([
+                (is_per_vertex, Decoration::PerVertexKHR),
+                (self.is_relaxed(described.ty), Decoration::RelaxedPrecision),
+            ]);
         let global = &mut self.b.globals[variable];
         for (decoration, number) in numbered {
             number.inspect(|&number| global.decorate(decoration, &[number]));
@@ -82,7 +90,8 @@ impl Lowering<'_> {
     fn add_builtin(&mut self, builtin: u32, storage: StorageClass, ty: ir::Type) -> GlobalId {
         let span = self.b.span;
         let variable = self.b.add_global("", storage, ty, span);
-        let is_integer = matches!(self.b.scalar_kind(self.b.without_arrays(ty)), Some((ScalarKind::Int | ScalarKind::Uint, _)));
+        let is_integer =
+            matches!(self.b.scalar_kind(self.b.without_arrays(ty)), Some((ScalarKind::Int | ScalarKind::Uint, _)));
         let is_flat = is_integer && storage == StorageClass::Input && self.stage() == Stage::Pixel;
         let is_volatile = self.is_volatile(builtin) && !self.options.vulkan_memory_model;
         let global = &mut self.b.globals[variable];
@@ -105,8 +114,15 @@ impl Lowering<'_> {
             Some(HelperInvocation) => self.options.target_env >= TargetEnv::Vulkan1_3,
             Some(RayTmaxKHR) => self.stage() == Intersection,
             Some(
-                SubgroupSize | SubgroupLocalInvocationId | SubgroupEqMask | SubgroupGeMask | SubgroupGtMask
-                | SubgroupLeMask | SubgroupLtMask | SMIDNV | WarpIDNV,
+                SubgroupSize
+                | SubgroupLocalInvocationId
+                | SubgroupEqMask
+                | SubgroupGeMask
+                | SubgroupGtMask
+                | SubgroupLeMask
+                | SubgroupLtMask
+                | SMIDNV
+                | WarpIDNV,
             ) => matches!(self.stage(), RayGeneration | Intersection | ClosestHit | Miss | Callable),
             _ => false,
         }
@@ -115,12 +131,17 @@ impl Lowering<'_> {
     /// An entry point has one variable for a built-in, so its type is `ty` only if this is its first mention.
     pub(super) fn builtin_variable(&mut self, builtin: u32, storage: StorageClass, ty: ir::Type) -> GlobalId {
         let is_declared = |variable: &StageVariable| {
-            variable.builtin.map(|builtin| builtin as u32) == Some(builtin) && variable.is_output == (storage == StorageClass::Output)
+            variable.builtin.map(|builtin| builtin as u32) == Some(builtin)
+                && variable.is_output == (storage == StorageClass::Output)
         };
         if let Some(index) = self.entry.signature.variables.iter().position(is_declared) {
             return self.stage_variable(index);
         }
-        let known = self.entry.builtins.iter().find(|&&(other, variable)| other == builtin && self.b.globals[variable].storage == storage);
+        let known = self
+            .entry
+            .builtins
+            .iter()
+            .find(|&&(other, variable)| other == builtin && self.b.globals[variable].storage == storage);
         known.map(|&(_, variable)| variable).unwrap_or_else(|| self.add_builtin(builtin, storage, ty))
     }
 
@@ -132,7 +153,11 @@ impl Lowering<'_> {
     pub(super) fn read_builtin(&mut self, variable: GlobalId, ty: ir::Type) -> Value {
         let (held, builtin) = (self.b.globals[variable].ty, self.b.globals[variable].decoration(Decoration::BuiltIn));
         let value = if self.options.vulkan_memory_model && builtin.is_some_and(|builtin| self.is_volatile(builtin)) {
-            self.b.emit(Op::Load, held, &[Operand::Value(variable.into()), Operand::Literal(spv::MemoryAccess::VOLATILE.bits())])
+            self.b.emit(
+                Op::Load,
+                held,
+                &[Operand::Value(variable.into()), Operand::Literal(spv::MemoryAccess::VOLATILE.bits())],
+            )
         } else {
             self.b.load(variable.into())
         };
@@ -162,7 +187,10 @@ impl Lowering<'_> {
     fn stage_scalar(&mut self, index: usize, vertex: Option<Value>, first: u32, at: Value, node: NodeId) -> Place {
         let described = self.described(index);
         let scalar = TypeId::scalar(interface::texel_components(self.program, described.ty).0);
-        let (is_single, is_flat) = (described.length.is_none() && described.ty.numeric().is_some_and(|(_, shape)| shape.components() == 1), described.vertices.is_none());
+        let (is_single, is_flat) = (
+            described.length.is_none() && described.ty.numeric().is_some_and(|(_, shape)| shape.components() == 1),
+            described.vertices.is_none(),
+        );
         let at = match self.b.as_u32(at) {
             Some(at) => self.b.const_u32(at.wrapping_add(first)),
             None if first == 0 => at,
@@ -204,12 +232,15 @@ impl Lowering<'_> {
     pub(super) fn read_stage(&mut self, id: NodeId, vertex: Option<Value>) -> Value {
         let node = self.entry.signature.node(id).clone();
         let parts: Vec<Typed> = match node.kind {
-            NodeKind::Parts(parts) => parts.iter().map(|&part| (self.read_stage(part, vertex), self.entry.signature.node(part).ty)).collect(),
+            NodeKind::Parts(parts) => {
+                parts.iter().map(|&part| (self.read_stage(part, vertex), self.entry.signature.node(part).ty)).collect()
+            }
             NodeKind::Whole(index) => return self.read_whole(index, vertex),
             NodeKind::Scalars { variable, .. } if self.described(variable).length.is_none() => {
                 vec![(self.read_whole(variable, vertex), self.described(variable).ty)]
             }
-            NodeKind::Scalars { variable, first } => (0..self.expandable(interface::texel_components(self.program, node.ty).1))
+            NodeKind::Scalars { variable, first } => (0..self
+                .expandable(interface::texel_components(self.program, node.ty).1))
                 .map(|at| {
                     let at = self.b.const_u32(at);
                     let scalar = self.stage_scalar(variable, vertex, first, at, id);

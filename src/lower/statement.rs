@@ -15,7 +15,12 @@ impl Lowering<'_> {
         let program = self.program;
         self.b.span = program[id].span;
         match program[id].kind {
-            StmtKind::Block(statements) => self.statements(&program[statements]),
+            StmtKind::Block(statements) => {
+                if self.options.debug.rich {
+                    self.b.lexical_scope(program[id].span);
+                }
+                self.statements(&program[statements]);
+            }
             StmtKind::Expr(expr) => self.discard(expr),
             StmtKind::Declare(variable) => self.declare(variable, false),
             StmtKind::If { .. } => self.branches(id),
@@ -97,7 +102,8 @@ impl Lowering<'_> {
         self.frame.breakable.push((construct, false));
         for case in cases {
             if case.is_default || !case.labels.is_empty() {
-                let labels: Vec<u64> = program[case.labels].iter().filter_map(|&label| program.literal(label)).collect();
+                let labels: Vec<u64> =
+                    program[case.labels].iter().filter_map(|&label| program.literal(label)).collect();
                 self.b.begin_case(&labels, case.is_default);
             }
             for &statement in &program[case.body] {
@@ -200,6 +206,20 @@ impl Lowering<'_> {
         self.frame.locals.insert(id, place);
     }
 
+    /// Tells debuggers about a variable.
+    pub(super) fn describe(&mut self, variable: Value, id: VariableId) {
+        if self.options.debug.rich {
+            let declared = &self.program[id].declared;
+            let position = self.program[self.frame.parameters].iter().position(|&parameter| parameter == id);
+            self.b.describe(
+                variable,
+                self.interner.resolve(declared.name),
+                declared.span,
+                position.map(|at| at as u32),
+            );
+        }
+    }
+
     fn local(&mut self, id: VariableId) -> Place {
         let declared = self.program[id].declared;
         let ty = self.ty(declared.ty);
@@ -208,6 +228,7 @@ impl Lowering<'_> {
             self.b.add_flags(variable, Flags::RELAXED_PRECISION);
         }
         self.annotate(variable, declared.attributes);
+        self.describe(variable, id);
         let precise = declared.modifiers.contains(Modifiers::PRECISE);
         Place { precise, ..Place::memory(declared.ty, variable, Layout::PLAIN) }
     }

@@ -132,7 +132,13 @@ impl Lowering<'_> {
         }
     }
 
-    pub(super) fn struct_of(&mut self, name: &str, fields: &[Field], laid_out: &StructLayout, rule: Rule) -> StructType {
+    pub(super) fn struct_of(
+        &mut self,
+        name: &str,
+        fields: &[Field],
+        laid_out: &StructLayout,
+        rule: Rule,
+    ) -> StructType {
         for &span in &laid_out.overlaps {
             self.diagnostics.error(Code::InvalidLayout, span, "this offset makes the member overlap another");
         }
@@ -310,7 +316,8 @@ impl Lowering<'_> {
                 self.check_storable(element, self.b.span, stride);
                 let mut decorations = vec![Decoration::new(spv::Decoration::Offset, &[0])];
                 decorations.extend(self.matrix_decorations(element, layout).into_iter().flatten());
-                let member = ir::Member { name: None, ty: self.b.runtime_array_type(stored, Some(stride)), decorations };
+                let member =
+                    ir::Member { name: None, ty: self.b.runtime_array_type(stored, Some(stride)), decorations };
                 StructType { name: Some(self.b.intern_string(&name)), members: vec![member], decorations: Vec::new() }
             }
         };

@@ -25,12 +25,17 @@ impl Usage {
                     let function = &program[function];
                     let this = function.has_this.then_some(true);
                     let parameters = program[function.parameters].iter();
-                    let references = this.into_iter().chain(parameters.map(|&id| is_output(program, &program[id].declared)));
-                    for (&argument, _) in program[arguments].iter().zip(references).filter(|&(_, is_reference)| is_reference) {
+                    let references =
+                        this.into_iter().chain(parameters.map(|&id| is_output(program, &program[id].declared)));
+                    for (&argument, _) in
+                        program[arguments].iter().zip(references).filter(|&(_, is_reference)| is_reference)
+                    {
                         usage.write(program, argument);
                     }
                 }
-                ExprKind::Builtin { builtin, arguments } => builtins::note_usage(&mut usage, program, builtin, &program[arguments]),
+                ExprKind::Builtin { builtin, arguments } => {
+                    builtins::note_usage(&mut usage, program, builtin, &program[arguments])
+                }
                 _ => {}
             }
         }
@@ -45,7 +50,9 @@ impl Usage {
                 ExprKind::Field { base, .. } | ExprKind::Index { base, .. } | ExprKind::Swizzle { base, .. } => base,
                 ExprKind::Comma(_, second) => second,
                 ExprKind::Element { object, .. } => match program.ty(program[object].ty) {
-                    Type::Object(patch) if matches!(patch.kind, ObjectKind::InputPatch | ObjectKind::OutputPatch) => object,
+                    Type::Object(patch) if matches!(patch.kind, ObjectKind::InputPatch | ObjectKind::OutputPatch) => {
+                        object
+                    }
                     _ => return,
                 },
                 _ => return,
@@ -61,5 +68,6 @@ impl Usage {
 
 /// Whether a callee may write through this parameter.
 pub(super) fn is_output(program: &Program, parameter: &Declared) -> bool {
-    parameter.modifiers.contains(Modifiers::OUT) || program.attribute(parameter.attributes, AttributeKind::ExtReference).is_some()
+    parameter.modifiers.contains(Modifiers::OUT)
+        || program.attribute(parameter.attributes, AttributeKind::ExtReference).is_some()
 }
