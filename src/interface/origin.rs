@@ -1,0 +1,24 @@
+//! What each of a module's interface variables was in the source.
+
+use super::{Layout, StageVariable};
+use crate::ir::{FunctionId, GlobalId};
+use crate::options::Stage;
+use crate::sema::{Field, TypeId};
+
+/// Recorded during lowering, for reflection.
+#[derive(Default)]
+pub(crate) struct Origins {
+    pub variables: Vec<(GlobalId, Origin)>,
+    /// Each wrapper, with the stage variables that were made for it.
+    pub entry_points: Vec<(FunctionId, Stage, Vec<(GlobalId, StageVariable)>)>,
+}
+
+pub(crate) enum Origin {
+    /// A resource of this type, or an array of them.
+    Resource(TypeId),
+    Counter,
+    /// A `cbuffer`, a `tbuffer` or `$Globals`.
+    Block { fields: Vec<Field>, layout: Layout, is_globals: bool },
+    /// A push constant block, a shader record, or a variable with `vk::ext_storage_class`.
+    Data(TypeId, Layout),
+}

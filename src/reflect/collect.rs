@@ -1,0 +1,199 @@
+//! Joins what lowering recorded with what is left of the module after the optimizer.
+
+use rustc_hash::FxHashSet;
+
+use super::data::{Describer, scalar_type};
+use super::*;
+use crate::diagnostic::Code;
+use crate::interface::{self, Context, Origin, Origins, Rules};
+use crate::ir::{self, ConstantKind, GlobalId, Module, Node, Operand, StorageClass, TypeKind, Value, spv};
+use crate::limits;
+use crate::sema::{ObjectKind, Type, TypeId};
+use crate::source::Span;
+
+pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> Reflection {
+    let mut describer = Describer::new(context.program, context.interner);
+    let roots = (0..).map(ir::FunctionId).zip(&module.functions).filter(|(_, it)| it.entry.is_some() || it.linkage.is_some());
+    let uses: Vec<(ir::FunctionId, Uses)> = roots.map(|(id, _)| (id, Uses::of(module, id))).collect();
+    let is_used = |value: Value| uses.iter().any(|(_, uses)| uses.values.contains(&value));
+
+    let (mut descriptors, mut push_constants, mut shader_records) = (Vec::new(), None, Vec::new());
+    for (id, origin) in origins.variables.iter().filter(|(id, _)| module.globals[*id].keep || is_used((*id).into())) {
+        let global = &module.globals[*id];
+        let name = global.name.map_or("", |name| &module.strings[name]).to_owned();
+        let (hlsl_type, contents) = contents(&context, &mut describer, origin, global.storage, &name);
+        match (global.storage, contents) {
+            (StorageClass::PushConstant, Some(contents)) => push_constants = Some(Block { name, contents }),
+            (StorageClass::ShaderRecordBufferKHR, Some(contents)) => shader_records.push(Block { name, contents }),
+            (_, contents) => descriptors.extend(descriptor(module, *id, name, hlsl_type, contents).map(|it| (*id, it))),
+        }
+    }
+    descriptors.sort_by_key(|(_, descriptor)| (descriptor.set, descriptor.binding));
+    if describer.is_past_limit() {
+        let message = format!("the buffers are past the limit of {} members for reflection", limits::REFLECTED_MEMBERS);
+        context.diagnostics.error(Code::LimitExceeded, Span::NONE, message);
+    }
+
+    let entry_points = origins.entry_points.iter().filter_map(|(function, stage, variables)| {
+        let (entry, (_, uses)) = (module.functions[*function].entry.as_ref()?, uses.iter().find(|(id, _)| id == function)?);
+        let is_used = |id: &GlobalId| uses.values.contains(&(*id).into());
+        let [inputs, outputs] = [false, true].map(|is_output| {
+            let kept = variables.iter().filter(|(id, variable)| variable.is_output == is_output && is_used(id));
+            kept.map(|(id, variable)| stage_variable(&context, &module.globals[*id], variable)).collect()
+        });
+        Some(EntryPoint {
+            name: module.strings[entry.name].to_string(),
+            stage: *stage,
+            workgroup_size: entry.workgroup_size.map(|size| size.map(|count| module.as_u32(count))),
+            inputs,
+            outputs,
+            descriptors: (0..descriptors.len()).filter(|&index| is_used(&descriptors[index].0)).collect(),
+        })
+    });
+    let entry_points = entry_points.collect();
+
+    let mut specialization_constants = Vec::new();
+    for (value, constant) in (0..).map(|index| Value::Const(ir::ConstId(index))).zip(&module.constants) {
+        if let ConstantKind::Spec { id, default, name, .. } = constant.kind
+            && let Some((kind, bits)) = module.scalar_kind(constant.ty)
+            && (is_used(value) || module.kept_constants.contains(&value))
+        {
+            let name = name.map_or("", |name| &module.strings[name]).into();
+            specialization_constants.push(SpecializationConstant { name, id, scalar: scalar_type(kind, bits), default_bits: default });
+        }
+    }
+    specialization_constants.sort_by_key(|constant| constant.id);
+    let descriptors = descriptors.into_iter().map(|(_, descriptor)| descriptor).collect();
+    Reflection { version: 1, entry_points, descriptors, push_constants, shader_records, specialization_constants }
+}
+
+/// The globals and constants that a function and its callees name.
+struct Uses {
+    values: FxHashSet<Value>,
+}
+
+impl Uses {
+    fn of(module: &Module, root: ir::FunctionId) -> Self {
+        let mut waiting: Vec<Operand> = vec![Operand::Function(root)];
+        if let Some(entry) = &module.functions[root].entry {
+            waiting.extend(entry.interface.iter().map(|&id| Operand::Value(id.into())));
+            waiting.extend(entry.workgroup_size.into_iter().flatten().map(Operand::Value));
+            waiting.extend(entry.modes.iter().flat_map(|mode| &mode.operands));
+        }
+        let (mut values, mut functions) = (FxHashSet::default(), FxHashSet::default());
+        while let Some(operand) = waiting.pop() {
+            match operand {
+                Operand::Function(id) if functions.insert(id) => operands_in(&module.functions[id], &mut waiting),
+                Operand::Value(value @ Value::Global(id)) if values.insert(value) => {
+                    let global = &module.globals[id];
+                    waiting.extend(global.initializer.map(Operand::Value));
+                    waiting.extend(global.notes.decorations.iter().flat_map(|decoration| &decoration.operands));
+                }
+                Operand::Value(value @ Value::Const(id)) if values.insert(value) => match &module.constants[id].kind {
+                    ConstantKind::Composite(parts) => waiting.extend(parts.iter().map(|&part| Operand::Value(part))),
+                    ConstantKind::SpecOp { operands, .. } => waiting.extend(operands),
+                    _ => {}
+                },
+                _ => {}
+            }
+        }
+        Self { values }
+    }
+}
+
+fn operands_in(function: &ir::Function, found: &mut Vec<Operand>) {
+    found.extend(function.variables.iter().flat_map(|&variable| function.operands_of(variable)));
+    let mut blocks = Vec::from_iter(function.is_defined().then_some(ir::BlockId::BODY));
+    while let Some(block) = blocks.pop() {
+        let block = &function.blocks[block];
+        found.extend(block.args.iter().chain(&block.entry_args).map(|&value| Operand::Value(value)));
+        for &node in &block.nodes {
+            match node {
+                Node::Inst(id) => found.extend(function.operands_of(id)),
+                Node::Construct(id) => {
+                    found.extend(function.constructs[id].scrutinee().map(Operand::Value));
+                    blocks.extend(function.constructs[id].blocks());
+                }
+            }
+        }
+    }
+}
+
+/// The HLSL type of a variable, and the data that it holds.
+fn contents(context: &Context, describer: &mut Describer, origin: &Origin, storage: StorageClass, name: &str) -> (String, Option<DataType>) {
+    let program = context.program;
+    let spell = |ty| interface::type_name(program, context.interner, ty);
+    match *origin {
+        Origin::Counter => ("counter".into(), Some(describer.data(TypeId::INT, interface::Layout::PLAIN))),
+        Origin::Data(ty, layout) => (spell(ty), layout.rule.has_offsets().then(|| describer.data(ty, layout))),
+        Origin::Block { ref fields, layout, is_globals } => {
+            let laid_out = describer.layouts.of_fields(fields, layout.rule, is_globals);
+            let shape = describer.members(fields, &laid_out, layout.rule);
+            let keyword = if storage == StorageClass::StorageBuffer { "tbuffer" } else { "cbuffer" };
+            (keyword.into(), Some(DataType { hlsl_type: name.into(), size: laid_out.extent.size, shape }))
+        }
+        Origin::Resource(ty) => {
+            let Type::Object(object) = program.ty(ty) else { return (spell(ty), None) };
+            let layout = Rules::new(context.options.layout).element_layout(object, context.options);
+            let contents = match object.kind {
+                ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer => Some(describer.data(object.element, layout)),
+                ObjectKind::ByteAddressBuffer(_) => Some(describer.elements(TypeId::UINT, layout)),
+                ObjectKind::StructuredBuffer(_) | ObjectKind::AppendBuffer | ObjectKind::ConsumeBuffer => {
+                    Some(describer.elements(object.element, layout))
+                }
+                _ => None,
+            };
+            let argument = if object.element == TypeId::VOID { String::new() } else { format!("<{}>", spell(object.element)) };
+            (spell(ty) + &argument, contents)
+        }
+    }
+}
+
+fn descriptor(module: &Module, id: GlobalId, name: String, hlsl_type: String, contents: Option<DataType>) -> Option<Descriptor> {
+    let global = &module.globals[id];
+    let ty = module.without_arrays(global.ty);
+    let image = module.as_image(ty);
+    let kind = match (module.kind(ty), image.map(|image| (image.dim, image.sampled))) {
+        (TypeKind::Sampler, _) => DescriptorKind::Sampler,
+        (TypeKind::AccelerationStructure, _) => DescriptorKind::AccelerationStructure,
+        (_, Some((spv::Dim::DimSubpassData, _))) => DescriptorKind::InputAttachment,
+        (_, Some((spv::Dim::DimBuffer, 2))) => DescriptorKind::StorageTexelBuffer,
+        (_, Some((spv::Dim::DimBuffer, _))) => DescriptorKind::UniformTexelBuffer,
+        (TypeKind::SampledImage { .. }, _) => DescriptorKind::CombinedImageSampler,
+        (_, Some((_, 2))) => DescriptorKind::StorageImage,
+        (_, Some(_)) => DescriptorKind::SampledImage,
+        _ if global.storage == StorageClass::Uniform => DescriptorKind::UniformBuffer,
+        _ if global.storage == StorageClass::StorageBuffer => DescriptorKind::StorageBuffer,
+        _ => DescriptorKind::Other,
+    };
+    let is_writable = |member: &ir::Member| ir::Decoration::find(&member.decorations, spv::Decoration::NonWritable).is_none();
+    Some(Descriptor {
+        name,
+        set: global.decoration(spv::Decoration::DescriptorSet)?,
+        binding: global.decoration(spv::Decoration::Binding)?,
+        kind,
+        count: if module.is_array(global.ty) { module.part_count(global.ty) } else { Some(1) },
+        hlsl_type,
+        writable: match kind {
+            DescriptorKind::StorageBuffer => module.as_struct(ty).is_none_or(|block| block.members.iter().any(is_writable)),
+            _ => matches!(kind, DescriptorKind::StorageImage | DescriptorKind::StorageTexelBuffer),
+        },
+        format: image.filter(|image| image.format != spv::ImageFormat::Unknown).map(|image| format!("{:?}", image.format)),
+        input_attachment_index: global.decoration(spv::Decoration::InputAttachmentIndex),
+        contents,
+    })
+}
+
+fn stage_variable(context: &Context, global: &ir::Global, variable: &interface::StageVariable) -> StageVariable {
+    let length = variable.length.map_or(String::new(), |length| format!("[{length}]"));
+    let builtin = global.decoration(spv::Decoration::BuiltIn);
+    StageVariable {
+        name: context.interner.resolve(variable.declared.name).into(),
+        semantic: variable.semantic.clone(),
+        hlsl_type: interface::type_name(context.program, context.interner, variable.ty) + &length,
+        location: global.decoration(spv::Decoration::Location),
+        component: global.decoration(spv::Decoration::Component).unwrap_or(0),
+        index: global.decoration(spv::Decoration::Index).unwrap_or(0),
+        builtin: builtin.map(|number| spv::BuiltIn::from_u32(number).map_or(number.to_string(), |known| format!("{known:?}"))),
+    }
+}

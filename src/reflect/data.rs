@@ -1,0 +1,89 @@
+//! HLSL's types with their layouts, as [`DataType`]s.
+
+use super::{DataShape, DataType, Member, ScalarType};
+use crate::interface::{self, Layout, Layouts, MatrixForm, Rule, StructLayout};
+use crate::ir::ScalarKind;
+use crate::limits;
+use crate::sema::{Field, ObjectKind, Program, Scalar, Type, TypeId};
+use crate::source::Interner;
+
+pub(super) struct Describer<'a> {
+    program: &'a Program,
+    interner: &'a Interner,
+    pub layouts: Layouts<'a>,
+    /// Members described so far. Structs that each hold two of the one before spell out to exponentially many.
+    members: usize,
+}
+
+pub(super) fn scalar_type(kind: ScalarKind, bits: u32) -> ScalarType {
+    use ScalarType::*;
+    let widths = match kind {
+        ScalarKind::Bool => [Bool; 3],
+        ScalarKind::Int => [I16, I32, I64],
+        ScalarKind::Uint => [U16, U32, U64],
+        ScalarKind::Float => [F16, F32, F64],
+    };
+    widths[(bits / 32).min(2) as usize]
+}
+
+fn stored(scalar: Scalar) -> ScalarType {
+    scalar_type(interface::scalar_kind(scalar), scalar.bits())
+}
+
+impl<'a> Describer<'a> {
+    pub fn new(program: &'a Program, interner: &'a Interner) -> Self {
+        Self { program, interner, layouts: Layouts::new(program), members: 0 }
+    }
+
+    pub fn is_past_limit(&self) -> bool {
+        self.members > limits::REFLECTED_MEMBERS
+    }
+
+    pub fn data(&mut self, ty: TypeId, layout: Layout) -> DataType {
+        let shape = match self.program.ty(self.program.underlying(ty)) {
+            Type::Scalar(scalar) => DataShape::Scalar { scalar: stored(scalar) },
+            Type::Vector(scalar, count) => DataShape::Vector { scalar: stored(scalar), components: count.into() },
+            Type::Matrix(scalar, rows, columns) => {
+                let adjacent = if layout.row_major { columns } else { rows };
+                let stride = match MatrixForm::of(scalar, rows, columns, layout) {
+                    MatrixForm::Vector => u32::from(adjacent) * scalar.bits() / 8,
+                    _ => interface::matrix_stride(scalar, rows, columns, layout),
+                };
+                let (rows, columns) = (rows.into(), columns.into());
+                DataShape::Matrix { scalar: stored(scalar), rows, columns, row_major: layout.row_major, stride }
+            }
+            Type::Array(element, length) => self.array(element, Some(length), layout),
+            Type::UnsizedArray(element) => self.array(element, None, layout),
+            Type::Struct(id) => {
+                let laid_out = self.layouts.of_struct(id, layout.rule);
+                self.members(&self.program[id].fields, &laid_out, layout.rule)
+            }
+            Type::Object(object) if object.kind == ObjectKind::BufferPointer => DataShape::Scalar { scalar: ScalarType::U64 },
+            _ => DataShape::Opaque,
+        };
+        let hlsl_type = interface::type_name(self.program, self.interner, ty);
+        DataType { hlsl_type, size: self.layouts.extent(ty, layout).size, shape }
+    }
+
+    fn array(&mut self, element: TypeId, length: Option<u32>, layout: Layout) -> DataShape {
+        DataShape::Array { element: Box::new(self.data(element, layout)), length, stride: self.layouts.stride(element, layout) }
+    }
+
+    /// What a structured or byte-address buffer holds.
+    pub fn elements(&mut self, element: TypeId, layout: Layout) -> DataType {
+        let hlsl_type = interface::type_name(self.program, self.interner, element) + "[]";
+        DataType { hlsl_type, size: 0, shape: self.array(element, None, layout) }
+    }
+
+    pub fn members(&mut self, fields: &[Field], laid_out: &StructLayout, rule: Rule) -> DataShape {
+        self.members += fields.len();
+        let fields = if self.is_past_limit() { &[] } else { fields };
+        let members = fields.iter().zip(&laid_out.members).map(|(field, member)| Member {
+            name: if field.is_base { "" } else { self.interner.resolve(field.declared.name) }.into(),
+            offset: member.offset,
+            bits: member.bits.map(|(first, width)| [first.into(), width.into()]),
+            data: self.data(field.declared.ty, Layout::declared(rule, field.declared.modifiers)),
+        });
+        DataShape::Struct { members: members.collect() }
+    }
+}
