@@ -5,6 +5,7 @@ mod ir;
 mod limits;
 mod lower;
 mod options;
+pub mod reflect;
 mod sema;
 mod source;
 mod syntax;

@@ -35,3 +35,6 @@ pub(crate) const LOWERED_INSTRUCTIONS: usize = 1 << 22;
 
 /// Variables that the inputs and outputs of one entry point break into.
 pub(crate) const STAGE_VARIABLES: usize = 4096;
+
+/// Members in all the buffers that reflection describes, counting a struct's each time that it occurs.
+pub(crate) const REFLECTED_MEMBERS: usize = 1 << 20;

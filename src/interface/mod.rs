@@ -6,6 +6,7 @@ mod declarations;
 mod layout;
 mod locations;
 mod modes;
+mod origin;
 mod resource;
 mod semantic;
 mod signature;
@@ -15,13 +16,16 @@ pub(crate) use declarations::block_storage;
 use declarations::inline_decoration;
 pub(crate) use layout::{Layout, Layouts, MatrixForm, Member, Rule, StructLayout, matrix_stride};
 pub(crate) use modes::{execution_model, execution_modes, stage_of};
+pub(crate) use origin::{Origin, Origins};
 pub(crate) use resource::*;
 pub(crate) use signature::{FunctionPorts, Interpolation, NodeId, NodeKind, Port, Signature, StageVariable};
 
 use crate::diagnostic::Diagnostics;
+use crate::ir::ScalarKind;
 use crate::options::{LayoutRules, Options};
-use crate::sema::{ObjectKind, Program};
+use crate::sema::{Object, ObjectKind, Program, Scalar, ScalarClass};
 use crate::source::Interner;
+use crate::syntax::ast::Modifiers;
 
 /// What the rules in this module read, and where they report.
 pub(crate) struct Context<'a, 'd> {
@@ -51,12 +55,30 @@ impl Rules {
         Self { uniform, texture, storage }
     }
 
+    /// The layout of what a buffer or a `vk::BufferPointer` holds.
+    pub fn element_layout(self, object: Object, options: &Options) -> Layout {
+        let mut modifiers = object.element_modifiers;
+        if options.row_major && !modifiers.contains(Modifiers::COLUMN_MAJOR) {
+            modifiers |= Modifiers::ROW_MAJOR;
+        }
+        Layout::declared(self.of(object.kind), modifiers)
+    }
+
     pub fn of(self, kind: ObjectKind) -> Rule {
         match kind {
             ObjectKind::ConstantBuffer => self.uniform,
             ObjectKind::TextureBuffer => self.texture,
             _ => self.storage,
         }
+    }
+}
+
+pub(crate) fn scalar_kind(scalar: Scalar) -> ScalarKind {
+    match scalar.class() {
+        ScalarClass::Bool => ScalarKind::Bool,
+        ScalarClass::Signed => ScalarKind::Int,
+        ScalarClass::Unsigned => ScalarKind::Uint,
+        ScalarClass::Float => ScalarKind::Float,
     }
 }
 

@@ -18,7 +18,11 @@ pub(crate) enum Origin {
     Resource(TypeId),
     Counter,
     /// A `cbuffer`, a `tbuffer` or `$Globals`.
-    Block { fields: Vec<Field>, layout: Layout, is_globals: bool },
+    Block {
+        fields: Vec<Field>,
+        layout: Layout,
+        is_globals: bool,
+    },
     /// A push constant block, a shader record, or a variable with `vk::ext_storage_class`.
     Data(TypeId, Layout),
 }

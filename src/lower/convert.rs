@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 
 use super::Lowering;
 use super::place::{Place, component_path, is_held_as_rows};
-use super::types::{Traits, scalar_kind};
+use super::types::Traits;
 use crate::diagnostic::Code;
-use crate::interface::{Layout, MatrixForm, Rule};
+use crate::interface::{Layout, MatrixForm, Rule, scalar_kind};
 use crate::ir::{self, Op, ScalarKind, Value};
 use crate::limits;
 use crate::sema::{ObjectKind, Scalar, Shape, Type, TypeId};

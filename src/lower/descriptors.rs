@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Lowering;
 use super::place::Place;
 use crate::diagnostic::Code;
-use crate::interface::{self, Context, DescriptorId, Layout, Rule, Source};
+use crate::interface::{self, Context, DescriptorId, Layout, Origin, Rule, Source};
 use crate::ir::{self, Decoration, GlobalId, Operand, StorageClass, TypeKind, Value, spv};
 use crate::sema::{AttributeKind, Declared, Field, ObjectKind, Type, TypeId, VariableId};
 use crate::source::Span;
@@ -129,6 +129,7 @@ impl Lowering<'_> {
             self.decorate_text(variable, spv::Decoration::UserTypeGOOGLE, &name);
         }
         self.annotate(variable.into(), leaf.declarations[0].attributes);
+        self.origins.variables.push((variable, Origin::Resource(element)));
         variable
     }
 
@@ -149,6 +150,7 @@ impl Lowering<'_> {
         let ty = self.descriptor_array(declared.ty, block);
         let name = format!("counter.var.{}", self.interner.resolve(declared.name));
         let counter = self.b.add_global(&name, StorageClass::StorageBuffer, ty, declared.span);
+        self.origins.variables.push((counter, Origin::Counter));
         if self.options.reflect_decorations {
             let buffer = self.descriptor_variable(buffer, 0);
             let operands = [Operand::Value(counter.into())].into();
@@ -171,6 +173,7 @@ impl Lowering<'_> {
         storage: StorageClass,
         contents: ir::Type,
         is_coherent: bool,
+        origin: Origin,
     ) -> GlobalId {
         if let Some(&known) = self.descriptors.heaps.get(&(heap, contents, is_coherent)) {
             return known;
@@ -186,6 +189,7 @@ impl Lowering<'_> {
             self.b.globals[variable].decorate(spv::Decoration::Coherent, &[]);
         }
         self.descriptors.heaps.insert((heap, contents, is_coherent), variable);
+        self.origins.variables.push((variable, origin));
         self.bind_to(variable, heap, 0);
         variable
     }
@@ -239,6 +243,9 @@ impl Lowering<'_> {
             self.annotate(variable.into(), buffer.declared.attributes);
         }
         self.descriptors.blocks.insert(source, variable);
+        self.origins
+            .variables
+            .push((variable, Origin::Block { fields, layout: Layout::new(rule), is_globals: buffer.is_none() }));
         variable
     }
 

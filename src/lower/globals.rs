@@ -8,7 +8,7 @@ use super::resources::Handle;
 use super::types::Traits;
 use super::{Frame, Lowering};
 use crate::diagnostic::Code;
-use crate::interface::{self, Layout, Source};
+use crate::interface::{self, Layout, Origin, Source};
 use crate::ir::{self, GlobalId, Hint, StorageClass, Value, spv};
 use crate::options::Stage;
 use crate::sema::{ExprId, ExprKind, Global, Object, ObjectKind, Scalar, Storage, Type, TypeId, VariableId};
@@ -125,7 +125,9 @@ impl<'a> Lowering<'a> {
         let object = if let Type::Object(object) = program.ty(ty) { object } else { plain };
         let global = self.globals.variables.get(&(id, storage)).copied().unwrap_or_else(|| {
             let block = self.block_type(object, self.rules.storage);
-            self.add_named_global(id, storage, block)
+            let global = self.add_named_global(id, storage, block);
+            self.origins.variables.push((global, Origin::Data(object.element, Layout::new(self.rules.storage))));
+            global
         });
         if object == plain {
             Place::memory(ty, global.into(), Layout::new(self.rules.storage))

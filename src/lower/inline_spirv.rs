@@ -8,7 +8,7 @@ use super::expression::scalar_constant;
 use super::place::Place;
 use super::usage::is_output;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::interface::{Layout, Rule, Source};
+use crate::interface::{Layout, Origin, Rule, Source};
 use crate::ir::{self, Decoration, Notes, Op, Operand, StorageClass, StructType, TypeKind, Value, spv};
 use crate::sema::{
     Attribute, AttributeKind, Declared, ExprId, ExprKind, Function, FunctionId, List, Scalar, SpirvOperand,
@@ -326,6 +326,9 @@ impl Lowering<'_> {
         let layout = Layout::declared(self.layout_in(storage).rule, declared.modifiers);
         let is_new = !self.globals.variables.contains_key(&(id, storage));
         let variable = self.global(id, storage, layout);
+        if is_new {
+            self.origins.variables.push((variable, Origin::Data(declared.ty, layout)));
+        }
         if let Some(descriptor) = self.bindings.find(Source::Variable(id)).filter(|_| is_new) {
             self.bind_to(variable, descriptor, 0);
         }

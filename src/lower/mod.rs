@@ -24,7 +24,7 @@ mod usage;
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{Code, Diagnostics};
-use crate::interface::{Bindings, Context, Layouts, NodeId, Rules};
+use crate::interface::{Bindings, Context, Layouts, NodeId, Origins, Rules};
 use crate::ir::{self, Builder, ConstructId, Value};
 use crate::options::Options;
 use crate::sema::{Declared, ExprId, List, Program, TypeId, VariableId};
@@ -37,7 +37,7 @@ pub(crate) fn lower(
     options: &Options,
     interner: &Interner,
     diagnostics: &mut Diagnostics,
-) -> ir::Module {
+) -> (ir::Module, Origins) {
     let errors = diagnostics.error_count();
     let bindings = Bindings::collect(Context { program, options, interner, diagnostics });
     let mut lowering = Lowering {
@@ -55,6 +55,7 @@ pub(crate) fn lower(
         globals: globals::Globals::default(),
         functions: call::Functions::default(),
         entry: entry::Entry::default(),
+        origins: Origins::default(),
         frame: Frame::default(),
         spine: Vec::new(),
         depth: 0,
@@ -63,7 +64,7 @@ pub(crate) fn lower(
         lowering.lower_roots();
         lowering.bind_resources();
     }
-    lowering.b.module
+    (lowering.b.module, lowering.origins)
 }
 
 struct Lowering<'a> {
@@ -82,6 +83,7 @@ struct Lowering<'a> {
     globals: globals::Globals,
     functions: call::Functions,
     entry: entry::Entry,
+    origins: Origins,
     frame: Frame,
     /// Expressions that wait for their first operand.
     spine: Vec<ExprId>,

@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::place::{Place, Root};
 use crate::diagnostic::Code;
-use crate::interface::{self, DescriptorId, Layout, Source};
+use crate::interface::{self, DescriptorId, Layout, Origin, Source};
 use crate::ir::{self, Op, StorageClass, TypeKind, Value};
 use crate::options::Stage;
 use crate::sema::{ExprId, ExprKind, Object, ObjectKind, StructId, Type, TypeId};
@@ -152,11 +152,11 @@ impl Lowering<'_> {
         self.note_access(object);
         let heap = self.bindings.descriptor(Source::Heap { samplers });
         let (storage, contents) = self.descriptor_type(object, None);
-        let variable = self.heap_variable(heap, storage, contents, is_coherent);
+        let variable = self.heap_variable(heap, storage, contents, is_coherent, Origin::Resource(ty));
         let pointer = self.b.access(variable.into(), &[index]);
         let counter = interface::has_counter(object.kind).then(|| {
             let (counters, block) = (self.bindings.descriptor(Source::Counter(heap)), self.counter_block());
-            let variable = self.heap_variable(counters, StorageClass::StorageBuffer, block, false);
+            let variable = self.heap_variable(counters, StorageClass::StorageBuffer, block, false, Origin::Counter);
             self.b.access(variable.into(), &[index])
         });
         self.resource_value(object, pointer, counter)

@@ -17,12 +17,9 @@ use rustc_hash::FxHashMap;
 
 use super::Lowering;
 use crate::diagnostic::Code;
-use crate::interface::{self, Layout, MatrixForm, Rule, StructLayout};
-use crate::ir::{self, Decoration, ImageType, ScalarKind, StorageClass, StructType, TypeKind, spv};
-use crate::sema::{
-    Access, Dimension, Field, ImageShape, Object, ObjectKind, Scalar, ScalarClass, StructId, Type, TypeId,
-};
-use crate::syntax::ast::Modifiers;
+use crate::interface::{self, Layout, MatrixForm, Rule, StructLayout, scalar_kind};
+use crate::ir::{self, Decoration, ImageType, StorageClass, StructType, TypeKind, spv};
+use crate::sema::{Access, Dimension, Field, ImageShape, Object, ObjectKind, Scalar, StructId, Type, TypeId};
 
 #[derive(Default)]
 pub(super) struct Cache {
@@ -42,15 +39,6 @@ bitflags::bitflags! {
         /// A matrix whose parts differ between the layout in question and a plain value.
         const RESHAPED = 1 << 4;
         const POINTER = 1 << 5;
-    }
-}
-
-pub(super) fn scalar_kind(scalar: Scalar) -> ScalarKind {
-    match scalar.class() {
-        ScalarClass::Bool => ScalarKind::Bool,
-        ScalarClass::Signed => ScalarKind::Int,
-        ScalarClass::Unsigned => ScalarKind::Uint,
-        ScalarClass::Float => ScalarKind::Float,
     }
 }
 
@@ -287,11 +275,7 @@ impl Lowering<'_> {
 
     /// The layout of what a buffer or a `vk::BufferPointer` holds.
     pub(super) fn element_layout(&self, object: Object) -> Layout {
-        let mut modifiers = object.element_modifiers;
-        if self.options.row_major && !modifiers.contains(Modifiers::COLUMN_MAJOR) {
-            modifiers |= Modifiers::ROW_MAJOR;
-        }
-        Layout::declared(self.rules.of(object.kind), modifiers)
+        self.rules.element_layout(object, self.options)
     }
 
     /// The `Block` struct of a buffer.

@@ -13,7 +13,8 @@ use crate::source::Span;
 
 pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> Reflection {
     let mut describer = Describer::new(context.program, context.interner);
-    let roots = (0..).map(ir::FunctionId).zip(&module.functions).filter(|(_, it)| it.entry.is_some() || it.linkage.is_some());
+    let roots =
+        (0..).map(ir::FunctionId).zip(&module.functions).filter(|(_, it)| it.entry.is_some() || it.linkage.is_some());
     let uses: Vec<(ir::FunctionId, Uses)> = roots.map(|(id, _)| (id, Uses::of(module, id))).collect();
     let is_used = |value: Value| uses.iter().any(|(_, uses)| uses.values.contains(&value));
 
@@ -35,7 +36,8 @@ pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> 
     }
 
     let entry_points = origins.entry_points.iter().filter_map(|(function, stage, variables)| {
-        let (entry, (_, uses)) = (module.functions[*function].entry.as_ref()?, uses.iter().find(|(id, _)| id == function)?);
+        let (entry, (_, uses)) =
+            (module.functions[*function].entry.as_ref()?, uses.iter().find(|(id, _)| id == function)?);
         let is_used = |id: &GlobalId| uses.values.contains(&(*id).into());
         let [inputs, outputs] = [false, true].map(|is_output| {
             let kept = variables.iter().filter(|(id, variable)| variable.is_output == is_output && is_used(id));
@@ -59,7 +61,12 @@ pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> 
             && (is_used(value) || module.kept_constants.contains(&value))
         {
             let name = name.map_or("", |name| &module.strings[name]).into();
-            specialization_constants.push(SpecializationConstant { name, id, scalar: scalar_type(kind, bits), default_bits: default });
+            specialization_constants.push(SpecializationConstant {
+                name,
+                id,
+                scalar: scalar_type(kind, bits),
+                default_bits: default,
+            });
         }
     }
     specialization_constants.sort_by_key(|constant| constant.id);
@@ -120,7 +127,13 @@ fn operands_in(function: &ir::Function, found: &mut Vec<Operand>) {
 }
 
 /// The HLSL type of a variable, and the data that it holds.
-fn contents(context: &Context, describer: &mut Describer, origin: &Origin, storage: StorageClass, name: &str) -> (String, Option<DataType>) {
+fn contents(
+    context: &Context,
+    describer: &mut Describer,
+    origin: &Origin,
+    storage: StorageClass,
+    name: &str,
+) -> (String, Option<DataType>) {
     let program = context.program;
     let spell = |ty| interface::type_name(program, context.interner, ty);
     match *origin {
@@ -143,13 +156,20 @@ fn contents(context: &Context, describer: &mut Describer, origin: &Origin, stora
                 }
                 _ => None,
             };
-            let argument = if object.element == TypeId::VOID { String::new() } else { format!("<{}>", spell(object.element)) };
+            let argument =
+                if object.element == TypeId::VOID { String::new() } else { format!("<{}>", spell(object.element)) };
             (spell(ty) + &argument, contents)
         }
     }
 }
 
-fn descriptor(module: &Module, id: GlobalId, name: String, hlsl_type: String, contents: Option<DataType>) -> Option<Descriptor> {
+fn descriptor(
+    module: &Module,
+    id: GlobalId,
+    name: String,
+    hlsl_type: String,
+    contents: Option<DataType>,
+) -> Option<Descriptor> {
     let global = &module.globals[id];
     let ty = module.without_arrays(global.ty);
     let image = module.as_image(ty);
@@ -166,7 +186,8 @@ fn descriptor(module: &Module, id: GlobalId, name: String, hlsl_type: String, co
         _ if global.storage == StorageClass::StorageBuffer => DescriptorKind::StorageBuffer,
         _ => DescriptorKind::Other,
     };
-    let is_writable = |member: &ir::Member| ir::Decoration::find(&member.decorations, spv::Decoration::NonWritable).is_none();
+    let is_writable =
+        |member: &ir::Member| ir::Decoration::find(&member.decorations, spv::Decoration::NonWritable).is_none();
     Some(Descriptor {
         name,
         set: global.decoration(spv::Decoration::DescriptorSet)?,
@@ -175,10 +196,14 @@ fn descriptor(module: &Module, id: GlobalId, name: String, hlsl_type: String, co
         count: if module.is_array(global.ty) { module.part_count(global.ty) } else { Some(1) },
         hlsl_type,
         writable: match kind {
-            DescriptorKind::StorageBuffer => module.as_struct(ty).is_none_or(|block| block.members.iter().any(is_writable)),
+            DescriptorKind::StorageBuffer => {
+                module.as_struct(ty).is_none_or(|block| block.members.iter().any(is_writable))
+            }
             _ => matches!(kind, DescriptorKind::StorageImage | DescriptorKind::StorageTexelBuffer),
         },
-        format: image.filter(|image| image.format != spv::ImageFormat::Unknown).map(|image| format!("{:?}", image.format)),
+        format: image
+            .filter(|image| image.format != spv::ImageFormat::Unknown)
+            .map(|image| format!("{:?}", image.format)),
         input_attachment_index: global.decoration(spv::Decoration::InputAttachmentIndex),
         contents,
     })
@@ -194,6 +219,7 @@ fn stage_variable(context: &Context, global: &ir::Global, variable: &interface::
         location: global.decoration(spv::Decoration::Location),
         component: global.decoration(spv::Decoration::Component).unwrap_or(0),
         index: global.decoration(spv::Decoration::Index).unwrap_or(0),
-        builtin: builtin.map(|number| spv::BuiltIn::from_u32(number).map_or(number.to_string(), |known| format!("{known:?}"))),
+        builtin: builtin
+            .map(|number| spv::BuiltIn::from_u32(number).map_or(number.to_string(), |known| format!("{known:?}"))),
     }
 }

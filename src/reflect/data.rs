@@ -58,7 +58,9 @@ impl<'a> Describer<'a> {
                 let laid_out = self.layouts.of_struct(id, layout.rule);
                 self.members(&self.program[id].fields, &laid_out, layout.rule)
             }
-            Type::Object(object) if object.kind == ObjectKind::BufferPointer => DataShape::Scalar { scalar: ScalarType::U64 },
+            Type::Object(object) if object.kind == ObjectKind::BufferPointer => {
+                DataShape::Scalar { scalar: ScalarType::U64 }
+            }
             _ => DataShape::Opaque,
         };
         let hlsl_type = interface::type_name(self.program, self.interner, ty);
@@ -66,7 +68,11 @@ impl<'a> Describer<'a> {
     }
 
     fn array(&mut self, element: TypeId, length: Option<u32>, layout: Layout) -> DataShape {
-        DataShape::Array { element: Box::new(self.data(element, layout)), length, stride: self.layouts.stride(element, layout) }
+        DataShape::Array {
+            element: Box::new(self.data(element, layout)),
+            length,
+            stride: self.layouts.stride(element, layout),
+        }
     }
 
     /// What a structured or byte-address buffer holds.

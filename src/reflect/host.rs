@@ -42,7 +42,8 @@ pub(super) struct HostStruct {
 /// Each struct comes after those that it holds. No name is one of the words in `reserved`.
 pub(super) fn structs(reflection: &Reflection, reserved: &'static str) -> Vec<HostStruct> {
     let reserved = reserved.split_whitespace().map(String::from).collect();
-    let mut host = Host { structs: Vec::new(), known: FxHashMap::default(), names: FxHashSet::clone(&reserved), reserved };
+    let mut host =
+        Host { structs: Vec::new(), known: FxHashMap::default(), names: FxHashSet::clone(&reserved), reserved };
     let blocks = reflection.push_constants.iter().chain(&reflection.shader_records).map(|block| &block.contents);
     for contents in reflection.descriptors.iter().filter_map(|descriptor| descriptor.contents.as_ref()).chain(blocks) {
         match &contents.shape {
@@ -125,8 +126,15 @@ impl Host {
             Element::Scalar(scalar) => format!("{scalar:?}"),
             Element::Named(name) => name.clone(),
         };
-        let name = format!("{element}{}_Stride{stride}", ty.dimensions.iter().map(|length| format!("x{length}")).collect::<String>());
-        self.declare(&name, vec![HostField { name: "value".into(), ty, offset: 0, comment: Some("the element".into()) }], stride)
+        let name = format!(
+            "{element}{}_Stride{stride}",
+            ty.dimensions.iter().map(|length| format!("x{length}")).collect::<String>()
+        );
+        self.declare(
+            &name,
+            vec![HostField { name: "value".into(), ty, offset: 0, comment: Some("the element".into()) }],
+            stride,
+        )
     }
 
     fn members(&mut self, name: &str, members: &[Member], size: u32) -> HostType {
@@ -148,7 +156,14 @@ impl Host {
     }
 
     /// Direct3D's packing lets a member begin in the padding of an array's last element, which is then a field apart.
-    fn add_field(&mut self, fields: &mut Vec<HostField>, name: String, data: &DataType, room: std::ops::Range<u32>, comment: String) {
+    fn add_field(
+        &mut self,
+        fields: &mut Vec<HostField>,
+        name: String,
+        data: &DataType,
+        room: std::ops::Range<u32>,
+        comment: String,
+    ) {
         let ty = self.ty(data);
         let is_too_long = ty.size > room.end.saturating_sub(room.start);
         let Some((element, length @ 1.., stride)) = self.repetition(data).filter(|_| is_too_long) else {
@@ -158,8 +173,15 @@ impl Host {
         let ty = self.padded(element.clone(), stride).array(length - 1);
         fields.push(HostField { name, ty, offset: room.start, comment: Some(format!("{comment}, but for its end")) });
         match &data.shape {
-            DataShape::Array { element, .. } => self.add_field(fields, last, element, offset..room.end, element.hlsl_type.clone()),
-            _ => fields.push(HostField { name: last, ty: element, offset, comment: Some(format!("the end of the {comment}")) }),
+            DataShape::Array { element, .. } => {
+                self.add_field(fields, last, element, offset..room.end, element.hlsl_type.clone())
+            }
+            _ => fields.push(HostField {
+                name: last,
+                ty: element,
+                offset,
+                comment: Some(format!("the end of the {comment}")),
+            }),
         }
     }
 
@@ -167,7 +189,11 @@ impl Host {
         let (mut fields, mut names, mut end) = (Vec::new(), self.reserved.clone(), 0);
         let mut data: Vec<HostField> = data.into_iter().filter(|field| field.ty.size > 0).collect();
         // In C++, a member may not hide a type that the struct uses.
-        names.extend(data.iter().filter_map(|field| if let Element::Named(name) = &field.ty.element { Some(name.clone()) } else { None }));
+        names.extend(
+            data.iter().filter_map(|field| {
+                if let Element::Named(name) = &field.ty.element { Some(name.clone()) } else { None }
+            }),
+        );
         data.iter_mut().for_each(|field| field.name = unique(&field.name, &mut names));
         for field in data.into_iter().map(Some).chain([None]) {
             let start = field.as_ref().map_or(size, |field| field.offset);
@@ -182,9 +208,13 @@ impl Host {
             return HostType::bytes(0);
         }
         let natural = fields.iter().map(|field| field.ty.alignment).max().unwrap_or(1);
-        let fits = |limit: &u32| size.is_multiple_of(*limit) && fields.iter().all(|field| field.offset.is_multiple_of(field.ty.alignment.min(*limit)));
+        let fits = |limit: &u32| {
+            size.is_multiple_of(*limit)
+                && fields.iter().all(|field| field.offset.is_multiple_of(field.ty.alignment.min(*limit)))
+        };
         let alignment = [8, 4, 2].into_iter().filter(|&limit| limit <= natural).find(fits).unwrap_or(1);
-        let wanted = HostStruct { name: name.into(), fields, size, packing: (alignment < natural).then_some(alignment) };
+        let wanted =
+            HostStruct { name: name.into(), fields, size, packing: (alignment < natural).then_some(alignment) };
         let name = self.known.entry(wanted).or_insert_with_key(|wanted| {
             let name = unique(&wanted.name, &mut self.names);
             self.structs.push(HostStruct { name: name.clone(), ..wanted.clone() });

@@ -35,7 +35,8 @@ pub(super) fn write(structs: &[HostStruct]) -> String {
         text += &format!("static_assert(sizeof({name}) == {size}, \"the size of {name}\");\n");
         for field in fields.iter().filter(|field| field.comment.is_some()) {
             let (field, offset) = (&field.name, field.offset);
-            text += &format!("static_assert(offsetof({name}, {field}) == {offset}, \"the offset of {name}.{field}\");\n");
+            text +=
+                &format!("static_assert(offsetof({name}, {field}) == {offset}, \"the offset of {name}.{field}\");\n");
         }
     }
     text
