@@ -1,5 +1,6 @@
 //! Compiles HLSL to binary Vulkan SPIR-V.
 mod diagnostic;
+mod driver;
 mod interface;
 mod ir;
 mod limits;
@@ -10,6 +11,9 @@ mod sema;
 mod source;
 mod syntax;
 
+pub use diagnostic::{Label, Location, Report as Diagnostic, Severity};
+pub use driver::{CompileError, Compiler, Module, Outcome, Source, compile};
+pub use source::IncludeResolver;
 pub use options::{
     ArgumentError, Binding, Bindings, CommandLine, DebugInfo, Denormals, Emit, LanguageVersion, LayoutRules,
     Optimization, Options, Profile, Register, RegisterShift, ShaderModel, Stage, TargetEnv, Warnings,

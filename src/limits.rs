@@ -24,6 +24,9 @@ pub(crate) const INSTANTIATION_DEPTH: usize = 1024;
 /// Errors reported for one compile.
 pub(crate) const REPORTED_ERRORS: usize = 50;
 
+/// Warnings reported for one compile.
+pub(crate) const REPORTED_WARNINGS: usize = 200;
+
 /// Expressions nested in each other during lowering, counting the initializers of the constants that they name.
 pub(crate) const LOWERING_DEPTH: usize = 16 << 10;
 

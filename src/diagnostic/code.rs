@@ -47,7 +47,7 @@ codes! {
     E0108 UserError,
     W0101 UserWarning "#warnings",
     W0102 MacroRedefined "macro-redefined",
-    W0103 ExtraTokens "extra-tokens",
+    W0103 InvalidPaste "invalid-token-paste",
     W0104 IgnoredPragma "ignored-pragmas",
     W0105 PragmaMessage "#pragma-messages",
 

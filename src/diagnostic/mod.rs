@@ -1,8 +1,10 @@
 //! Errors and warnings as every stage reports them.
 
 mod code;
+mod report;
 
 pub(crate) use code::Code;
+pub use report::{Diagnostic as Report, Label, Location};
 
 use crate::source::Span;
 

@@ -60,6 +60,7 @@ pub(super) static FLAGS: &[Flag] = flags! {
     "Zpr", "" => on(options.row_major), "Pack matrices by row";
     "Zpc", "" => set(options.row_major = false), "Pack matrices by column (default)";
     "ignore-line-directives", "" => on(options.ignore_line_directives), "Ignore #line";
+    "flegacy-macro-expansion", "" => on(options.legacy_macro_expansion), "Expand the operands of ## first, as FXC did";
 
     "Fo" | "o", " FILE" => text(output), "Write the module";
     "Fc", " FILE" => text(listing), "Write the module as assembly";
@@ -138,7 +139,7 @@ pub(super) static FLAGS: &[Flag] = flags! {
         | "Qunused-arguments" | "pack-prefix-stable" | "pack_prefix_stable"
         | "res-may-alias" | "res_may_alias" | "all-resources-bound" | "all_resources_bound"
         | "enable_unbounded_descriptor_tables" | "no-legacy-cbuf-layout" | "not_use_legacy_cbuf_load"
-        | "flegacy-macro-expansion" | "flegacy-resource-reservation" | "export-shaders-only" | "ignore-opt-semdefs"
+        | "flegacy-resource-reservation" | "export-shaders-only" | "ignore-opt-semdefs"
         | "force-zero-store-lifetimes" | "enable-lifetime-markers" | "disable-lifetime-markers"
         | "enable-payload-qualifiers" | "disable-payload-qualifiers" | "preserve-intermediate-values"
         | "fdisable-loc-tracking" | "fnew-inlining-behavior" | "fspv-reduce-load-size" | "fspv-print-all"

@@ -31,6 +31,8 @@ pub struct Options {
     pub row_major: bool,
     /// `-ignore-line-directives`.
     pub ignore_line_directives: bool,
+    /// `-flegacy-macro-expansion`: the operands of `##` are expanded first, as FXC did.
+    pub legacy_macro_expansion: bool,
     /// `-O0` to `-O3`.
     pub optimization: Optimization,
     /// `-Gis`: floating-point arithmetic is kept as written.

@@ -20,6 +20,11 @@ impl SourceFile {
         SourceFile { name, text, line_starts: OnceLock::new() }
     }
 
+    /// Whether the text comes from the compiler: its headers, and the macros of the command line.
+    pub fn is_builtin(&self) -> bool {
+        self.name.starts_with("<built-in>") || self.name == "<command line>"
+    }
+
     /// The offset of each line's first byte.
     pub fn line_starts(&self) -> &[u32] {
         self.line_starts.get_or_init(|| {

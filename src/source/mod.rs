@@ -1,9 +1,12 @@
 //! Source text and what points into it: files, spans and interned names.
 
+mod include;
 mod interner;
 mod map;
 mod span;
 
+pub use include::IncludeResolver;
+pub(crate) use include::decode;
 pub(crate) use interner::{Interner, Symbol};
 pub(crate) use map::{Expansion, ExpansionId, FileId, FileRange, Location, Origin, SourceFile, SourceMap};
 pub(crate) use span::Span;

@@ -33,6 +33,10 @@ impl<T> List<T> {
         List { start: start as u32, len: len as u32, marker: PhantomData }
     }
 
+    pub(super) fn of(only: Id<T>) -> Self {
+        List::new(only.index(), 1)
+    }
+
     pub(super) fn range(self) -> std::ops::Range<usize> {
         self.start as usize..self.start as usize + self.len()
     }

@@ -54,6 +54,26 @@ impl Ast {
     pub fn count<T: Node>(&self) -> usize {
         T::pool(self).len()
     }
+
+    /// An empty tree whose largest pools fit a typical text of this many tokens.
+    pub(super) fn with_room_for(tokens: usize) -> Self {
+        Ast {
+            exprs: Vec::with_capacity(tokens * 5 / 8),
+            stmts: Vec::with_capacity(tokens / 10),
+            types: Vec::with_capacity(tokens / 10),
+            decls: Vec::with_capacity(tokens / 14),
+            declarators: Vec::with_capacity(tokens / 16),
+            ..Ast::default()
+        }
+    }
+
+    pub(super) fn exprs(&self) -> &[Expr] {
+        &self.exprs
+    }
+
+    pub(super) fn stmts(&self) -> &[Stmt] {
+        &self.stmts
+    }
 }
 
 impl<T: Node> std::ops::Index<Id<T>> for Ast {

@@ -2,3 +2,79 @@
 
 mod arena;
 pub(crate) mod ast;
+mod classify;
+mod headers;
+mod lexer;
+mod literal;
+mod parse;
+mod pragma;
+mod preprocess;
+mod token;
+mod words;
+
+pub(crate) use pragma::WarningPragmas;
+pub(crate) use preprocess::{Input, Preprocessor, print};
+pub(crate) use words::interner;
+
+use crate::diagnostic::{Code, Diagnostics};
+use crate::limits::{NESTING_DEPTH, TOKENS};
+use crate::source::{Interner, Symbol};
+use token::{Kind, Lexeme};
+
+/// A preprocessed translation unit.
+pub(crate) struct Tokens {
+    /// Indexed as spans are, so the first is a placeholder.
+    list: Vec<Lexeme>,
+    pack_matrix: Vec<(u32, ast::MatrixOrder)>,
+}
+
+/// Runs the preprocessor to its end. Returns nothing if it stopped at an error.
+pub(crate) fn tokenize(mut source: Preprocessor, warnings: &mut WarningPragmas) -> Option<Tokens> {
+    let marker = |kind| Lexeme { kind, symbol: Symbol::EMPTY };
+    let mut tokens = Tokens { list: vec![marker(Kind::Semi)], pack_matrix: Vec::new() };
+    loop {
+        let token = source.next();
+        let mut origin = token.origin();
+        let kind = match token.kind {
+            Kind::Ident => words::kind_of(token.symbol),
+            Kind::End => break,
+            Kind::Pragma => {
+                pragma::obey(&mut source, token, &mut tokens, warnings);
+                continue;
+            }
+            // The classifier may split these, and then needs a slot for each further character.
+            kind @ (Kind::Shr | Kind::Ge | Kind::ShrEq) => {
+                let mut part = kind;
+                for _ in 0..if kind == Kind::ShrEq { 2 } else { 1 } {
+                    tokens.list.push(marker(std::mem::replace(&mut part, Kind::Padding)));
+                    source.map.add_token(origin);
+                    if origin.len > 1 {
+                        (origin.position, origin.len) = (origin.position + 1, origin.len - 1);
+                    }
+                }
+                Kind::Padding
+            }
+            kind => kind,
+        };
+        tokens.list.push(Lexeme { kind, symbol: token.symbol });
+        source.map.add_token(origin);
+        if tokens.list.len() > TOKENS {
+            source.fatal(Code::LimitExceeded, origin, format!("the source has more than the limit of {TOKENS} tokens"));
+            break;
+        }
+    }
+    tokens.list.extend([marker(Kind::End); classify::LOOKAHEAD]);
+    (!source.stopped).then_some(tokens)
+}
+
+/// The tree of a translation unit, unless errors left too little of it to analyze.
+pub(crate) fn parse(mut tokens: Tokens, names: &mut Interner, diagnostics: &mut Diagnostics) -> Option<ast::Ast> {
+    if !classify::classify(&mut tokens.list, names, diagnostics) {
+        return None;
+    }
+    parse::parse(&tokens.list, &tokens.pack_matrix, names, diagnostics)
+}
+
+fn too_deep() -> String {
+    format!("this is nested deeper than the limit of {NESTING_DEPTH}")
+}

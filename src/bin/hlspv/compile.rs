@@ -1,0 +1,89 @@
+//! One compile, as DXC's command line asks for it.
+
+use crate::{Failure, files, formats, render};
+use hlspv::{CommandLine, Compiler, Module, Outcome, Source};
+use std::path::Path;
+use std::process::ExitCode;
+
+const USAGE: &str = "\
+Compiles HLSL to SPIR-V for Vulkan.
+
+Usage: hlspv -T PROFILE [FLAGS] FILE.hlsl -Fo FILE.spv
+
+Flags are DXC's, and may come from `@FILE`. With no output flag, the module is printed as assembly.
+";
+
+/// The exit status after a fault of the compiler itself, as after any Rust panic.
+const INTERNAL_ERROR: u8 = 101;
+
+pub fn run(args: &[String]) -> Result<ExitCode, Failure> {
+    let line = CommandLine::parse(args)?;
+    if line.help {
+        return print(&format!("{USAGE}\n{}", CommandLine::flag_help()));
+    } else if line.version {
+        return print(concat!("hlspv ", env!("CARGO_PKG_VERSION"), "\n"));
+    }
+    let input = line.input.as_deref().ok_or("no input file: see `hlspv --help`")?;
+    let text = files::read(input)?;
+    let source = Source::new(input, &text).with_includes(&|path: &str| std::fs::read(path));
+    let (mut compiler, options) = (Compiler::new(), &line.options);
+    if line.list_dependencies {
+        finish(&line, compiler.preprocess(&source, options), |_, read| {
+            let rule = formats::depfile(line.output.as_deref().unwrap_or(input), read)?;
+            files::write(line.depfile.as_deref().unwrap_or("-"), rule.as_bytes())
+        })
+    } else if line.preprocess {
+        let path = line.preprocess_file.as_deref().or(line.output.as_deref()).unwrap_or("-");
+        finish(&line, compiler.preprocess(&source, options), |text, _| files::write(path, text.as_bytes()))
+    } else if let Some(form) = line.emit {
+        finish(&line, compiler.emit(&source, options, form), |text, _| files::write("-", text.as_bytes()))
+    } else {
+        finish(&line, compiler.compile(&source, options), |module, read| write_module(&line, input, module, read))
+    }
+}
+
+fn print(text: &str) -> Result<ExitCode, Failure> {
+    files::write("-", text.as_bytes()).map(|()| ExitCode::SUCCESS)
+}
+
+/// Shows the diagnostics and, if there is a product, hands it to `write` with the files that were read.
+pub fn finish<T>(
+    line: &CommandLine,
+    outcome: Outcome<T>,
+    write: impl FnOnce(&T, &[String]) -> Result<(), Failure>,
+) -> Result<ExitCode, Failure> {
+    if let Some(path) = &line.error_file {
+        files::write(path, render::diagnostics(&outcome.diagnostics, false).as_bytes())?;
+    } else if !outcome.diagnostics.is_empty() {
+        files::print_error(&render::diagnostics(&outcome.diagnostics, render::terminal_is_colored()));
+    }
+    if line.time_passes {
+        let total = ("total", outcome.timings.iter().map(|&(_, time)| time).sum());
+        for (stage, time) in outcome.timings.iter().chain([&total]) {
+            files::print_error(&format!("{stage:<12}{:>10.3} ms\n", time.as_secs_f64() * 1e3));
+        }
+    }
+    match &outcome.value {
+        Some(value) => write(value, &outcome.files).map(|()| ExitCode::SUCCESS),
+        None if outcome.diagnostics.iter().any(|diagnostic| diagnostic.code == "E0003") => Ok(INTERNAL_ERROR.into()),
+        None => Ok(ExitCode::FAILURE),
+    }
+}
+
+/// The module itself is written last, so that a build which sees it fresh has everything else too.
+fn write_module(line: &CommandLine, input: &str, module: &Module, read: &[String]) -> Result<(), Failure> {
+    let bytes = module.to_bytes();
+    let target = line.output.as_deref().or(line.header.as_deref());
+    if let Some(path) = &line.header {
+        let variable = line.header_variable.clone().unwrap_or_else(|| format!("g_{}", line.options.entry()));
+        files::write(path, formats::c_header(&variable, &bytes)?.as_bytes())?;
+    }
+    if line.write_depfile {
+        let path = line.depfile.as_ref().map_or_else(|| Path::new(input).with_extension("d"), Into::into);
+        files::write(path, formats::depfile(target.unwrap_or(input), read)?.as_bytes())?;
+    }
+    if let Some(path) = line.listing.as_deref().or(target.is_none().then_some("-")) {
+        files::write(path, module.disassemble().as_bytes())?;
+    }
+    line.output.as_ref().map_or(Ok(()), |path| files::write(path, &bytes))
+}

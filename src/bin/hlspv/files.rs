@@ -1,0 +1,56 @@
+//! Reading and writing files, with errors that name them.
+
+use crate::Failure;
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+/// The bytes of a file; `-` is the standard input.
+pub fn read(path: &str) -> Result<Vec<u8>, Failure> {
+    let mut bytes = Vec::new();
+    let result = if path == "-" { io::stdin().read_to_end(&mut bytes).map(|_| bytes) } else { fs::read(path) };
+    Ok(result.map_err(|error| format!("cannot read `{path}`: {error}"))?)
+}
+
+pub fn read_text(path: &str) -> Result<String, Failure> {
+    match String::from_utf8(read(path)?) {
+        Ok(text) => Ok(text.trim_start_matches('\u{FEFF}').into()),
+        Err(_) => Err(format!("`{path}` is not UTF-8 text").into()),
+    }
+}
+
+/// Writes a file whole or not at all; `-` is the standard output.
+pub fn write(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Failure> {
+    let path = path.as_ref();
+    let result = if path == Path::new("-") { print(bytes) } else { replace(path, bytes) };
+    Ok(result.map_err(|error| format!("cannot write `{}`: {error}", path.display()))?)
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    static WRITES: AtomicU32 = AtomicU32::new(0);
+    // A rename would replace a link, a pipe or a device, and not what it leads to.
+    if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
+        return match fs::canonicalize(path) {
+            Ok(target) if target.is_file() && !path.starts_with("/dev") => replace(&target, bytes),
+            _ => fs::write(path, bytes),
+        };
+    }
+    let unique = format!(".hlspv-{}-{}.tmp", std::process::id(), WRITES.fetch_add(1, Ordering::Relaxed));
+    let temporary = path.with_file_name(unique);
+    fs::write(&temporary, bytes).and_then(|()| fs::rename(&temporary, path)).inspect_err(|_| _ = fs::remove_file(&temporary))
+}
+
+/// A reader that has had enough, as `head` does, is no failure.
+fn print(bytes: &[u8]) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    match out.write_all(bytes).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        result => result,
+    }
+}
+
+/// There is nowhere to report a failure to write this.
+pub fn print_error(text: &str) {
+    _ = io::stderr().write_all(text.as_bytes());
+}

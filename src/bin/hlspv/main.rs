@@ -1,0 +1,25 @@
+//! The `hlspv` command, which takes DXC's arguments.
+
+mod arguments;
+mod compile;
+mod files;
+mod formats;
+mod render;
+
+use std::process::ExitCode;
+
+/// A failure that has no place in a shader, such as a bad flag or a file that cannot be written.
+type Failure = Box<dyn std::error::Error>;
+
+fn main() -> ExitCode {
+    run().unwrap_or_else(|failure| {
+        files::print_error(&format!("hlspv: error: {failure}\n"));
+        ExitCode::FAILURE
+    })
+}
+
+fn run() -> Result<ExitCode, Failure> {
+    let args = arguments::read()?;
+    // Subcommands go here; anything else is a compile.
+    compile::run(&args)
+}

@@ -1,0 +1,171 @@
+//! Diagnostics as users get them: located in files, and complete without the compiler.
+
+use super::Severity;
+use crate::source::{FileRange, SourceMap, Span};
+use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceSpan, SpanContents};
+use std::fmt;
+use std::ops::Range;
+
+/// The most bytes of a line that an excerpt shows on either side of a label's start.
+const EXCERPT_REACH: usize = 160;
+
+/// A point in a source file, after any `#line`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file's name, as the [`Source`](crate::Source) or the include search spelled it.
+    pub file: String,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column in bytes of UTF-8, from 1.
+    pub column: u32,
+}
+
+impl fmt::Display for Location {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}:{}", self.file, self.line, self.column)
+    }
+}
+
+/// A place that a [`Diagnostic`] points at.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Label {
+    /// Where it starts.
+    pub location: Location,
+    /// What it says; may be empty.
+    pub text: String,
+    /// Its bytes in the excerpts, and those of the line around it.
+    marked: Range<usize>,
+    line: Range<usize>,
+}
+
+/// An error or a warning.
+///
+/// It displays as one line, `FILE:LINE:COLUMN: error[CODE]: message`, and implements [`miette::Diagnostic`] for a
+/// report that quotes the source.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// Whether it stopped the compile.
+    pub severity: Severity,
+    /// A stable name for its kind, such as `E0301`.
+    pub code: &'static str,
+    /// What is wrong.
+    pub message: String,
+    /// Where, unless it concerns the compile as a whole.
+    pub location: Option<Location>,
+    /// That place first, then others that matter, such as an earlier declaration or a macro's definition.
+    pub labels: Vec<Label>,
+    /// Further facts, such as the includes that lead to the place.
+    pub notes: Vec<String>,
+    /// What might repair it.
+    pub help: Option<String>,
+    /// The lines that the labels mark, one after another.
+    excerpts: String,
+}
+
+impl Diagnostic {
+    pub(crate) fn new(found: &super::Diagnostic, severity: Severity, map: &SourceMap, trail: &[(FileRange, String)]) -> Self {
+        let mut report = Diagnostic {
+            severity,
+            code: found.code.number(),
+            message: found.message.clone(),
+            location: None,
+            labels: Vec::new(),
+            notes: found.notes.clone(),
+            help: found.help.clone().or_else(|| found.fixes.first().map(|(_, text)| format!("write `{text}`"))),
+            excerpts: String::new(),
+        };
+        let is_own = |span: Span| span == found.span;
+        if let Some(range) = map.range(found.span) {
+            let text = found.labels.iter().find(|(span, _)| is_own(*span)).map_or("", |(_, text)| text);
+            report.add_label(map, &range, text);
+            report.location = Some(report.labels[0].location.clone());
+            let includers = map.include_trail(&range);
+            report.notes.extend(includers.iter().map(|range| format!("included from {}", locate(map, range))));
+        }
+        for (range, text) in trail {
+            report.add_label(map, range, text);
+        }
+        for (span, text) in found.labels.iter().filter(|(span, _)| !is_own(*span)) {
+            if let Some(range) = map.range(*span) {
+                report.add_label(map, &range, text);
+            }
+        }
+        report
+    }
+
+    fn add_label(&mut self, map: &SourceMap, range: &FileRange, text: &str) {
+        let source = &map.file(range.file).text;
+        let start = source.floor_char_boundary(range.bytes.start as usize);
+        let line_start = start + 1 - (map.file(range.file).line_column(start as u32).1 as usize);
+        // Labels near the start of a line all see the same excerpt of it.
+        let from = if start - line_start < EXCERPT_REACH { line_start } else { source.floor_char_boundary(start - EXCERPT_REACH / 2) };
+        let window = &source[from..source.ceil_char_boundary(from + 2 * EXCERPT_REACH)];
+        let window = window.lines().next().unwrap_or_default();
+        let excerpt = window.replace(|c: char| c.is_ascii_control() && c != '\t', " ") + " \n";
+
+        let location = locate(map, range);
+        let same_line = |label: &&Label| {
+            (&label.location.file, label.location.line) == (&location.file, location.line)
+                && self.excerpts[label.line.clone()] == excerpt
+        };
+        let line = self.labels.iter().find(same_line).map(|label| label.line.clone()).unwrap_or_else(|| {
+            self.excerpts += &excerpt;
+            self.excerpts.len() - excerpt.len()..self.excerpts.len()
+        });
+        let offset = |at: usize| line.start + window.floor_char_boundary(at - from);
+        let marked = offset(start)..offset((range.bytes.end as usize).max(start));
+        self.labels.push(Label { location, text: text.into(), marked, line });
+    }
+}
+
+fn locate(map: &SourceMap, range: &FileRange) -> Location {
+    let at = map.start_of(range);
+    Location { file: at.name.into(), line: at.line, column: at.column }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(location) = &self.location {
+            write!(f, "{location}: ")?;
+        }
+        let severity = if self.severity == Severity::Error { "error" } else { "warning" };
+        write!(f, "{severity}[{}]: {}", self.code, self.message)
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+impl miette::Diagnostic for Diagnostic {
+    fn severity(&self) -> Option<miette::Severity> {
+        Some(if self.severity == Severity::Error { miette::Severity::Error } else { miette::Severity::Warning })
+    }
+
+    fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {
+        self.help.as_ref().map(|help| Box::new(help) as _)
+    }
+
+    fn source_code(&self) -> Option<&dyn miette::SourceCode> {
+        Some(self)
+    }
+
+    fn labels(&self) -> Option<Box<dyn Iterator<Item = LabeledSpan> + '_>> {
+        Some(Box::new(self.labels.iter().enumerate().map(|(index, label)| {
+            let new = if index == 0 { LabeledSpan::new_primary_with_span } else { LabeledSpan::new_with_span };
+            new((!label.text.is_empty()).then(|| label.text.clone()), label.marked.clone())
+        })))
+    }
+}
+
+/// Serves each label's line alone, so a report never scans a file.
+impl miette::SourceCode for Diagnostic {
+    fn read_span(&self, span: &SourceSpan, _: usize, _: usize) -> Result<Box<dyn SpanContents<'_> + '_>, MietteError> {
+        let holds = |label: &&Label| label.marked.start == span.offset() && span.offset() + span.len() < label.line.end;
+        let Label { location, line, .. } = self.labels.iter().find(holds).ok_or(MietteError::OutOfBounds)?;
+        let (row, column) = ((location.line as usize).saturating_sub(1), location.column as usize - 1);
+        let text = &self.excerpts.as_bytes()[line.clone()];
+        Ok(Box::new(MietteSpanContents::new_named(location.file.clone(), text, line.clone().into(), row, column, 1)))
+    }
+}

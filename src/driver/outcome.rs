@@ -1,0 +1,76 @@
+//! What a compile gives back.
+
+use crate::diagnostic::{Report, Severity};
+use std::fmt;
+use std::time::Duration;
+
+/// The product of a compile if it succeeded, and in any case what it said and read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[must_use]
+pub struct Outcome<T> {
+    /// `None` exactly when one of the diagnostics is an error.
+    pub value: Option<T>,
+    /// Errors and warnings, in the order they were found.
+    pub diagnostics: Vec<Report>,
+    /// The main file and each file that was included, in order of first use.
+    pub files: Vec<String>,
+    /// The time that each stage took. The stages may change in any release.
+    pub timings: Vec<(&'static str, Duration)>,
+}
+
+impl<T> Outcome<T> {
+    /// The product without its warnings.
+    ///
+    /// # Errors
+    /// If the compile failed.
+    pub fn into_result(self) -> Result<T, CompileError> {
+        self.value.ok_or(CompileError { diagnostics: self.diagnostics })
+    }
+}
+
+/// A failed compile. It displays its errors, one a line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CompileError {
+    /// At least one error, and any warnings.
+    pub diagnostics: Vec<Report>,
+}
+
+impl fmt::Display for CompileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let errors = self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
+        f.write_str(&errors.map(ToString::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl std::error::Error for CompileError {}
+
+impl miette::Diagnostic for CompileError {
+    fn related(&self) -> Option<Box<dyn Iterator<Item = &dyn miette::Diagnostic> + '_>> {
+        Some(Box::new(self.diagnostics.iter().map(|diagnostic| diagnostic as _)))
+    }
+}
+
+/// A SPIR-V module.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Module {
+    pub(super) words: Vec<u32>,
+}
+
+impl Module {
+    /// The words, as `vkCreateShaderModule` takes them.
+    pub fn words(&self) -> &[u32] {
+        &self.words
+    }
+
+    /// The contents of a `.spv` file, which are little-endian.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.words.iter().flat_map(|word| word.to_le_bytes()).collect()
+    }
+
+    /// The module as assembly.
+    pub fn disassemble(&self) -> String {
+        crate::spirv::disassemble(&self.words)
+    }
+}

@@ -1,0 +1,130 @@
+//! The stages of one compile, in order.
+
+use super::{Module, Outcome, Source, warnings};
+use crate::diagnostic::{Code, Diagnostics, Severity};
+use crate::limits::STACK_BYTES;
+use crate::options::{Emit, Options};
+use crate::source::{Interner, SourceFile, SourceMap, Span, decode};
+use crate::syntax::{Input, Preprocessor, WarningPragmas};
+use crate::{ir, lower, opt, sema, spirv, syntax};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// The state of one compile.
+pub(super) struct Job<'a> {
+    source: &'a Source<'a>,
+    options: &'a Options,
+    names: Interner,
+    map: SourceMap,
+    diagnostics: Diagnostics,
+    pragmas: WarningPragmas,
+    timings: Vec<(&'static str, Duration)>,
+    stage_start: Instant,
+}
+
+/// Runs `stages` on a stack that the stated limits cannot overflow, and turns a panic into an error.
+pub(super) fn run<'a, T: Send>(
+    source: &'a Source,
+    options: &'a Options,
+    stages: impl FnOnce(&mut Job<'a>) -> Option<T> + Send,
+) -> Outcome<T> {
+    let mut job = Job {
+        source,
+        options,
+        names: syntax::interner(),
+        map: SourceMap::default(),
+        diagnostics: Diagnostics::default(),
+        pragmas: WarningPragmas::default(),
+        timings: Vec::new(),
+        stage_start: Instant::now(),
+    };
+    let result = std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().name("hlspv".into()).stack_size(STACK_BYTES);
+        match builder.spawn_scoped(scope, || catch_unwind(AssertUnwindSafe(|| stages(&mut job)))) {
+            Ok(thread) => thread.join().and_then(|result| result).map_err(|panic| {
+                let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+                format!("internal error: {}", text.unwrap_or("unknown"))
+            }),
+            Err(error) => Err(format!("cannot start the compiler's thread: {error}")),
+        }
+    });
+    let value = result.unwrap_or_else(|message| {
+        job.diagnostics.error(Code::Internal, Span::NONE, message);
+        None
+    });
+    let diagnostics = warnings::reports(&job.diagnostics, &options.warnings, &job.pragmas, &job.map, &job.names);
+    Outcome {
+        value: value.filter(|_| diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)),
+        diagnostics,
+        files: job.map.files().map(|(_, file)| file).filter(|file| !file.is_builtin()).map(|file| file.name.clone()).collect(),
+        timings: job.timings,
+    }
+}
+
+impl Job<'_> {
+    pub fn preprocessed_text(&mut self) -> Option<String> {
+        let input = input(self.source, self.options);
+        let text = syntax::print(Preprocessor::new(&input, &mut self.names, &mut self.map, &mut self.diagnostics));
+        self.passed("preprocess").then_some(text)
+    }
+
+    pub fn module(&mut self) -> Option<Module> {
+        let mut module = self.optimized()?;
+        let words = spirv::write(&mut module, self.options, &self.map, &mut self.diagnostics);
+        self.passed("write").then_some(Module { words })
+    }
+
+    pub fn text(&mut self, form: Emit) -> Option<String> {
+        Some(match form {
+            Emit::LoweredIr => self.lowered()?.to_string(),
+            Emit::Ir => self.optimized()?.to_string(),
+            Emit::Assembly => self.module()?.disassemble(),
+        })
+    }
+
+    fn optimized(&mut self) -> Option<ir::Module> {
+        let mut module = self.lowered()?;
+        opt::optimize(&mut module, self.options, &mut self.diagnostics);
+        self.passed("optimize").then_some(module)
+    }
+
+    fn lowered(&mut self) -> Option<ir::Module> {
+        let program = self.checked()?;
+        let module = lower::lower(&program, self.options, &self.names, &mut self.diagnostics);
+        self.passed("lower").then_some(module)
+    }
+
+    fn checked(&mut self) -> Option<sema::Program> {
+        if self.options.profile.is_none() {
+            self.diagnostics.error(Code::InvalidOption, Span::NONE, "no profile is set: pass one such as `-T ps_6_0`");
+            return None;
+        }
+        let ast = self.parsed()?;
+        let program = sema::check(&ast, &mut self.names, self.options, &mut self.diagnostics);
+        self.passed("analyze").then_some(program)
+    }
+
+    /// The tree, which may have errors that do not disturb analysis.
+    fn parsed(&mut self) -> Option<syntax::ast::Ast> {
+        let input = input(self.source, self.options);
+        let source = Preprocessor::new(&input, &mut self.names, &mut self.map, &mut self.diagnostics);
+        let tokens = syntax::tokenize(source, &mut self.pragmas);
+        let clean = self.passed("preprocess");
+        let ast = syntax::parse(tokens.filter(|_| clean)?, &mut self.names, &mut self.diagnostics);
+        self.passed("parse");
+        ast
+    }
+
+    /// Records the end of a stage, and returns whether there is still no error.
+    fn passed(&mut self, stage: &'static str) -> bool {
+        let now = Instant::now();
+        self.timings.push((stage, now - std::mem::replace(&mut self.stage_start, now)));
+        !self.diagnostics.has_errors()
+    }
+}
+
+fn input<'a>(source: &'a Source, options: &'a Options) -> Input<'a> {
+    let main = Arc::new(SourceFile::new(source.name.into(), decode(source.bytes.to_vec())));
+    Input { main, options, resolver: source.includes }
+}

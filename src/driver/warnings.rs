@@ -1,0 +1,56 @@
+//! Chooses the diagnostics that users see.
+
+use crate::diagnostic::{Code, Diagnostic, Diagnostics, Report, Severity};
+use crate::limits::{REPORTED_ERRORS, REPORTED_WARNINGS};
+use crate::options::{WarningLevel, Warnings};
+use crate::source::{Interner, SourceMap, Span};
+use crate::syntax::WarningPragmas;
+use rustc_hash::FxHashSet;
+
+/// Applies `-W` flags and pragmas, drops repeats and what is past the limits, and locates the rest.
+pub(super) fn reports(
+    found: &Diagnostics,
+    flags: &Warnings,
+    pragmas: &WarningPragmas,
+    map: &SourceMap,
+    names: &Interner,
+) -> Vec<Report> {
+    let mut reports = Vec::new();
+    let mut seen = FxHashSet::default();
+    let (mut errors, mut warnings) = (0, 0);
+    for diagnostic in found.iter() {
+        let Some(severity) = severity(diagnostic, flags, pragmas) else { continue };
+        if !seen.insert((diagnostic.span, &diagnostic.message)) {
+            continue;
+        }
+        let (count, limit, what) = match severity {
+            Severity::Error => (&mut errors, REPORTED_ERRORS, "errors"),
+            Severity::Warning => (&mut warnings, REPORTED_WARNINGS, "warnings"),
+        };
+        *count += 1;
+        if *count <= limit {
+            let in_macro = |(name, range)| (range, format!("in the macro `{}`", names.resolve(name)));
+            let trail: Vec<_> = map.macro_trail(diagnostic.span).into_iter().map(in_macro).collect();
+            reports.push(Report::new(diagnostic, severity, map, &trail));
+        } else if *count == limit + 1 {
+            let message = format!("only the first {limit} {what} are shown");
+            reports.push(Report::new(&Diagnostic::error(Code::LimitExceeded, Span::NONE, message), severity, map, &[]));
+        }
+    }
+    reports
+}
+
+fn severity(diagnostic: &Diagnostic, flags: &Warnings, pragmas: &WarningPragmas) -> Option<Severity> {
+    let flag = diagnostic.code.flag();
+    let level = match flag.and_then(|flag| pragmas.level(flag, diagnostic.span)) {
+        _ if diagnostic.severity == Severity::Error => WarningLevel::Error,
+        Some(WarningLevel::Warn) if flags.suppress => WarningLevel::Ignore,
+        Some(level) => level,
+        None => flags.level(flag),
+    };
+    match level {
+        WarningLevel::Ignore => None,
+        WarningLevel::Warn => Some(Severity::Warning),
+        WarningLevel::Error => Some(Severity::Error),
+    }
+}

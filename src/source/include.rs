@@ -1,0 +1,47 @@
+//! How files reach the compiler, which does no I/O of its own.
+
+use std::borrow::Cow;
+use std::io;
+
+/// Supplies the files that a shader includes.
+///
+/// The compiler does the searching: it joins the name in an `#include` to the including file's folder and to each
+/// `-I` folder, and asks for each such path until one exists. Closures implement this trait:
+///
+/// ```
+/// # fn takes(_: &dyn hlspv::IncludeResolver) {}
+/// takes(&|path: &str| std::fs::read(path));
+/// ```
+pub trait IncludeResolver: Sync {
+    /// The bytes of the file at `path`, whose separators are `/`.
+    ///
+    /// # Errors
+    /// [`io::ErrorKind::NotFound`] continues the search. Other errors are reported at the `#include`.
+    fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+}
+
+impl<F: Fn(&str) -> io::Result<Vec<u8>> + Sync> IncludeResolver for F {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        self(path)
+    }
+}
+
+/// The text of a file in UTF-8, or in UTF-16 with a byte order mark. Other bytes become U+FFFD, which is harmless
+/// in a comment and an error elsewhere.
+pub(crate) fn decode(mut bytes: Vec<u8>) -> String {
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes[2..].as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    let text = match bytes[..] {
+        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
+        _ => {
+            if bytes.starts_with("\u{FEFF}".as_bytes()) {
+                bytes.drain(..3);
+            }
+            String::from_utf8(bytes).unwrap_or_else(|error| Cow::into_owned(String::from_utf8_lossy(error.as_bytes())))
+        }
+    };
+    // A file with no line feed at all may end its lines with a carriage return alone.
+    if text.contains('\n') { text } else { text.replace('\r', "\n") }
+}

@@ -1,0 +1,425 @@
+//! Settles what a context-free grammar cannot, by retagging tokens in one pass before the parser runs.
+//!
+//! It marks the brackets of template arguments, the `(` of casts, and the words that are modifiers only in places.
+//! HLSL has no pointers, so a name after a type always declares; that and the brackets give scopes good enough to
+//! break ties. Where a name's meaning is in doubt, the tokens around it decide.
+
+mod ambiguity;
+mod effects;
+mod scopes;
+
+use super::token::{Kind, Lexeme};
+use super::words;
+use crate::diagnostic::{Code, Diagnostics};
+use crate::limits::NESTING_DEPTH;
+use crate::source::{Interner, Span};
+use scopes::{Meaning, ScopeId, Scopes};
+
+/// How many [`Kind::End`] tokens must follow the input, so that looking ahead needs no check.
+pub(super) const LOOKAHEAD: usize = 4;
+
+/// Retags `tokens`. Returns false, with an error, if brackets nest too deeply.
+pub(super) fn classify(tokens: &mut [Lexeme], names: &mut Interner, diagnostics: &mut Diagnostics) -> bool {
+    let mut scopes = Scopes::new(names.len());
+    let file = scopes.open();
+    // Other built-in templates are known by how they are used.
+    for name in [words::VECTOR, words::MATRIX, words::RAY_QUERY] {
+        scopes.declare(file, name, Meaning::TYPE, true);
+    }
+    for name in [words::LOAD, words::STORE] {
+        scopes.declare(file, name, Meaning::FUNCTION, true);
+    }
+    let mut classifier = Classifier {
+        tokens,
+        names,
+        diagnostics,
+        scopes,
+        brackets: Vec::new(),
+        level: Level::new(file, Body::Members),
+        outer_levels: Vec::new(),
+        previous: Previous::Other,
+    };
+    let mut at = 1;
+    while classifier.kind(at) != Kind::End {
+        classifier.step(at);
+        if classifier.brackets.len() > NESTING_DEPTH {
+            classifier.diagnostics.error(Code::LimitExceeded, Span::token(at as u32), super::too_deep());
+            return false;
+        }
+        at += 1;
+    }
+    true
+}
+
+struct Classifier<'a> {
+    tokens: &'a mut [Lexeme],
+    names: &'a mut Interner,
+    diagnostics: &'a mut Diagnostics,
+    scopes: Scopes,
+    /// The open brackets, each with its token.
+    brackets: Vec<(Bracket, usize)>,
+    level: Level,
+    outer_levels: Vec<Level>,
+    previous: Previous,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Bracket {
+    Brace,
+    Square,
+    /// `(` where an operand may start: a cast or a parenthesized expression.
+    Operand,
+    /// `(` after an operand or a declared name.
+    Call,
+    /// `(` after `if`, `for`, `while` or `switch`.
+    Control,
+    Decltype,
+    TemplateArgs,
+    TemplateParams,
+}
+
+/// What the tokens so far ended with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Previous {
+    /// What may be a type, so that a name after it is being declared.
+    Name,
+    /// Any other operand.
+    Operand,
+    /// `struct`, `enum` and the like, and any attributes after them.
+    TagKeyword,
+    Dot,
+    Scope,
+    Other,
+}
+
+/// What a pair of braces holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Body {
+    /// The inside of a file or a namespace.
+    Members,
+    /// The inside of a struct.
+    Fields,
+    /// The members of a `cbuffer`, which belong to the scope around it.
+    Buffer,
+    Enumerators,
+    Statements,
+    Initializer,
+}
+
+/// The inside of a pair of braces.
+#[derive(Clone, Copy)]
+struct Level {
+    scope: ScopeId,
+    body: Body,
+    /// How many brackets are open directly inside the braces.
+    base: usize,
+    item: Item,
+}
+
+/// What has been seen of the current declaration or statement.
+#[derive(Clone, Copy, Default)]
+struct Item {
+    /// The scope of its template parameters, its parameters, or a loop's variables.
+    parameters: Option<ScopeId>,
+    is_template: bool,
+    is_typedef: bool,
+    /// Whether it has declared a variable or a typedef, so that another may follow a comma.
+    has_declarator: bool,
+    in_initializer: bool,
+    /// What a `{` would open, if not statements.
+    opens: Option<Body>,
+}
+
+impl Level {
+    fn new(scope: ScopeId, body: Body) -> Self {
+        Level { scope, body, base: 0, item: Item::default() }
+    }
+}
+
+impl Classifier<'_> {
+    #[inline]
+    fn kind(&self, at: usize) -> Kind {
+        self.tokens[at].kind
+    }
+
+    fn innermost(&self) -> Option<Bracket> {
+        self.brackets.last().map(|&(bracket, _)| bracket)
+    }
+
+    /// Whether no bracket is open inside the current braces.
+    fn at_level(&self) -> bool {
+        self.brackets.len() == self.level.base
+    }
+
+    #[inline]
+    fn step(&mut self, at: usize) {
+        self.previous = match self.kind(at) {
+            Kind::Ident => self.name(at),
+            Kind::Number | Kind::Str | Kind::Char | Kind::Bool | Kind::This => Previous::Operand,
+            Kind::Dot => Previous::Dot,
+            Kind::LParen => self.open_paren(at),
+            Kind::RParen => self.close_paren(at),
+            Kind::LBracket => self.open_square(at),
+            Kind::RBracket => self.close_square(),
+            Kind::LBrace => self.open_brace(at),
+            Kind::RBrace => self.close_brace(),
+            Kind::Lt => self.less_than(at),
+            Kind::Gt | Kind::Ge | Kind::Shr | Kind::ShrEq => self.greater_than(at),
+            Kind::Semi => self.semicolon(),
+            Kind::Comma => self.comma(at),
+            Kind::Eq => self.equals(at),
+            Kind::Scope if self.previous == Previous::Name && !self.is_numeric_type(at - 1) => Previous::Scope,
+            Kind::Scope => self.retag(at, Kind::RootScope, Previous::Scope),
+            Kind::Contextual => self.contextual(at),
+            Kind::Operator => self.operator(at),
+            Kind::Sizeof if self.kind(at + 1) != Kind::LParen => self.retag(at, Kind::BareSizeof, Previous::Other),
+            Kind::Template if matches!(self.previous, Previous::Dot | Previous::Scope) => {
+                self.retag(at, Kind::Padding, self.previous)
+            }
+            Kind::Padding | Kind::Modifier => self.previous,
+            Kind::PlusPlus | Kind::MinusMinus if matches!(self.previous, Previous::Name | Previous::Operand) => {
+                Previous::Operand
+            }
+            kind @ (Kind::Record | Kind::Enum | Kind::Namespace | Kind::Buffer | Kind::Typedef | Kind::Using | Kind::Typename) => {
+                self.keyword(kind, at)
+            }
+            _ => Previous::Other,
+        };
+    }
+
+    fn retag(&mut self, at: usize, kind: Kind, previous: Previous) -> Previous {
+        self.tokens[at].kind = kind;
+        previous
+    }
+
+    fn declare(&mut self, at: usize, meaning: Meaning) {
+        let (scope, visible) = if self.at_level() {
+            (self.level.scope, self.level.body != Body::Statements)
+        } else {
+            (*self.level.item.parameters.get_or_insert_with(|| self.scopes.open()), false)
+        };
+        self.scopes.declare(scope, self.tokens[at].symbol, meaning, visible);
+    }
+
+    #[inline]
+    fn name(&mut self, at: usize) -> Previous {
+        match self.previous {
+            Previous::Name => self.declarator(at),
+            Previous::TagKeyword if self.kind(at + 1) != Kind::Scope => self.declare(at, Meaning::TYPE),
+            Previous::Other if words::is_technique(self.tokens[at].symbol) && self.skip_technique(at) => {
+                return Previous::Other;
+            }
+            _ => {}
+        }
+        Previous::Name
+    }
+
+    fn declarator(&mut self, at: usize) {
+        let (item, at_level) = (self.level.item, self.at_level());
+        let meaning = match self.kind(at + 1) {
+            Kind::Scope => return,
+            Kind::Lt if !self.is_effect_annotation(at + 1) => return,
+            _ if at_level && item.is_typedef => Meaning::TYPE,
+            Kind::LParen => Meaning::FUNCTION,
+            _ if at_level && item.is_template => Meaning::FUNCTION,
+            _ => Meaning::VALUE,
+        };
+        if at_level {
+            self.level.item.opens = None;
+            self.level.item.has_declarator = meaning != Meaning::FUNCTION;
+        }
+        self.declare(at, meaning);
+    }
+
+    fn keyword(&mut self, keyword: Kind, at: usize) -> Previous {
+        let names_next = matches!(self.kind(at + 1), Kind::Ident | Kind::Contextual);
+        let opens = match keyword {
+            Kind::Enum => Body::Enumerators,
+            Kind::Record if self.kind(at - 1) == Kind::Enum => return Previous::TagKeyword,
+            Kind::Record => Body::Fields,
+            Kind::Namespace => Body::Members,
+            Kind::Buffer => Body::Buffer,
+            _ => {
+                self.level.item.is_typedef |= keyword == Kind::Typedef;
+                if names_next && !matches!(self.kind(at + 2), Kind::Scope | Kind::Lt) && keyword != Kind::Typedef {
+                    self.declare(at + 1, Meaning::TYPE);
+                }
+                return Previous::Other;
+            }
+        };
+        if self.at_level() {
+            self.level.item.opens = Some(opens);
+        }
+        if matches!(keyword, Kind::Record | Kind::Enum) { Previous::TagKeyword } else { Previous::Other }
+    }
+
+    /// Makes one name of `operator` and the tokens of its operator. A conversion keeps its keyword.
+    fn operator(&mut self, at: usize) -> Previous {
+        let len = match (self.kind(at + 1), self.kind(at + 2)) {
+            (Kind::LParen, Kind::RParen) | (Kind::LBracket, Kind::RBracket) => 2,
+            (Kind::LParen | Kind::LBrace | Kind::RBrace | Kind::Semi | Kind::Scope, _) => return Previous::Other,
+            (kind, _) if kind.punctuation().is_some() => 1,
+            _ => return Previous::Other,
+        };
+        let mut name = String::from("operator");
+        for token in &mut self.tokens[at + 1..=at + len] {
+            name.extend(std::mem::replace(&mut token.kind, Kind::Padding).punctuation());
+        }
+        self.tokens[at] = Lexeme { kind: Kind::Ident, symbol: self.names.intern(&name) };
+        self.declare(at, Meaning::FUNCTION);
+        Previous::Name
+    }
+
+    fn equals(&mut self, at: usize) -> Previous {
+        if self.at_level() {
+            self.level.item.in_initializer = true;
+            self.skip_sampler_state(at);
+        }
+        Previous::Other
+    }
+
+    #[inline]
+    fn comma(&mut self, at: usize) -> Previous {
+        if self.at_level() {
+            self.level.item.in_initializer = false;
+            if self.level.item.has_declarator {
+                return Previous::Name;
+            }
+            self.enumerator(at + 1);
+        }
+        Previous::Other
+    }
+
+    fn enumerator(&mut self, at: usize) {
+        if self.level.body == Body::Enumerators {
+            self.declare(at, Meaning::VALUE);
+        }
+    }
+
+    fn semicolon(&mut self) -> Previous {
+        if self.innermost() != Some(Bracket::Control) {
+            self.end_item();
+        }
+        Previous::Other
+    }
+
+    fn end_item(&mut self) {
+        self.brackets.truncate(self.level.base);
+        if let Some(scope) = std::mem::take(&mut self.level.item).parameters {
+            self.scopes.close(scope);
+        }
+    }
+
+    fn open_brace(&mut self, at: usize) -> Previous {
+        let item = self.level.item;
+        let body = match item.opens {
+            _ if item.in_initializer || self.level.body == Body::Initializer || !self.at_level() => Body::Initializer,
+            Some(body) => body,
+            None if item.has_declarator && self.skip_state_block(at, at) => return Previous::Other,
+            None => Body::Statements,
+        };
+        let scope = if matches!(body, Body::Buffer | Body::Initializer) { self.level.scope } else { self.scopes.open() };
+        self.brackets.push((Bracket::Brace, at));
+        let inner = Level { base: self.brackets.len(), ..Level::new(scope, body) };
+        self.outer_levels.push(std::mem::replace(&mut self.level, inner));
+        self.enumerator(at + 1);
+        Previous::Other
+    }
+
+    fn close_brace(&mut self) -> Previous {
+        self.end_item();
+        let Some(outer) = self.outer_levels.pop() else { return Previous::Other };
+        let inner = std::mem::replace(&mut self.level, outer);
+        self.brackets.pop();
+        if !matches!(inner.body, Body::Buffer | Body::Initializer) {
+            self.scopes.close(inner.scope);
+        }
+        match inner.body {
+            Body::Initializer => Previous::Operand,
+            // Declarators may follow a struct or an enum.
+            Body::Fields | Body::Enumerators => {
+                self.level.item.opens = None;
+                Previous::Name
+            }
+            _ => {
+                self.end_item();
+                Previous::Other
+            }
+        }
+    }
+
+    fn open_square(&mut self, at: usize) -> Previous {
+        if self.kind(at + 1) == Kind::LBracket {
+            self.tokens[at].kind = Kind::AttributeOpen;
+        }
+        self.brackets.push((Bracket::Square, at));
+        Previous::Other
+    }
+
+    /// Closes the innermost bracket that `is_match` accepts, and any template brackets left open inside it.
+    fn close(&mut self, is_match: fn(Bracket) -> bool) -> Option<(Bracket, usize)> {
+        while self.brackets.pop_if(|open| matches!(open.0, Bracket::TemplateArgs | Bracket::TemplateParams)).is_some() {}
+        self.brackets.pop_if(|open| is_match(open.0))
+    }
+
+    fn close_square(&mut self) -> Previous {
+        match self.close(|bracket| bracket == Bracket::Square).map(|(_, open)| self.kind(open - 1)) {
+            Some(Kind::Record) => Previous::TagKeyword,
+            Some(Kind::Semi | Kind::LBrace | Kind::RBrace) => Previous::Other,
+            _ => Previous::Operand,
+        }
+    }
+
+    #[inline]
+    fn open_paren(&mut self, at: usize) -> Previous {
+        let bracket = match self.kind(at - 1) {
+            _ if matches!(self.previous, Previous::Name | Previous::Operand) => Bracket::Call,
+            Kind::If | Kind::For | Kind::While | Kind::Switch => Bracket::Control,
+            Kind::Decltype => Bracket::Decltype,
+            Kind::Sizeof | Kind::StaticAssert => Bracket::Call,
+            _ => Bracket::Operand,
+        };
+        self.brackets.push((bracket, at));
+        Previous::Other
+    }
+
+    #[inline]
+    fn close_paren(&mut self, at: usize) -> Previous {
+        match self.close(|bracket| !matches!(bracket, Bracket::Brace | Bracket::Square)) {
+            Some((Bracket::Operand, open)) if self.is_cast(open, at) => self.retag(open, Kind::CastOpen, Previous::Other),
+            Some((Bracket::Control, _)) => Previous::Other,
+            Some((Bracket::Decltype, _)) => Previous::Name,
+            _ => Previous::Operand,
+        }
+    }
+
+    fn less_than(&mut self, at: usize) -> Previous {
+        let bracket = match self.kind(at - 1) {
+            Kind::Template => Bracket::TemplateParams,
+            Kind::StaticCast => Bracket::TemplateArgs,
+            _ if self.skip_effect_annotation(at) => return Previous::Operand,
+            _ if self.previous == Previous::Name && self.opens_template_args(at) => Bracket::TemplateArgs,
+            _ => return Previous::Other,
+        };
+        self.level.item.is_template |= bracket == Bracket::TemplateParams;
+        self.brackets.push((bracket, at));
+        self.retag(at, Kind::TemplateOpen, Previous::Other)
+    }
+
+    fn greater_than(&mut self, at: usize) -> Previous {
+        let previous = match self.innermost() {
+            Some(Bracket::TemplateArgs) => Previous::Name,
+            Some(Bracket::TemplateParams) => Previous::Other,
+            _ => return Previous::Other,
+        };
+        self.brackets.pop();
+        // The rest of a longer operator moves into the padding behind it.
+        match self.kind(at) {
+            Kind::Shr => self.tokens[at + 1].kind = Kind::Gt,
+            Kind::Ge => self.tokens[at + 1].kind = Kind::Eq,
+            Kind::ShrEq => self.tokens[at + 1].kind = Kind::Ge,
+            _ => {}
+        }
+        self.retag(at, Kind::TemplateClose, previous)
+    }
+}

@@ -1,0 +1,158 @@
+//! Text to preprocessing tokens, a directive or a run of lines between directives at a time.
+
+use super::token::{Flags, Kind, Token};
+use crate::source::{ExpansionId, Interner, Symbol};
+use logos::{Lexer, Logos};
+
+/// How much one call of [`lex`] reads.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Extent {
+    /// The rest of a logical line.
+    Line,
+    /// From the start of a line to the next directive.
+    Text,
+}
+
+/// Why [`lex`] stopped.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Stop {
+    /// After the line, or at the end of the text.
+    End,
+    /// Just after the `#` of a directive.
+    Directive,
+    /// At a `/*` that is never closed.
+    OpenComment,
+}
+
+/// Appends the tokens from `text[start..]` to `out`, and returns where and why it stopped.
+/// `base` is the global position of the text's first byte.
+pub(super) fn lex(
+    text: &str,
+    start: usize,
+    base: u32,
+    extent: Extent,
+    names: &mut Interner,
+    out: &mut Vec<Token>,
+) -> (usize, Stop) {
+    let mut lexer = Kind::lexer(text);
+    lexer.bump(start);
+    let mut line_start = out.len();
+    // Where a token with no space before it would start.
+    let mut adjacent = if extent == Extent::Line { start } else { usize::MAX };
+    while let Some(result) = lexer.next() {
+        let mut span = lexer.span();
+        let (kind, symbol) = match result {
+            Ok(kind @ (Kind::Ident | Kind::Number | Kind::Str | Kind::Char)) => (kind, names.intern(lexer.slice())),
+            Ok(Kind::Newline) if extent == Extent::Line => return (span.start + 1, Stop::End),
+            Ok(Kind::Newline) => {
+                line_start = out.len();
+                continue;
+            }
+            Ok(Kind::Comment) => continue,
+            Ok(Kind::Splice) => {
+                if adjacent == span.start {
+                    if let Some(last) = out[line_start..].last_mut() {
+                        lexer.bump(continue_token(last, &text[span.end..], names));
+                    }
+                    adjacent = lexer.span().end;
+                }
+                continue;
+            }
+            Ok(Kind::Hash) if extent == Extent::Text && out.len() == line_start => return (span.end, Stop::Directive),
+            Ok(kind) => (kind, Symbol::EMPTY),
+            Err(()) if text[span.start..].starts_with("/*") => return (span.start, Stop::OpenComment),
+            Err(()) => {
+                // A quote that is never closed must not swallow the rest of its line.
+                span.end = text.ceil_char_boundary(span.start + 1);
+                lexer = Kind::lexer(text);
+                lexer.bump(span.end);
+                (Kind::Invalid, names.intern(&text[span.clone()]))
+            }
+        };
+        out.push(Token {
+            kind,
+            flags: if span.start == adjacent { Flags::empty() } else { Flags::SPACE },
+            len: span.len().min(u16::MAX.into()) as u16,
+            symbol,
+            position: base + span.start as u32,
+            expansion: ExpansionId::NONE,
+        });
+        adjacent = span.end;
+    }
+    (text.len(), Stop::End)
+}
+
+/// Extends `token` over a line splice that cuts it in two, and returns how much of `rest` it took.
+#[cold]
+fn continue_token(token: &mut Token, rest: &str, names: &mut Interner) -> usize {
+    let word = rest.find(|c: char| c.is_whitespace() || c == '\\').unwrap_or(rest.len());
+    if word == 0 {
+        return 0;
+    }
+    let head = token.spelling(names).len();
+    let joined = [token.spelling(names), &rest[..word]].concat();
+    match first_token(&joined) {
+        Some((kind, len)) if len > head => {
+            (token.kind, token.symbol) = (kind, names.intern(&joined[..len]));
+            len - head
+        }
+        _ => 0,
+    }
+}
+
+/// The kind and length of the token that `text` starts with.
+pub(super) fn first_token(text: &str) -> Option<(Kind, usize)> {
+    let mut lexer = Kind::lexer(text);
+    let kind = lexer.next()?.ok().filter(|&kind| kind != Kind::Comment)?;
+    Some((kind, lexer.span().end))
+}
+
+/// Takes the rest of a preprocessing number, but leaves a swizzle: `1.xxx`, `1.0.xx`.
+pub(super) fn number(lexer: &mut Lexer<Kind>) {
+    let rest = lexer.remainder().as_bytes();
+    let hexadecimal = matches!(rest.first(), Some(b'x' | b'X'));
+    let mut dotted = lexer.slice().starts_with('.');
+    let mut len = 0;
+    while let Some(&byte) = rest.get(len) {
+        match byte {
+            b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'_' => {}
+            b'.' if !dotted && rest[len..].starts_with(b".#INF") => (dotted, len) = (true, len + 1),
+            b'.' if !dotted && !matches!(rest.get(len + 1), Some(b'x' | b'r')) => dotted = true,
+            b'+' | b'-' if len > 0 && rest[len - 1] | 0x20 == if hexadecimal { b'p' } else { b'e' } => {}
+            _ => break,
+        }
+        len += 1;
+    }
+    lexer.bump(len);
+}
+
+pub(super) fn line_comment(lexer: &mut Lexer<Kind>) {
+    lexer.bump(line_end(lexer.remainder().as_bytes(), 0));
+}
+
+pub(super) fn block_comment(lexer: &mut Lexer<Kind>) -> bool {
+    comment_end(lexer.remainder().as_bytes(), 0).map(|end| lexer.bump(end)).is_some()
+}
+
+/// The first line feed from `from` on that no backslash escapes, or the end of the text.
+pub(super) fn line_end(text: &[u8], mut from: usize) -> usize {
+    while let Some(found) = memchr::memchr(b'\n', &text[from..]) {
+        if !is_spliced(text, from + found) {
+            return from + found;
+        }
+        from += found + 1;
+    }
+    text.len()
+}
+
+/// Whether a backslash escapes the line feed at `newline`.
+#[inline]
+pub(super) fn is_spliced(text: &[u8], newline: usize) -> bool {
+    text[..newline].iter().rev().find(|byte| !matches!(byte, b' ' | b'\t' | b'\r')) == Some(&b'\\')
+}
+
+/// Just past the first `*/` from `from` on.
+pub(super) fn comment_end(text: &[u8], from: usize) -> Option<usize> {
+    let body = &text[from..];
+    memchr::memchr_iter(b'/', body).find(|&slash| slash > 0 && body[slash - 1] == b'*').map(|slash| from + slash + 1)
+}

@@ -1,0 +1,102 @@
+//! Sorting out what follows a declarator's `:`, which the grammar reads as an expression.
+
+use super::Builder;
+use crate::diagnostic::Code;
+use crate::source::Span;
+use crate::syntax::ast::*;
+
+type Malformed = (Span, &'static str);
+
+impl Builder<'_> {
+    pub(super) fn annotation(&mut self, earlier: Option<List<Annotation>>, value: ExprId) -> List<Annotation> {
+        let (earlier, span) = (earlier.unwrap_or_default(), self.ast[value].span);
+        match self.annotation_kind(value) {
+            Ok(kind) => self.append(earlier, Annotation { kind, span }),
+            Err((span, message)) => {
+                self.diagnostics.error(Code::InvalidAnnotation, span, message);
+                earlier
+            }
+        }
+    }
+
+    fn annotation_kind(&mut self, value: ExprId) -> Result<AnnotationKind, Malformed> {
+        let Expr { kind, span } = self.ast[value];
+        match kind {
+            ExprKind::Name(symbol) => Ok(AnnotationKind::Semantic(Name { symbol, span })),
+            ExprKind::Call { callee, args } => match self.word(callee) {
+                "register" => self.register(&self.ast[args], span).map(AnnotationKind::Register),
+                "packoffset" => self.pack_offset(&self.ast[args]).ok_or((span, "expected an offset such as `c2` or `c2.y`")),
+                access @ ("read" | "write") => {
+                    let write = access == "write";
+                    self.stages(args).map(|stages| AnnotationKind::PayloadAccess { write, stages })
+                }
+                _ => Ok(AnnotationKind::BitWidth(value)),
+            },
+            _ => Ok(AnnotationKind::BitWidth(value)),
+        }
+    }
+
+    /// The identifier that `expr` is; empty if it is anything else.
+    fn word(&self, expr: ExprId) -> &str {
+        if let ExprKind::Name(symbol) = self.ast[expr].kind { self.names.resolve(symbol) } else { "" }
+    }
+
+    fn register(&self, mut args: &[ExprId], span: Span) -> Result<Register, Malformed> {
+        let mut register = Register { slot: None, space: None, profile: None };
+        if let [rest @ .., last] = args
+            && let Some(number) = self.word(*last).strip_prefix("space")
+        {
+            let malformed = (self.ast[*last].span, "expected a space such as `space1`, whose number fits in 32 bits");
+            (register.space, args) = (Some(number.parse().map_err(|_| malformed)?), rest);
+        }
+        if let [profile, _] = args
+            && let ExprKind::Name(symbol) = self.ast[*profile].kind
+            && self.slot(*profile).is_none()
+        {
+            (register.profile, args) = (Some(symbol), &args[1..]);
+        }
+        match args {
+            [] if register.space.is_some() => {}
+            [slot] => {
+                let malformed = (self.ast[*slot].span, "expected a register such as `t3`, whose number fits in 32 bits");
+                register.slot = Some(self.slot(*slot).ok_or(malformed)?);
+            }
+            _ => return Err((span, "expected `register(t3)`, `register(t3, space1)` or `register(space1)`")),
+        }
+        Ok(register)
+    }
+
+    /// `t3`, or `t3[2]`, which is `t5`.
+    fn slot(&self, expr: ExprId) -> Option<(u8, u32)> {
+        let (name, offset) = match self.ast[expr].kind {
+            ExprKind::Index { base, index } => match self.ast[index?].kind {
+                ExprKind::Int { value, .. } => (base, u32::try_from(value).ok()?),
+                _ => return None,
+            },
+            _ => (expr, 0),
+        };
+        let (letter, digits) = self.word(name).split_at_checked(1)?;
+        let number = if digits.is_empty() { 0 } else { digits.parse::<u32>().ok()? };
+        Some((letter.as_bytes()[0].to_ascii_lowercase(), number.checked_add(offset)?))
+    }
+
+    fn pack_offset(&self, args: &[ExprId]) -> Option<AnnotationKind> {
+        let &[offset] = args else { return None };
+        let (register, component) = match self.ast[offset].kind {
+            ExprKind::Member { base, name } => {
+                let letter = self.names.resolve(name.symbol);
+                (base, ["x", "y", "z", "w", "r", "g", "b", "a"].iter().position(|&known| known == letter)? as u8 % 4)
+            }
+            _ => (offset, 0),
+        };
+        let (_, register) = self.slot(register).filter(|&(letter, _)| letter == b'c')?;
+        Some(AnnotationKind::PackOffset { register, component })
+    }
+
+    fn stages(&mut self, args: List<ExprId>) -> Result<List<Name>, Malformed> {
+        args.ids().try_fold(List::EMPTY, |stages, arg| match self.ast[self.ast[arg]] {
+            Expr { kind: ExprKind::Name(symbol), span } => Ok(self.append(stages, Name { symbol, span })),
+            Expr { span, .. } => Err((span, "expected the name of a stage")),
+        })
+    }
+}

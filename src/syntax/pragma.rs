@@ -1,0 +1,69 @@
+//! The pragmas that outlive the preprocessor. Unknown ones are ignored, as in DXC.
+
+use super::ast::MatrixOrder;
+use super::token::Token;
+use super::{Preprocessor, Tokens};
+use crate::diagnostic::Code;
+use crate::options::WarningLevel;
+use crate::source::Span;
+
+/// What `#pragma dxc diagnostic` says of each part of a translation unit.
+#[derive(Default)]
+pub(crate) struct WarningPragmas {
+    rules: Vec<Rule>,
+    /// From each token index on, the latest rule in force.
+    marks: Vec<(u32, Option<usize>)>,
+    pushed: Vec<Option<usize>>,
+}
+
+struct Rule {
+    flag: String,
+    level: WarningLevel,
+    earlier: Option<usize>,
+}
+
+impl WarningPragmas {
+    /// The level that a pragma gives the warning `flag` at `span`, if any does.
+    pub fn level(&self, flag: &str, span: Span) -> Option<WarningLevel> {
+        let &(_, latest) = self.marks[..self.marks.partition_point(|&(from, _)| from <= span.start())].last()?;
+        let mut rules = std::iter::successors(latest, |&index| self.rules[index].earlier).map(|index| &self.rules[index]);
+        rules.find(|rule| rule.flag == flag || rule.flag == "everything").map(|rule| rule.level)
+    }
+
+    /// Returns whether the words after `diagnostic` make sense.
+    fn obey(&mut self, words: &[&str], from: u32) -> bool {
+        let current = self.marks.last().and_then(|&(_, rule)| rule);
+        let (level, flag) = match *words {
+            ["push"] => {
+                self.pushed.push(current);
+                return true;
+            }
+            ["pop"] => return self.pushed.pop().map(|rule| self.marks.push((from, rule))).is_some(),
+            ["ignored", flag] => (WarningLevel::Ignore, flag),
+            ["warning", flag] => (WarningLevel::Warn, flag),
+            ["error" | "fatal", flag] => (WarningLevel::Error, flag),
+            _ => return false,
+        };
+        let Some(flag) = flag.strip_prefix("-W") else { return false };
+        self.marks.push((from, Some(self.rules.len())));
+        self.rules.push(Rule { flag: flag.into(), level, earlier: current });
+        true
+    }
+}
+
+#[cold]
+pub(super) fn obey(source: &mut Preprocessor, pragma: Token, tokens: &mut Tokens, warnings: &mut WarningPragmas) {
+    let text = source.names.resolve(pragma.symbol);
+    let words: Vec<_> = text.split([' ', '(', ')', '"']).filter(|word| !word.is_empty()).collect();
+    let next_token = tokens.list.len() as u32;
+    let expected = match words[..] {
+        ["pack_matrix", "row_major"] => return tokens.pack_matrix.push((next_token, MatrixOrder::RowMajor)),
+        ["pack_matrix", "column_major"] => return tokens.pack_matrix.push((next_token, MatrixOrder::ColumnMajor)),
+        ["pack_matrix", ..] => "`pack_matrix(row_major)` or `pack_matrix(column_major)`",
+        ["dxc" | "clang" | "GCC", "diagnostic", ref rest @ ..] if !warnings.obey(rest, next_token) => {
+            "`push`, a `pop` that matches one, or `ignored`, `warning` or `error` with \"-Wname\""
+        }
+        _ => return,
+    };
+    source.warning(Code::IgnoredPragma, pragma.origin(), format!("this pragma is ignored: expected {expected}"));
+}

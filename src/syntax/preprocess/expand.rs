@@ -1,0 +1,339 @@
+//! Macro expansion.
+//!
+//! A replacement is pushed on the pending tokens above a [`Kind::MacroEnd`], and so is rescanned together with the
+//! text after it. Arguments and unfinished replacements live on one stack, so an expansion allocates nothing.
+
+use super::Preprocessor;
+use super::macros::{Body, Builtin, Definition, MacroId};
+use crate::diagnostic::Code;
+use crate::limits::{EXPANDED_TOKENS, MACRO_DEPTH, TOKENS};
+use crate::source::{Expansion, ExpansionId};
+use crate::syntax::lexer::first_token;
+use crate::syntax::literal;
+use crate::syntax::token::{Flags, Kind, Token};
+use std::ops::Range;
+
+/// Expansions nested deeper than this are left out of a diagnostic's trail of macros.
+const TRAIL_DEPTH: usize = 6;
+
+#[derive(Default)]
+pub(super) struct Expander {
+    work: Vec<Token>,
+    arguments: Vec<Argument>,
+    /// How many replacements are being read.
+    active: usize,
+    /// How many calls are waiting for their arguments to be expanded.
+    depth: usize,
+    produced: usize,
+    counter: u32,
+    text: String,
+}
+
+/// Ranges of [`Expander::work`].
+#[derive(Clone)]
+struct Argument {
+    written: Range<usize>,
+    /// Known at once for an argument without macros, and otherwise on first use.
+    expanded: Option<Range<usize>>,
+}
+
+/// A use of a macro whose replacement is being built.
+struct Call {
+    name: Token,
+    body: Body,
+    /// The index of its first argument.
+    arguments: usize,
+    /// `None` if it is too deep to record, so that its tokens are located at `name`.
+    expansion: Option<ExpansionId>,
+}
+
+impl Preprocessor<'_> {
+    /// Replaces the macro use that starts with `name`, and returns whether it is one.
+    pub(super) fn expand(&mut self, id: MacroId, name: &mut Token) -> bool {
+        let entry = &self.macros.list[id.index()];
+        if entry.active || name.flags.contains(Flags::PAINTED) || self.stopped {
+            name.flags |= Flags::PAINTED;
+            return false;
+        }
+        let body = match entry.definition {
+            Definition::Parsed(body) => body,
+            Definition::Unparsed => self.parse_definition(id),
+            Definition::Builtin(builtin) => return self.nested(*name, |this| this.expand_builtin(builtin, *name)),
+        };
+        if body.params.is_some() && !self.take_open_paren() {
+            return false;
+        }
+        let (work, arguments) = (self.expander.work.len(), self.expander.arguments.len());
+        let mut call = Call { name: *name, body, arguments, expansion: None };
+        if body.params.is_none() || self.read_arguments(&call) {
+            if self.expander.active + self.expander.depth < TRAIL_DEPTH {
+                call.expansion = Some(self.map.add_expansion(Expansion { name: name.symbol, call: name.origin() }));
+            }
+            self.replace(id, &call);
+        }
+        self.expander.work.truncate(work);
+        self.expander.arguments.truncate(arguments);
+        true
+    }
+
+    #[inline]
+    pub(super) fn leave_macro(&mut self, end: Token) {
+        self.macros.list[end.symbol.index()].active = false;
+        self.expander.active -= 1;
+    }
+
+    /// Runs `action`, which may expand macros, unless that would nest too deeply.
+    fn nested(&mut self, name: Token, action: impl FnOnce(&mut Self)) -> bool {
+        if self.expander.depth >= MACRO_DEPTH {
+            let message = format!("macro calls are nested deeper than the limit of {MACRO_DEPTH}");
+            self.fatal(Code::LimitExceeded, name.origin(), message);
+            return false;
+        }
+        self.expander.depth += 1;
+        action(self);
+        self.expander.depth -= 1;
+        true
+    }
+
+    fn take_open_paren(&mut self) -> bool {
+        while let Some(end) = self.pending.pop_if(|token| token.kind == Kind::MacroEnd) {
+            self.leave_macro(end);
+        }
+        let found = self.pending.last().or(self.run.get(self.cursor)).is_some_and(|next| next.kind == Kind::LParen);
+        if found && self.pending.pop().is_none() {
+            self.cursor += 1;
+        }
+        found
+    }
+
+    /// Reads up to the call's `)`, and returns whether the arguments fit the parameters.
+    fn read_arguments(&mut self, call: &Call) -> bool {
+        let params = usize::from(call.body.params.unwrap_or(0));
+        let splits = if call.body.variadic { params - 1 } else { usize::MAX };
+        let (mut count, mut depth, mut has_macro) = (0, 0_usize, false);
+        let mut start = self.expander.work.len();
+        loop {
+            let mut token = self.next_unexpanded();
+            match token.kind {
+                Kind::Ident => {
+                    if let Some(id) = self.macros.find(token.symbol) {
+                        has_macro = true;
+                        if self.macros.list[id.index()].active {
+                            token.flags |= Flags::PAINTED;
+                        }
+                    }
+                }
+                Kind::LParen => depth += 1,
+                Kind::RParen if depth > 0 => depth -= 1,
+                Kind::Comma if depth > 0 || count >= splits => {}
+                Kind::Comma | Kind::RParen => {
+                    let written = start..self.expander.work.len();
+                    let expanded = (!has_macro).then(|| written.clone());
+                    (start, has_macro, count) = (written.end, false, count + 1);
+                    self.expander.arguments.push(Argument { written, expanded });
+                    if token.kind == Kind::RParen {
+                        break;
+                    }
+                    continue;
+                }
+                Kind::End => {
+                    self.pending.push(token);
+                    let message = format!("the arguments of `{}` are never closed", call.name.spelling(self.names));
+                    self.error(Code::MacroArguments, call.name.origin(), message);
+                    return false;
+                }
+                _ => {}
+            }
+            self.expander.work.push(token);
+        }
+        if count == splits {
+            self.expander.arguments.push(Argument { written: 0..0, expanded: Some(0..0) });
+        } else if count != params && !(count == 1 && self.expander.arguments[call.arguments].written.is_empty() && params == 0) {
+            let (name, least) = (call.name.spelling(self.names), if call.body.variadic { "at least " } else { "" });
+            let (wanted, plural) = (params.min(splits), if params.min(splits) == 1 { "" } else { "s" });
+            let message = format!("macro `{name}` takes {least}{wanted} argument{plural}, not {count}");
+            self.error(Code::MacroArguments, call.name.origin(), message);
+            return false;
+        }
+        true
+    }
+
+    fn replace(&mut self, id: MacroId, call: &Call) {
+        let body = call.body.start as usize..call.body.end as usize;
+        if call.body.params.is_some() {
+            for index in body.clone() {
+                let token = self.macros.bodies[index];
+                match token.kind {
+                    Kind::Param if self.expands_argument(token) => self.expand_argument(call, token.symbol.index()),
+                    Kind::VaOpt => self.expand_argument(call, self.expander.arguments.len() - call.arguments - 1),
+                    _ => {}
+                }
+            }
+        }
+        let start = self.expander.work.len();
+        self.substitute(call, body);
+        let replacement = &mut self.expander.work[start..];
+        self.expander.produced += replacement.len() + 1;
+        if let Some(first) = replacement.first_mut() {
+            first.flags.set(Flags::SPACE, call.name.has_space());
+            self.pending.push(Token::marker(Kind::MacroEnd, id.index()));
+            self.pending.extend(replacement.iter().rev());
+            self.macros.list[id.index()].active = true;
+            self.expander.active += 1;
+        }
+        if self.expander.produced > EXPANDED_TOKENS {
+            let message = format!("macros expand to more than the limit of {EXPANDED_TOKENS} tokens");
+            self.fatal(Code::LimitExceeded, call.name.origin(), message);
+        }
+    }
+
+    fn expands_argument(&self, param: Token) -> bool {
+        let pasted = param.flags.intersects(Flags::PASTE_LEFT | Flags::PASTE_RIGHT);
+        !param.flags.contains(Flags::STRINGIZE) && (!pasted || self.input.options.legacy_macro_expansion)
+    }
+
+    fn expand_argument(&mut self, call: &Call, param: usize) {
+        let Argument { written, expanded: None } = self.expander.arguments[call.arguments + param].clone() else {
+            return;
+        };
+        let start = self.expander.work.len();
+        self.nested(call.name, |this| {
+            this.pending.push(Token::END);
+            this.pending.extend(this.expander.work[written].iter().rev());
+            loop {
+                match this.next() {
+                    Token { kind: Kind::End, .. } => break,
+                    token => this.expander.work.push(token),
+                }
+            }
+        });
+        self.expander.arguments[call.arguments + param].expanded = Some(start..self.expander.work.len());
+    }
+
+    /// Appends the tokens `body` to the work stack, with the arguments in place of the parameters.
+    fn substitute(&mut self, call: &Call, mut body: Range<usize>) {
+        // Where the operands pasted so far begin; they may all be empty.
+        let mut pasted = self.expander.work.len();
+        while let Some(index) = body.next() {
+            let mut token = self.macros.bodies[index];
+            match call.expansion {
+                Some(expansion) => token.expansion = expansion,
+                None => (token.position, token.len, token.expansion) = (call.name.position, call.name.len, call.name.expansion),
+            }
+            let start = self.expander.work.len();
+            match token.kind {
+                Kind::Param => {
+                    let argument = &self.expander.arguments[call.arguments + token.symbol.index()];
+                    let expanded = argument.expanded.as_ref().filter(|_| self.expands_argument(token));
+                    let tokens = expanded.unwrap_or(&argument.written).clone();
+                    if start + tokens.len() > TOKENS {
+                        let message = format!("a macro expands to more than the limit of {TOKENS} tokens");
+                        return self.fatal(Code::LimitExceeded, call.name.origin(), message);
+                    }
+                    self.expander.work.extend_from_within(tokens);
+                    if let Some(first) = self.expander.work.get_mut(start) {
+                        first.flags.set(Flags::SPACE, token.has_space());
+                    }
+                }
+                Kind::VaOpt => {
+                    let optional = body.start..body.start + token.symbol.index();
+                    body.start = optional.end;
+                    let rest = self.expander.arguments.last().and_then(|rest| rest.expanded.as_ref());
+                    if rest.is_some_and(|rest| !rest.is_empty()) {
+                        self.substitute(call, optional);
+                    }
+                }
+                _ => self.expander.work.push(Token { flags: token.flags & Flags::SPACE, ..token }),
+            }
+            if token.flags.contains(Flags::STRINGIZE) {
+                self.stringize(start, token);
+            }
+            if !token.flags.contains(Flags::PASTE_LEFT) {
+                pasted = start;
+            } else if pasted < start {
+                let is_rest = token.kind == Kind::Param && call.body.variadic && Some(token.symbol.index() as u16 + 1) == call.body.params;
+                self.paste(start, is_rest);
+            }
+        }
+    }
+
+    /// Replaces the work stack from `start` on by one string, located at `param`.
+    fn stringize(&mut self, start: usize, param: Token) {
+        let mut text = String::new();
+        for token in self.expander.work.drain(start..) {
+            if token.has_space() && !text.is_empty() {
+                text.push(' ');
+            }
+            match token.kind {
+                Kind::Str | Kind::Char => text += &literal::escape(token.spelling(self.names)),
+                _ => text += token.spelling(self.names),
+            }
+        }
+        let symbol = self.names.intern(&format!("\"{text}\""));
+        self.expander.work.push(Token { kind: Kind::Str, symbol, flags: param.flags & Flags::SPACE, ..param });
+    }
+
+    /// Joins the tokens before and at `right` on the work stack. `is_rest` says that the second is `__VA_ARGS__`.
+    fn paste(&mut self, right: usize, is_rest: bool) {
+        let Expander { work, text, .. } = &mut self.expander;
+        let left = work[right - 1];
+        // GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma before an empty list.
+        if is_rest && left.kind == Kind::Comma {
+            work.truncate(if work.len() == right { right - 1 } else { work.len() });
+            return;
+        }
+        let Some(&second) = work.get(right) else { return };
+        text.clear();
+        text.push_str(left.spelling(self.names));
+        text.push_str(second.spelling(self.names));
+        let lexed = match (left.kind, second.kind) {
+            (Kind::Ident, Kind::Ident) => Some((Kind::Ident, text.len())),
+            _ => first_token(text),
+        };
+        match lexed {
+            Some((kind, len)) if len == text.len() => {
+                let symbol = self.names.intern(text);
+                work[right - 1] = Token { kind, symbol, flags: left.flags & Flags::SPACE, ..left };
+                work.remove(right);
+            }
+            _ => {
+                let message = format!("pasting gives `{text}`, which is not one token; both are kept");
+                self.warning(Code::InvalidPaste, left.origin(), message);
+            }
+        }
+    }
+
+    fn expand_builtin(&mut self, builtin: Builtin, name: Token) {
+        let location = |this: &Self| this.map.outermost(name.origin()).position;
+        let number = |value: u32| (Kind::Number, value.to_string());
+        let (kind, text) = match builtin {
+            Builtin::File => (Kind::Str, format!("\"{}\"", literal::escape(self.map.locate(location(self)).name))),
+            Builtin::Line => number(self.map.locate(location(self)).line),
+            Builtin::Counter => {
+                self.expander.counter += 1;
+                number(self.expander.counter - 1)
+            }
+            _ if !self.take_open_paren() => {
+                let message = format!("expected `(` after `{}`", name.spelling(self.names));
+                return self.error(Code::MacroArguments, name.origin(), message);
+            }
+            Builtin::Pragma => {
+                let text = self.spell_until(Kind::RParen, Self::next);
+                return self.pragma(&literal::unescape(literal::unquote(&text)), name.origin());
+            }
+            Builtin::HasInclude => {
+                let header = self.header_name();
+                if !self.spell_until(Kind::RParen, Self::next).is_empty() || header.is_none() {
+                    self.error(Code::MacroArguments, name.origin(), "expected \"file\" or <file> in `__has_include`");
+                }
+                number(header.and_then(|(file, angled)| self.find_file(&file, angled, name.origin())).is_some().into())
+            }
+            Builtin::HasFeature => {
+                let feature = self.spell_until(Kind::RParen, Self::next_unexpanded);
+                number((feature == "hlsl_vk_buffer_pointer").into())
+            }
+        };
+        let symbol = self.names.intern(&text);
+        self.pending.push(Token { kind, symbol, ..name });
+    }
+}

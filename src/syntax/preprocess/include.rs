@@ -1,0 +1,212 @@
+//! Finding and entering included files.
+
+use super::{Frame, Guard, Preprocessor, scan};
+use crate::diagnostic::Code;
+use crate::limits::INCLUDE_DEPTH;
+use crate::source::{FileId, Origin, SourceFile, Symbol, decode};
+use crate::syntax::{headers, literal};
+use crate::syntax::token::Kind;
+use rustc_hash::FxHashMap;
+use std::io::ErrorKind;
+use std::sync::Arc;
+
+/// What is known of the files seen so far.
+#[derive(Default)]
+pub(super) struct Files {
+    /// Each path asked for, and each file's path with `.` and `..` resolved.
+    by_path: FxHashMap<String, Option<FileId>>,
+    /// Each `<name>` found in the include folders.
+    by_angled_name: FxHashMap<Box<str>, FileId>,
+    /// By file id: when including it again can be skipped.
+    skips: Vec<Skip>,
+    /// The files with `#pragma once` by length, to know them again under another path.
+    once: FxHashMap<usize, Vec<FileId>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Skip {
+    Never,
+    Always,
+    IfDefined(Symbol),
+}
+
+impl Files {
+    pub fn set_guard(&mut self, id: FileId, name: Symbol) {
+        if self.skips[id.index()] == Skip::Never {
+            self.skips[id.index()] = Skip::IfDefined(name);
+        }
+    }
+
+    pub fn set_once(&mut self, id: FileId, file: &SourceFile) {
+        self.skips[id.index()] = Skip::Always;
+        self.once.entry(file.text.len()).or_default().push(id);
+    }
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn add_file(&mut self, file: Arc<SourceFile>) -> FileId {
+        let path = normalize(&file.name);
+        let id = self.map.add_file(file);
+        self.files.by_path.insert(path, Some(id));
+        self.files.skips.push(Skip::Never);
+        id
+    }
+
+    pub(super) fn enter(&mut self, id: FileId, directive: Option<Origin>) {
+        let file = self.map.file(id).clone();
+        let Some(base) = self.map.add_inclusion(id, directive) else {
+            let span = directive.map(|at| self.span(at)).unwrap_or_default();
+            self.diagnostics.error(Code::LimitExceeded, span, "the source text exceeds the limit of 4 GiB");
+            self.stopped = true;
+            return;
+        };
+        let outer_conditionals = self.conditionals.len();
+        let guard = Guard::Start;
+        self.frames.push(Frame { id, file, base, offset: 0, at_directive: false, outer_conditionals, guard });
+    }
+
+    pub(super) fn include(&mut self, mut at: Origin) {
+        let frame = self.frame();
+        let (file, start) = (frame.file.clone(), scan::skip_blank(frame.file.text.as_bytes(), frame.offset));
+        let expanded;
+        let (name, angled) = if let Some((name, angled)) = written_name(&file.text[start..]) {
+            (at.position, at.len) = (frame.base + start as u32, name.len() as u32 + 2);
+            frame.offset = start + name.len() + 2;
+            self.skip_line();
+            (name, angled)
+        } else {
+            self.push_line(at);
+            expanded = self.header_name();
+            self.drop_line();
+            match &expanded {
+                Some((name, angled)) => (name.as_str(), *angled),
+                None => return self.fatal(Code::InvalidDirective, at, "expected \"file\" or <file> after `#include`"),
+            }
+        };
+        let Some(id) = self.find_file(name, angled, at) else {
+            return self.fatal(Code::IncludeNotFound, at, format!("`{name}` was not found beside this file or in any `-I` folder"));
+        };
+        match self.files.skips[id.index()] {
+            Skip::Always => {}
+            Skip::IfDefined(guard) if self.macros.find(guard).is_some() => {}
+            _ if self.frames.len() >= INCLUDE_DEPTH => {
+                let message = format!("includes are nested deeper than the limit of {INCLUDE_DEPTH}");
+                self.fatal(Code::LimitExceeded, at, message);
+            }
+            _ => self.enter(id, Some(at)),
+        }
+    }
+
+    /// Reads `"name"` or `<name>` from expanded tokens. The flag is set for the second form.
+    pub(super) fn header_name(&mut self) -> Option<(String, bool)> {
+        let token = self.next();
+        match token.kind {
+            Kind::Str => Some((literal::unquote(token.spelling(self.names)).to_owned(), false)),
+            Kind::Lt => Some((self.spell_until(Kind::Gt, Self::next), true)),
+            _ => {
+                self.pending.push(token);
+                None
+            }
+        }
+    }
+
+    /// A quoted name is sought beside each open file, innermost first, and then in the include folders. For an
+    /// angled name the order is the reverse. The compiler's own headers come last.
+    pub(super) fn find_file(&mut self, name: &str, angled: bool, at: Origin) -> Option<FileId> {
+        if !angled {
+            return self.find_nearby(name, at).or_else(|| self.find_in_folders(name, at));
+        }
+        if let Some(&id) = self.files.by_angled_name.get(name) {
+            return Some(id);
+        }
+        let found = self.find_in_folders(name, at).inspect(|&id| {
+            self.files.by_angled_name.insert(name.into(), id);
+        });
+        found.or_else(|| self.find_nearby(name, at))
+    }
+
+    fn find_nearby(&mut self, name: &str, at: Origin) -> Option<FileId> {
+        (0..self.frames.len()).rev().find_map(|index| {
+            let includer = &self.frames[index].file.name;
+            let path = join(&includer[..includer.len() - file_name(includer).len()], name);
+            self.open(path, at)
+        })
+    }
+
+    fn find_in_folders(&mut self, name: &str, at: Origin) -> Option<FileId> {
+        let input = self.input;
+        let found = input.options.include_paths.iter().find_map(|folder| self.open(join(folder, name), at));
+        found.or_else(|| self.open(join(BUILTIN_FOLDER, name), at))
+    }
+
+    fn open(&mut self, path: String, at: Origin) -> Option<FileId> {
+        if let Some(&known) = self.files.by_path.get(&path) {
+            return known;
+        }
+        let normal = normalize(&path);
+        let found = self.files.by_path.get(&normal).copied().flatten().or_else(|| {
+            let text = match normal.strip_prefix(BUILTIN_FOLDER) {
+                Some(name) => headers::find(name)?.to_owned(),
+                None => self.read(&path, at)?,
+            };
+            let mut once = self.files.once.get(&text.len()).into_iter().flatten().copied();
+            let is_same = |file: &SourceFile| file_name(&file.name) == file_name(&path) && file.text == text;
+            let same = once.find(|&id| is_same(self.map.file(id)));
+            Some(same.unwrap_or_else(|| self.add_file(Arc::new(SourceFile::new(path.clone(), text)))))
+        });
+        self.files.by_path.insert(path, found);
+        found
+    }
+
+    fn read(&mut self, path: &str, at: Origin) -> Option<String> {
+        match self.input.resolver.read(path) {
+            Ok(bytes) => return Some(decode(bytes)),
+            Err(error) => match error.kind() {
+                ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => {}
+                _ => self.fatal(Code::IncludeNotFound, at, format!("cannot read `{path}`: {error}")),
+            },
+        }
+        None
+    }
+}
+
+/// Where the compiler's own headers appear to be.
+const BUILTIN_FOLDER: &str = "<built-in>/";
+
+/// The `"name"` or `<name>` that `text` starts with, in which a backslash escapes nothing.
+fn written_name(text: &str) -> Option<(&str, bool)> {
+    let close = match text.as_bytes().first()? {
+        b'"' => b'"',
+        b'<' => b'>',
+        _ => return None,
+    };
+    let end = 1 + memchr::memchr2(close, b'\n', &text.as_bytes()[1..])?;
+    (text.as_bytes()[end] == close).then(|| (&text[1..end], close == b'>'))
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+fn join(folder: &str, name: &str) -> String {
+    let absolute = matches!(name.as_bytes(), [b'/' | b'\\', ..] | [_, b':', ..]);
+    let path = match folder {
+        _ if absolute || folder.is_empty() => name.to_owned(),
+        _ if folder.ends_with(['/', '\\']) => [folder, name].concat(),
+        _ => [folder, "/", name].concat(),
+    };
+    if path.contains('\\') { path.replace('\\', "/") } else { path }
+}
+
+/// `path` without its `.` and `folder/..` steps.
+fn normalize(path: &str) -> String {
+    let mut steps = Vec::new();
+    for step in path.split(['/', '\\']) {
+        match (step, steps.last()) {
+            (".", _) | ("", Some(_)) => {}
+            ("..", Some(&last)) if last != ".." && last != "" => drop(steps.pop()),
+            _ => steps.push(step),
+        }
+    }
+    steps.join("/")
+}

@@ -1,0 +1,257 @@
+//! The table of macros. A definition stays text until its first use.
+
+use super::Preprocessor;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::{FileId, Interner, Origin, Symbol};
+use crate::syntax::lexer::{Extent, lex};
+use crate::syntax::token::{Flags, Kind, Token};
+use crate::syntax::words;
+use rustc_hash::FxHashMap;
+use std::num::NonZeroU32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct MacroId(NonZeroU32);
+
+impl MacroId {
+    pub fn from_index(index: usize) -> MacroId {
+        MacroId(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    pub fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+pub(super) struct Macro {
+    pub definition: Definition,
+    /// Whether its replacement is being read, during which it does not expand.
+    pub active: bool,
+    text: Text,
+}
+
+/// Where a definition is written: from just after the name to the end of the line.
+#[derive(Clone, Copy)]
+struct Text {
+    file: FileId,
+    /// The global position of the file's first byte.
+    base: u32,
+    start: u32,
+    end: u32,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Definition {
+    Unparsed,
+    Parsed(Body),
+    Builtin(Builtin),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Body {
+    /// The replacement list is `bodies[start..end]`.
+    pub start: u32,
+    pub end: u32,
+    /// How many parameters a function-like macro has, `...` included.
+    pub params: Option<u16>,
+    pub variadic: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Builtin {
+    File,
+    Line,
+    Counter,
+    Pragma,
+    HasInclude,
+    HasFeature,
+}
+
+const BUILTINS: [(&str, Builtin); 10] = [
+    ("__FILE__", Builtin::File),
+    ("__LINE__", Builtin::Line),
+    ("__COUNTER__", Builtin::Counter),
+    ("_Pragma", Builtin::Pragma),
+    ("__has_include", Builtin::HasInclude),
+    ("__has_feature", Builtin::HasFeature),
+    ("__has_extension", Builtin::HasFeature),
+    ("__has_builtin", Builtin::HasFeature),
+    ("__has_attribute", Builtin::HasFeature),
+    ("__has_cpp_attribute", Builtin::HasFeature),
+];
+
+#[derive(Default)]
+pub(super) struct Macros {
+    by_name: Vec<Option<MacroId>>,
+    pub list: Vec<Macro>,
+    pub bodies: Vec<Token>,
+    /// The stacks of `#pragma push_macro`.
+    saved: FxHashMap<Symbol, Vec<Option<MacroId>>>,
+}
+
+impl Macros {
+    pub fn new(names: &mut Interner) -> Self {
+        let mut macros = Macros::default();
+        for (name, builtin) in BUILTINS {
+            let text = Text { file: FileId::MAIN, base: 0, start: 0, end: 0 };
+            macros.add(names.intern(name), Definition::Builtin(builtin), text);
+        }
+        macros
+    }
+
+    #[inline]
+    pub fn find(&self, name: Symbol) -> Option<MacroId> {
+        *self.by_name.get(name.index())?
+    }
+
+    pub fn bind(&mut self, name: Symbol, id: Option<MacroId>) {
+        if self.by_name.len() <= name.index() {
+            self.by_name.resize((name.index() + 1).next_power_of_two(), None);
+        }
+        self.by_name[name.index()] = id;
+    }
+
+    pub fn save(&mut self, name: Symbol) {
+        let id = self.find(name);
+        self.saved.entry(name).or_default().push(id);
+    }
+
+    pub fn restore(&mut self, name: Symbol) {
+        if let Some(id) = self.saved.get_mut(&name).and_then(Vec::pop) {
+            self.bind(name, id);
+        }
+    }
+
+    fn add(&mut self, name: Symbol, definition: Definition, text: Text) -> MacroId {
+        let id = MacroId::from_index(self.list.len());
+        self.list.push(Macro { definition, active: false, text });
+        self.bind(name, Some(id));
+        id
+    }
+}
+
+type Malformed = (Token, &'static str);
+
+impl Preprocessor<'_> {
+    pub(super) fn define(&mut self, directive: Origin) {
+        let name = self.macro_name(directive);
+        let start = self.frame().offset as u32;
+        self.skip_line();
+        let Some((name, at)) = name else { return };
+        let frame = self.frame();
+        let text = Text { file: frame.id, base: frame.base, start, end: frame.offset as u32 };
+        let previous = self.macros.find(name);
+        let id = self.macros.add(name, Definition::Unparsed, text);
+        if let Some(previous) = previous.filter(|&previous| !self.is_same_definition(previous, id)) {
+            let message = format!("macro `{}` is redefined", self.names.resolve(name));
+            let mut warning = Diagnostic::warning(Code::MacroRedefined, self.span(at), message);
+            let Text { base, start, .. } = self.macros.list[previous.index()].text;
+            if let Some(start) = start.checked_sub(at.len) {
+                warning = warning.label(self.span(Origin { position: base + start, ..at }), "defined here before");
+            }
+            self.report(warning);
+        }
+    }
+
+    fn is_same_definition(&mut self, a: MacroId, b: MacroId) -> bool {
+        let [a, b] = [a, b].map(|id| self.macros.list[id.index()].text);
+        let source = |text: Text| &self.map.file(text.file).text[text.start as usize..text.end as usize];
+        if source(a) == source(b) {
+            return true;
+        }
+        let [a, b] = [a, b].map(|text| self.lex_definition(text));
+        a.iter().map(|token| (token.kind, token.symbol)).eq(b.iter().map(|token| (token.kind, token.symbol)))
+    }
+
+    fn lex_definition(&mut self, text: Text) -> Vec<Token> {
+        let mut tokens = Vec::with_capacity((text.end - text.start) as usize / 2);
+        let source = &self.map.file(text.file).text[..text.end as usize];
+        lex(source, text.start as usize, text.base, Extent::Line, self.names, &mut tokens);
+        tokens
+    }
+
+    /// Parses a macro's definition on its first use. A malformed one is reported and expands to nothing.
+    pub(super) fn parse_definition(&mut self, id: MacroId) -> Body {
+        let tokens = self.lex_definition(self.macros.list[id.index()].text);
+        let start = self.macros.bodies.len() as u32;
+        let body = parse_body(&tokens, &mut self.macros.bodies).unwrap_or_else(|(token, message)| {
+            self.error(Code::InvalidMacro, token.origin(), message);
+            Body { start, end: start, params: None, variadic: false }
+        });
+        self.macros.list[id.index()].definition = Definition::Parsed(body);
+        body
+    }
+}
+
+fn parse_body(mut tokens: &[Token], bodies: &mut Vec<Token>) -> Result<Body, Malformed> {
+    let mut params = smallvec::SmallVec::<[Symbol; 16]>::new();
+    let function_like = tokens.first().is_some_and(|open| open.kind == Kind::LParen && !open.has_space());
+    let mut variadic = false;
+    if function_like {
+        let malformed = (tokens[0], "expected names between commas, and perhaps a final `...`, as parameters");
+        let close = tokens.iter().position(|token| token.kind == Kind::RParen).ok_or(malformed)?;
+        for param in tokens[1..close].split(|token| token.kind == Kind::Comma).filter(|_| close > 1) {
+            params.push(match param {
+                _ if variadic || params.len() == u16::MAX.into() => return Err(malformed),
+                [Token { kind: Kind::Ellipsis, .. }] => words::VA_ARGS,
+                [name] | [name, Token { kind: Kind::Ellipsis, .. }] if name.kind == Kind::Ident => name.symbol,
+                _ => return Err(malformed),
+            });
+            variadic = param[param.len() - 1].kind == Kind::Ellipsis;
+        }
+        tokens = &tokens[close + 1..];
+    }
+    let start = bodies.len() as u32;
+    parse_replacement(tokens, function_like.then_some(&params), variadic, bodies)?;
+    Ok(Body { start, end: bodies.len() as u32, params: function_like.then_some(params.len() as u16), variadic })
+}
+
+/// Appends a replacement list with its parameters numbered, and `#` and `##` turned into flags on their operands.
+fn parse_replacement(
+    mut tokens: &[Token],
+    params: Option<&[Symbol]>,
+    may_be_optional: bool,
+    out: &mut Vec<Token>,
+) -> Result<(), Malformed> {
+    let mut previous: Option<usize> = None;
+    let mut operators = Flags::empty();
+    while let [token, rest @ ..] = tokens {
+        let mut token = *token;
+        tokens = rest;
+        let param = params.and_then(|params| params.iter().position(|&param| token.is(param)));
+        let mut optional: &[Token] = &[];
+        if token.kind == Kind::HashHash {
+            let left = previous.filter(|_| !rest.is_empty()).ok_or((token, "`##` needs a token on each side"))?;
+            out[left].flags |= Flags::PASTE_RIGHT;
+            operators |= Flags::PASTE_LEFT;
+            continue;
+        } else if token.kind == Kind::Hash && params.is_some() && !rest.is_empty() {
+            operators |= Flags::STRINGIZE | token.flags;
+            continue;
+        } else if let Some(index) = param {
+            (token.kind, token.symbol) = (Kind::Param, Symbol::from_index(index));
+        } else if may_be_optional && token.is(words::VA_OPT) {
+            let close = closing_paren(rest).ok_or((token, "expected `(...)` after `__VA_OPT__`"))?;
+            (token.kind, optional, tokens) = (Kind::VaOpt, &rest[1..close], &rest[close + 1..]);
+        } else if operators.contains(Flags::STRINGIZE) {
+            return Err((token, "expected a parameter after `#`"));
+        }
+        token.flags |= std::mem::replace(&mut operators, Flags::empty());
+        let index = *previous.insert(out.len());
+        out.push(token);
+        if token.kind == Kind::VaOpt {
+            parse_replacement(optional, params, false, out)?;
+            out[index].symbol = Symbol::from_index(out.len() - index - 1);
+        }
+    }
+    Ok(())
+}
+
+/// The index of the `)` that matches the `(` at the start of `tokens`.
+fn closing_paren(tokens: &[Token]) -> Option<usize> {
+    let mut depth = 0;
+    let close = tokens.iter().position(|token| {
+        depth += i32::from(token.kind == Kind::LParen) - i32::from(token.kind == Kind::RParen);
+        depth <= 0
+    });
+    close.filter(|&close| close > 0)
+}

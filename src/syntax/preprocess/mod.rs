@@ -1,0 +1,222 @@
+//! The C preprocessor.
+//!
+//! Text is lexed a run of lines at a time, from one directive to the next. Inactive blocks and the bodies of macros
+//! that are never used are only scanned for their ends, which is what keeps large headers cheap.
+
+mod condition;
+mod directive;
+mod expand;
+mod include;
+mod macros;
+mod predefined;
+mod print;
+mod scan;
+
+pub(crate) use print::print;
+
+use super::lexer::{Extent, Stop, lex};
+use super::token::{Kind, Token};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::options::Options;
+use crate::source::{FileId, IncludeResolver, Interner, Origin, SourceFile, SourceMap, Span, Symbol};
+use std::sync::Arc;
+
+/// What a translation unit is made from.
+pub(crate) struct Input<'a> {
+    pub main: Arc<SourceFile>,
+    pub options: &'a Options,
+    pub resolver: &'a dyn IncludeResolver,
+}
+
+/// A file being read.
+struct Frame {
+    id: FileId,
+    file: Arc<SourceFile>,
+    /// The global position of its first byte.
+    base: u32,
+    /// How far it has been lexed.
+    offset: usize,
+    /// Whether `offset` is just after the `#` of a directive.
+    at_directive: bool,
+    /// How many conditionals were open when it was entered.
+    outer_conditionals: usize,
+    guard: Guard,
+}
+
+/// How far a file has matched `#ifndef NAME ... #endif` with nothing outside.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Guard {
+    Start,
+    Open(Symbol),
+    Closed(Symbol),
+    None,
+}
+
+/// An `#if` whose `#endif` is yet to come.
+struct Conditional {
+    at: Origin,
+    taken: bool,
+    seen_else: bool,
+}
+
+pub(crate) struct Preprocessor<'a> {
+    input: &'a Input<'a>,
+    pub(super) names: &'a mut Interner,
+    pub(super) map: &'a mut SourceMap,
+    pub(super) diagnostics: &'a mut Diagnostics,
+    frames: Vec<Frame>,
+    conditionals: Vec<Conditional>,
+    files: include::Files,
+    macros: macros::Macros,
+    /// The current run of lines, and how much of it has been read.
+    run: Vec<Token>,
+    cursor: usize,
+    /// Tokens to read before the rest of the run, the next one last.
+    pending: Vec<Token>,
+    expander: expand::Expander,
+    /// Set by an error after which the rest of the input would only mislead.
+    pub(super) stopped: bool,
+}
+
+impl<'a> Preprocessor<'a> {
+    pub fn new(
+        input: &'a Input<'a>,
+        names: &'a mut Interner,
+        map: &'a mut SourceMap,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        let mut this = Preprocessor {
+            input,
+            macros: macros::Macros::new(names),
+            names,
+            map,
+            diagnostics,
+            frames: Vec::new(),
+            conditionals: Vec::new(),
+            files: include::Files::default(),
+            run: Vec::new(),
+            cursor: 0,
+            pending: Vec::new(),
+            expander: expand::Expander::default(),
+            stopped: false,
+        };
+        for file in [input.main.clone(), Arc::new(SourceFile::new("<command line>".into(), predefined::directives(input.options)))] {
+            let id = this.add_file(file);
+            this.enter(id, None);
+        }
+        this
+    }
+
+    /// The next token with macros expanded; [`Kind::End`] from the end on.
+    #[inline]
+    pub fn next(&mut self) -> Token {
+        loop {
+            let mut token = self.next_unexpanded();
+            if token.kind != Kind::Ident {
+                return token;
+            }
+            match self.macros.find(token.symbol) {
+                Some(id) if self.expand(id, &mut token) => {}
+                _ => return token,
+            }
+        }
+    }
+
+    #[inline]
+    fn next_unexpanded(&mut self) -> Token {
+        loop {
+            if let Some(token) = self.pending.pop() {
+                if token.kind != Kind::MacroEnd {
+                    return token;
+                }
+                self.leave_macro(token);
+            } else if let Some(&token) = self.run.get(self.cursor) {
+                self.cursor += 1;
+                return token;
+            } else if !self.advance() {
+                return Token::END;
+            }
+        }
+    }
+
+    /// Obeys a directive, lexes a run of lines or leaves a file. Returns whether there is more input.
+    #[inline(never)]
+    fn advance(&mut self) -> bool {
+        self.run.clear();
+        self.cursor = 0;
+        let Some(frame) = self.frames.last_mut().filter(|_| !self.stopped) else { return false };
+        let text = &frame.file.text;
+        if std::mem::take(&mut frame.at_directive) {
+            self.directive();
+        } else if frame.offset == text.len() {
+            self.leave_file();
+        } else if text.as_bytes()[frame.offset] == b'#' {
+            frame.offset += 1;
+            self.directive();
+        } else {
+            let (offset, stop) = lex(text, frame.offset, frame.base, Extent::Text, self.names, &mut self.run);
+            (frame.offset, frame.at_directive) = (offset, stop == Stop::Directive);
+            if !self.run.is_empty() && !matches!(frame.guard, Guard::Open(_)) {
+                frame.guard = Guard::None;
+            }
+            self.check_comment(stop);
+        }
+        true
+    }
+
+    fn check_comment(&mut self, stop: Stop) {
+        if stop == Stop::OpenComment {
+            let at = self.here(2);
+            self.fatal(Code::InvalidToken, at, "this comment is never closed");
+        }
+    }
+
+    fn leave_file(&mut self) {
+        let Some(frame) = self.frames.pop() else { return };
+        if let Guard::Closed(name) = frame.guard {
+            self.files.set_guard(frame.id, name);
+        }
+        if let Some(open) = self.conditionals.get(frame.outer_conditionals) {
+            self.fatal(Code::InvalidDirective, open.at, "this conditional has no `#endif`");
+        }
+    }
+
+    fn frame(&mut self) -> &mut Frame {
+        self.frames.last_mut().expect("directives are read from an open file")
+    }
+
+    /// The next `len` bytes of the current file.
+    fn here(&mut self, len: usize) -> Origin {
+        let frame = self.frame();
+        Origin { position: frame.base + frame.offset as u32, len: len as u32, ..Origin::default() }
+    }
+
+    fn span(&mut self, at: Origin) -> Span {
+        self.map.detached_span(at)
+    }
+
+    #[cold]
+    fn error(&mut self, code: Code, at: Origin, message: impl Into<String>) {
+        let span = self.span(at);
+        self.report(Diagnostic::error(code, span, message));
+    }
+
+    #[cold]
+    pub(super) fn warning(&mut self, code: Code, at: Origin, message: impl Into<String>) {
+        let span = self.span(at);
+        self.report(Diagnostic::warning(code, span, message));
+    }
+
+    #[cold]
+    pub(super) fn fatal(&mut self, code: Code, at: Origin, message: impl Into<String>) {
+        self.error(code, at, message);
+        self.stopped = true;
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        if !self.stopped {
+            self.diagnostics.push(diagnostic);
+            self.stopped = self.diagnostics.error_count() > crate::limits::REPORTED_ERRORS;
+        }
+    }
+}
