@@ -71,6 +71,6 @@ impl Module {
 
     /// The module as assembly.
     pub fn disassemble(&self) -> String {
-        crate::spirv::disassemble(&self.words)
+        super::pending::spirv::disassemble(&self.words)
     }
 }
