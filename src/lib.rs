@@ -13,8 +13,8 @@ mod syntax;
 
 pub use diagnostic::{Label, Location, Report as Diagnostic, Severity};
 pub use driver::{CompileError, Compiler, Module, Outcome, Source, compile};
-pub use source::IncludeResolver;
 pub use options::{
     ArgumentError, Binding, Bindings, CommandLine, DebugInfo, Denormals, Emit, LanguageVersion, LayoutRules,
     Optimization, Options, Profile, Register, RegisterShift, ShaderModel, Stage, TargetEnv, Warnings,
 };
+pub use source::IncludeResolver;

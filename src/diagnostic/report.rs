@@ -66,7 +66,12 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(crate) fn new(found: &super::Diagnostic, severity: Severity, map: &SourceMap, trail: &[(FileRange, String)]) -> Self {
+    pub(crate) fn new(
+        found: &super::Diagnostic,
+        severity: Severity,
+        map: &SourceMap,
+        trail: &[(FileRange, String)],
+    ) -> Self {
         let mut report = Diagnostic {
             severity,
             code: found.code.number(),
@@ -101,7 +106,11 @@ impl Diagnostic {
         let start = source.floor_char_boundary(range.bytes.start as usize);
         let line_start = start + 1 - (map.file(range.file).line_column(start as u32).1 as usize);
         // Labels near the start of a line all see the same excerpt of it.
-        let from = if start - line_start < EXCERPT_REACH { line_start } else { source.floor_char_boundary(start - EXCERPT_REACH / 2) };
+        let from = if start - line_start < EXCERPT_REACH {
+            line_start
+        } else {
+            source.floor_char_boundary(start - EXCERPT_REACH / 2)
+        };
         let window = &source[from..source.ceil_char_boundary(from + 2 * EXCERPT_REACH)];
         let window = window.lines().next().unwrap_or_default();
         let excerpt = window.replace(|c: char| c.is_ascii_control() && c != '\t', " ") + " \n";

@@ -1,5 +1,6 @@
 //! The stages of one compile, in order.
 
+use super::pending::{opt, sema, spirv};
 use super::{Module, Outcome, Source, warnings};
 use crate::diagnostic::{Code, Diagnostics, Severity};
 use crate::limits::STACK_BYTES;
@@ -7,7 +8,6 @@ use crate::options::{Emit, Options};
 use crate::source::{Interner, SourceFile, SourceMap, Span, decode};
 use crate::syntax::{Input, Preprocessor, WarningPragmas};
 use crate::{ir, lower, syntax};
-use super::pending::{opt, sema, spirv};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -58,7 +58,13 @@ pub(super) fn run<'a, T: Send>(
     Outcome {
         value: value.filter(|_| diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)),
         diagnostics,
-        files: job.map.files().map(|(_, file)| file).filter(|file| !file.is_builtin()).map(|file| file.name.clone()).collect(),
+        files: job
+            .map
+            .files()
+            .map(|(_, file)| file)
+            .filter(|file| !file.is_builtin())
+            .map(|file| file.name.clone())
+            .collect(),
         timings: job.timings,
     }
 }
@@ -78,8 +84,8 @@ impl Job<'_> {
 
     pub fn text(&mut self, form: Emit) -> Option<String> {
         Some(match form {
-            Emit::LoweredIr => self.lowered()?.to_string(),
-            Emit::Ir => self.optimized()?.to_string(),
+            Emit::LoweredIr => super::pending::text(&self.lowered()?),
+            Emit::Ir => super::pending::text(&self.optimized()?),
             Emit::Assembly => self.module()?.disassemble(),
         })
     }
@@ -92,7 +98,7 @@ impl Job<'_> {
 
     fn lowered(&mut self) -> Option<ir::Module> {
         let program = self.checked()?;
-        let module = lower::lower(&program, self.options, &self.names, &mut self.diagnostics);
+        let (module, _) = lower::lower(&program, self.options, &self.names, &mut self.diagnostics);
         self.passed("lower").then_some(module)
     }
 

@@ -8,5 +8,5 @@ mod span;
 pub use include::IncludeResolver;
 pub(crate) use include::decode;
 pub(crate) use interner::{Interner, Symbol};
-pub(crate) use map::{Expansion, ExpansionId, FileId, FileRange, Location, Origin, SourceFile, SourceMap};
+pub(crate) use map::{Expansion, ExpansionId, FileId, FileRange, Origin, SourceFile, SourceMap};
 pub(crate) use span::Span;

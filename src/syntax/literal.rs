@@ -27,7 +27,9 @@ pub(super) fn scalar(text: &str) -> Result<ExprKind, String> {
     };
     match u64::from_str_radix(digits, radix) {
         Ok(value) => Ok(ExprKind::Int { value, suffix, radix: radix as u8 }),
-        Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => Err(format!("`{text}` does not fit in 64 bits")),
+        Err(error) if *error.kind() == std::num::IntErrorKind::PosOverflow => {
+            Err(format!("`{text}` does not fit in 64 bits"))
+        }
         Err(_) => Err(format!("`{text}` is not a number in base {radix}")),
     }
 }

@@ -26,7 +26,8 @@ impl WarningPragmas {
     /// The level that a pragma gives the warning `flag` at `span`, if any does.
     pub fn level(&self, flag: &str, span: Span) -> Option<WarningLevel> {
         let &(_, latest) = self.marks[..self.marks.partition_point(|&(from, _)| from <= span.start())].last()?;
-        let mut rules = std::iter::successors(latest, |&index| self.rules[index].earlier).map(|index| &self.rules[index]);
+        let mut rules =
+            std::iter::successors(latest, |&index| self.rules[index].earlier).map(|index| &self.rules[index]);
         rules.find(|rule| rule.flag == flag || rule.flag == "everything").map(|rule| rule.level)
     }
 

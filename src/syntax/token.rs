@@ -165,7 +165,9 @@ impl Kind {
     pub fn terminal(self) -> Kind {
         use Kind::*;
         match self {
-            Slash | Percent | Amp | Pipe | Caret | Shl | Shr | AmpAmp | PipePipe | Lt | Gt | Le | Ge | EqEq | Ne => Star,
+            Slash | Percent | Amp | Pipe | Caret | Shl | Shr | AmpAmp | PipePipe | Lt | Gt | Le | Ge | EqEq | Ne => {
+                Star
+            }
             PlusEq | MinusEq | StarEq | SlashEq | PercentEq | AmpEq | PipeEq | CaretEq | ShlEq | ShrEq => Star,
             Minus => Plus,
             Tilde | BareSizeof => Bang,

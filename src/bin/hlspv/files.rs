@@ -38,7 +38,9 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     let unique = format!(".hlspv-{}-{}.tmp", std::process::id(), WRITES.fetch_add(1, Ordering::Relaxed));
     let temporary = path.with_file_name(unique);
-    fs::write(&temporary, bytes).and_then(|()| fs::rename(&temporary, path)).inspect_err(|_| _ = fs::remove_file(&temporary))
+    fs::write(&temporary, bytes)
+        .and_then(|()| fs::rename(&temporary, path))
+        .inspect_err(|_| _ = fs::remove_file(&temporary))
 }
 
 /// A reader that has had enough, as `head` does, is no failure.

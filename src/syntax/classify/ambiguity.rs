@@ -8,8 +8,26 @@ use crate::syntax::words;
 const REACH: usize = 512;
 
 const SCALARS: [&str; 21] = [
-    "float", "int", "uint", "bool", "half", "double", "dword", "min16float", "min10float", "min16int", "min12int",
-    "min16uint", "float16_t", "float32_t", "float64_t", "int16_t", "int32_t", "int64_t", "uint16_t", "uint32_t",
+    "float",
+    "int",
+    "uint",
+    "bool",
+    "half",
+    "double",
+    "dword",
+    "min16float",
+    "min10float",
+    "min16int",
+    "min12int",
+    "min16uint",
+    "float16_t",
+    "float32_t",
+    "float64_t",
+    "int16_t",
+    "int32_t",
+    "int64_t",
+    "uint16_t",
+    "uint32_t",
     "uint64_t",
 ];
 
@@ -51,12 +69,17 @@ impl Classifier<'_> {
         }
         match meaning {
             // A variable of an outer scope may be hidden by a template of a namespace that was opened before.
-            Meaning::VALUE if certain && self.scopes.ever(self.tokens[name].symbol).difference(meaning).is_empty() => false,
+            Meaning::VALUE if certain && self.scopes.ever(self.tokens[name].symbol).difference(meaning).is_empty() => {
+                false
+            }
             Meaning::TYPE if certain => true,
             Meaning::VALUE if certain => self.closing_angle(at).is_some_and(|(close, _)| {
-                self.kind(close + 1) == Kind::Scope || matches!(self.kind(name - 1), Kind::Semi | Kind::LBrace | Kind::Modifier)
+                self.kind(close + 1) == Kind::Scope
+                    || matches!(self.kind(name - 1), Kind::Semi | Kind::LBrace | Kind::Modifier)
             }),
-            _ if !meaning.is_empty() && !meaning.contains(Meaning::VALUE) => self.closing_angle(at).is_some() || self.is_far(at),
+            _ if !meaning.is_empty() && !meaning.contains(Meaning::VALUE) => {
+                self.closing_angle(at).is_some() || self.is_far(at)
+            }
             _ => self.looks_like_template_args(at),
         }
     }
@@ -73,7 +96,10 @@ impl Classifier<'_> {
         };
         match self.kind(close + 1) {
             // The first half of `>>` or `>=`.
-            Kind::Padding => !has_logic && (self.kind(close) == Kind::Shr && !self.starts_operand(close + 2) || self.is_type_arg(at + 1)),
+            Kind::Padding => {
+                !has_logic
+                    && (self.kind(close) == Kind::Shr && !self.starts_operand(close + 2) || self.is_type_arg(at + 1))
+            }
             // `f(a < b, c > d)`
             Kind::Ident | Kind::Contextual if self.meaning(at + 1).0 == Meaning::VALUE && !self.at_level() => {
                 !has_logic && !self.tokens[at..close].iter().any(|token| token.kind == Kind::Comma)
@@ -93,8 +119,22 @@ impl Classifier<'_> {
         use Kind::*;
         matches!(
             self.kind(at),
-            Ident | Contextual | Number | Char | Str | Bool | This | LParen | Bang | Tilde | Plus | Minus | PlusPlus
-                | MinusMinus | Sizeof | StaticCast
+            Ident
+                | Contextual
+                | Number
+                | Char
+                | Str
+                | Bool
+                | This
+                | LParen
+                | Bang
+                | Tilde
+                | Plus
+                | Minus
+                | PlusPlus
+                | MinusMinus
+                | Sizeof
+                | StaticCast
         )
     }
 
@@ -111,7 +151,9 @@ impl Classifier<'_> {
                 Kind::Eq => return None,
                 Kind::AmpAmp | Kind::PipePipe | Kind::Question => has_logic |= angles == 1,
                 Kind::Lt if index == at || self.kind(index - 1) == Kind::StaticCast => angles += 1,
-                Kind::Lt if self.kind(index - 1) == Kind::Ident && self.meaning(index - 1).0 != Meaning::VALUE => angles += 1,
+                Kind::Lt if self.kind(index - 1) == Kind::Ident && self.meaning(index - 1).0 != Meaning::VALUE => {
+                    angles += 1
+                }
                 // `>>` closes two; its second half is in the padding.
                 Kind::Shr | Kind::ShrEq if angles == 2 => return Some((index + 1, has_logic)),
                 Kind::Gt | Kind::Ge | Kind::Shr | Kind::ShrEq if angles == 1 => return Some((index, has_logic)),
@@ -147,7 +189,9 @@ impl Classifier<'_> {
         }
         let Some(name) = last_name.filter(|_| !only_type) else { return close > open + 1 };
         let meaning = self.meaning(name).0;
-        let is_builtin = |this: &Self| matches!(this.tokens[name].symbol, words::UNSIGNED | words::SIGNED) || this.is_numeric_type(name);
+        let is_builtin = |this: &Self| {
+            matches!(this.tokens[name].symbol, words::UNSIGNED | words::SIGNED) || this.is_numeric_type(name)
+        };
         match next {
             LParen => meaning.is_empty() || meaning.contains(Meaning::TYPE) || is_builtin(self),
             Plus | Minus | PlusPlus | MinusMinus => meaning == Meaning::TYPE || meaning.is_empty() && is_builtin(self),

@@ -34,17 +34,22 @@ impl Classifier<'_> {
         let is_name = |at| matches!(self.kind(at), Kind::Ident | Kind::Contextual);
         let is_empty = self.kind(at + 1) == Kind::Gt && matches!(self.kind(at + 2), Kind::Semi | Kind::Eq);
         self.at_level()
-            && (is_name(at + 1) && is_name(at + 2) && matches!(self.kind(at + 3), Kind::Eq | Kind::Semi | Kind::LBracket)
+            && (is_name(at + 1)
+                && is_name(at + 2)
+                && matches!(self.kind(at + 3), Kind::Eq | Kind::Semi | Kind::LBracket)
                 || is_empty && !self.level.item.in_initializer && !self.level.item.is_template)
     }
 
     pub(super) fn skip_effect_annotation(&mut self, at: usize) -> bool {
-        self.level.item.has_declarator && self.is_effect_annotation(at) && self.skip(at, self.annotation_end(at), "annotation")
+        self.level.item.has_declarator
+            && self.is_effect_annotation(at)
+            && self.skip(at, self.annotation_end(at), "annotation")
     }
 
     /// The `>` that ends the annotations at `open`.
     fn annotation_end(&self, open: usize) -> Option<usize> {
-        let ends = |&at: &usize| matches!((self.kind(at - 1), self.kind(at)), (Kind::Semi | Kind::Lt, Kind::Gt | Kind::Ge));
+        let ends =
+            |&at: &usize| matches!((self.kind(at - 1), self.kind(at)), (Kind::Semi | Kind::Lt, Kind::Gt | Kind::Ge));
         (open + 1..self.tokens.len()).find(ends)
     }
 

@@ -153,7 +153,8 @@ impl Classifier<'_> {
 
     #[inline]
     fn step(&mut self, at: usize) {
-        self.previous = match self.kind(at) {
+        let kind = self.kind(at);
+        self.previous = match kind {
             Kind::Ident => self.name(at),
             Kind::Number | Kind::Str | Kind::Char | Kind::Bool | Kind::This => Previous::Operand,
             Kind::Dot => Previous::Dot,
@@ -180,9 +181,13 @@ impl Classifier<'_> {
             Kind::PlusPlus | Kind::MinusMinus if matches!(self.previous, Previous::Name | Previous::Operand) => {
                 Previous::Operand
             }
-            kind @ (Kind::Record | Kind::Enum | Kind::Namespace | Kind::Buffer | Kind::Typedef | Kind::Using | Kind::Typename) => {
-                self.keyword(kind, at)
-            }
+            Kind::Record
+            | Kind::Enum
+            | Kind::Namespace
+            | Kind::Buffer
+            | Kind::Typedef
+            | Kind::Using
+            | Kind::Typename => self.keyword(kind, at),
             _ => Previous::Other,
         };
     }
@@ -203,7 +208,8 @@ impl Classifier<'_> {
 
     #[inline]
     fn name(&mut self, at: usize) -> Previous {
-        match self.previous {
+        let previous = self.previous;
+        match previous {
             Previous::Name => self.declarator(at),
             Previous::TagKeyword if self.kind(at + 1) != Kind::Scope => self.declare(at, Meaning::TYPE),
             Previous::Other if words::is_technique(self.tokens[at].symbol) && self.skip_technique(at) => {
@@ -318,7 +324,8 @@ impl Classifier<'_> {
             None if item.has_declarator && self.skip_state_block(at, at) => return Previous::Other,
             None => Body::Statements,
         };
-        let scope = if matches!(body, Body::Buffer | Body::Initializer) { self.level.scope } else { self.scopes.open() };
+        let scope =
+            if matches!(body, Body::Buffer | Body::Initializer) { self.level.scope } else { self.scopes.open() };
         self.brackets.push((Bracket::Brace, at));
         let inner = Level { base: self.brackets.len(), ..Level::new(scope, body) };
         self.outer_levels.push(std::mem::replace(&mut self.level, inner));
@@ -358,7 +365,8 @@ impl Classifier<'_> {
 
     /// Closes the innermost bracket that `is_match` accepts, and any template brackets left open inside it.
     fn close(&mut self, is_match: fn(Bracket) -> bool) -> Option<(Bracket, usize)> {
-        while self.brackets.pop_if(|open| matches!(open.0, Bracket::TemplateArgs | Bracket::TemplateParams)).is_some() {}
+        while self.brackets.pop_if(|open| matches!(open.0, Bracket::TemplateArgs | Bracket::TemplateParams)).is_some() {
+        }
         self.brackets.pop_if(|open| is_match(open.0))
     }
 
@@ -386,7 +394,9 @@ impl Classifier<'_> {
     #[inline]
     fn close_paren(&mut self, at: usize) -> Previous {
         match self.close(|bracket| !matches!(bracket, Bracket::Brace | Bracket::Square)) {
-            Some((Bracket::Operand, open)) if self.is_cast(open, at) => self.retag(open, Kind::CastOpen, Previous::Other),
+            Some((Bracket::Operand, open)) if self.is_cast(open, at) => {
+                self.retag(open, Kind::CastOpen, Previous::Other)
+            }
             Some((Bracket::Control, _)) => Previous::Other,
             Some((Bracket::Decltype, _)) => Previous::Name,
             _ => Previous::Operand,

@@ -25,7 +25,9 @@ impl Builder<'_> {
             ExprKind::Name(symbol) => Ok(AnnotationKind::Semantic(Name { symbol, span })),
             ExprKind::Call { callee, args } => match self.word(callee) {
                 "register" => self.register(&self.ast[args], span).map(AnnotationKind::Register),
-                "packoffset" => self.pack_offset(&self.ast[args]).ok_or((span, "expected an offset such as `c2` or `c2.y`")),
+                "packoffset" => {
+                    self.pack_offset(&self.ast[args]).ok_or((span, "expected an offset such as `c2` or `c2.y`"))
+                }
                 access @ ("read" | "write") => {
                     let write = access == "write";
                     self.stages(args).map(|stages| AnnotationKind::PayloadAccess { write, stages })
@@ -58,7 +60,8 @@ impl Builder<'_> {
         match args {
             [] if register.space.is_some() => {}
             [slot] => {
-                let malformed = (self.ast[*slot].span, "expected a register such as `t3`, whose number fits in 32 bits");
+                let malformed =
+                    (self.ast[*slot].span, "expected a register such as `t3`, whose number fits in 32 bits");
                 register.slot = Some(self.slot(*slot).ok_or(malformed)?);
             }
             _ => return Err((span, "expected `register(t3)`, `register(t3, space1)` or `register(space1)`")),

@@ -14,7 +14,13 @@ impl Builder<'_> {
     pub(super) fn decl(&mut self, kind: DeclKind, first: u32, last: u32) -> DeclId {
         let pragmas = &self.pack_matrix[..self.pack_matrix.partition_point(|&(from, _)| from <= first)];
         let pack_matrix = pragmas.last().map(|&(_, order)| order);
-        self.add(Decl { kind, templates: List::EMPTY, attributes: List::EMPTY, pack_matrix, span: between(first, last) })
+        self.add(Decl {
+            kind,
+            templates: List::EMPTY,
+            attributes: List::EMPTY,
+            pack_matrix,
+            span: between(first, last),
+        })
     }
 
     pub(super) fn start_decls(&mut self) -> Mark {
@@ -75,7 +81,13 @@ impl Builder<'_> {
         self.decl(DeclKind::Namespace { name, inline: false, members }, keyword, close)
     }
 
-    pub(super) fn buffer(&mut self, keyword: u32, name: u32, annotations: Option<List<Annotation>>, body: Body) -> DeclId {
+    pub(super) fn buffer(
+        &mut self,
+        keyword: u32,
+        name: u32,
+        annotations: Option<List<Annotation>>,
+        body: Body,
+    ) -> DeclId {
         let (is_tbuffer, annotations) = (self.name(keyword).symbol == words::TBUFFER, annotations.unwrap_or_default());
         let buffer = self.add(Buffer { is_tbuffer, name: self.name(name), annotations, members: body.0 });
         self.decl(DeclKind::Buffer(buffer), keyword, body.1)
@@ -93,7 +105,13 @@ impl Builder<'_> {
         self.attribute_decl(attributes.unwrap_or_default(), decl)
     }
 
-    pub(super) fn static_assert(&mut self, keyword: u32, condition: ExprId, message: Option<(u32, u32)>, end: u32) -> DeclId {
+    pub(super) fn static_assert(
+        &mut self,
+        keyword: u32,
+        condition: ExprId,
+        message: Option<(u32, u32)>,
+        end: u32,
+    ) -> DeclId {
         let message = message.map(|strings| self.string(strings));
         self.decl(DeclKind::StaticAssert { condition, message }, keyword, end)
     }
@@ -164,7 +182,12 @@ impl Builder<'_> {
         name.unwrap_or(DeclName { name: Name { span: Span::token(keyword), ..Name::default() }, path: None })
     }
 
-    pub(super) fn record(&mut self, first: u32, attributes: Option<List<Attribute>>, name: Option<DeclName>) -> RecordId {
+    pub(super) fn record(
+        &mut self,
+        first: u32,
+        attributes: Option<List<Attribute>>,
+        name: Option<DeclName>,
+    ) -> RecordId {
         let keyword = match self.name(first).symbol {
             words::CLASS => RecordKeyword::Class,
             words::INTERFACE => RecordKeyword::Interface,
@@ -187,7 +210,13 @@ impl Builder<'_> {
         self.add(Type { kind: TypeKind::Record(id), modifiers: Modifiers::empty(), span: self.ast[id].span })
     }
 
-    pub(super) fn enumeration(&mut self, keyword: u32, scoped: bool, name: Option<DeclName>, underlying: Option<TypeId>) -> TypeId {
+    pub(super) fn enumeration(
+        &mut self,
+        keyword: u32,
+        scoped: bool,
+        name: Option<DeclName>,
+        underlying: Option<TypeId>,
+    ) -> TypeId {
         let name = Self::tag_name(name, keyword);
         let span = Span::token(keyword).to(name.name.span);
         let id = self.add(Enum { name, scoped, underlying, enumerators: None, span });
@@ -211,9 +240,8 @@ impl Builder<'_> {
         dimensions: Option<List<Dimension>>,
         close: u32,
     ) -> DeclId {
-        let is_void = |param: &Param| {
-            param.name.is_none() && matches!(self.ast[param.ty].kind, TypeKind::Name(words::VOID))
-        };
+        let is_void =
+            |param: &Param| param.name.is_none() && matches!(self.ast[param.ty].kind, TypeKind::Name(words::VOID));
         let params = params.filter(|&list| !matches!(&self.ast[list], [only] if is_void(only))).unwrap_or_default();
         let span = self.ast[return_type].span.to(name.name.span).to(Span::token(close));
         let function = self.add(Function {
@@ -243,7 +271,11 @@ impl Builder<'_> {
         if words::modifiers_of(self.name(modifier).symbol) == Modifiers::CONST {
             self.function_of(decl).is_const = true;
         } else {
-            self.diagnostics.error(Code::Syntax, Span::token(modifier), "only `const` may follow a function's parameters");
+            self.diagnostics.error(
+                Code::Syntax,
+                Span::token(modifier),
+                "only `const` may follow a function's parameters",
+            );
         }
         decl
     }
@@ -302,7 +334,12 @@ impl Builder<'_> {
 
     // Templates and attributes.
 
-    pub(super) fn template_header(&mut self, keyword: u32, params: Option<List<TemplateParam>>, close: u32) -> Id<TemplateHeader> {
+    pub(super) fn template_header(
+        &mut self,
+        keyword: u32,
+        params: Option<List<TemplateParam>>,
+        close: u32,
+    ) -> Id<TemplateHeader> {
         self.add(TemplateHeader { params: params.unwrap_or_default(), span: between(keyword, close) })
     }
 

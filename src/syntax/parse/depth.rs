@@ -24,7 +24,10 @@ pub(super) fn too_deep(ast: &Ast) -> Option<Span> {
     let exprs = ast.exprs().iter().enumerate().map(|(index, expr)| (Tree::Expr(Id::new(index)), expr.span));
     let stmts = ast.stmts().iter().enumerate().map(|(index, stmt)| (Tree::Stmt(Id::new(index)), stmt.span));
     // Nodes mostly follow their children, so this order finds each child's height known.
-    exprs.chain(stmts).find(|&(tree, span)| is_long(span) && measure.height(tree, 0) > NESTING_DEPTH).map(|(_, span)| span)
+    exprs
+        .chain(stmts)
+        .find(|&(tree, span)| is_long(span) && measure.height(tree, 0) > NESTING_DEPTH)
+        .map(|(_, span)| span)
 }
 
 fn is_long(span: Span) -> bool {
@@ -100,7 +103,9 @@ fn children(ast: &Ast, tree: Tree) -> (Option<Tree>, Vec<Tree>) {
             _ => Vec::new(),
         },
         Tree::Stmt(id) => match ast[id].kind {
-            StmtKind::If { then, otherwise: Some(otherwise), .. } if matches!(ast[otherwise].kind, StmtKind::If { .. }) => {
+            StmtKind::If { then, otherwise: Some(otherwise), .. }
+                if matches!(ast[otherwise].kind, StmtKind::If { .. }) =>
+            {
                 return (Some(Tree::Stmt(otherwise)), vec![Tree::Stmt(then)]);
             }
             StmtKind::If { then, otherwise, .. } => vec![Tree::Stmt(then), Tree::Stmt(otherwise.unwrap_or(then))],

@@ -77,9 +77,13 @@ impl Builder<'_> {
         let (here, before) = (Span::token(at), Span::token(at - 1));
         self.diagnostics.push(match (token.kind, forgotten) {
             (Kind::Invalid, _) => invalid_character(spelling, here),
-            (Kind::End, _) => Diagnostic::error(Code::Syntax, before, format!("expected {expected}, found the end of the file")),
-            (_, Some(token)) => Diagnostic::error(Code::Syntax, before, format!("expected {expected}, found `{spelling}`"))
-                .label(before, format!("add `{token}` after this")),
+            (Kind::End, _) => {
+                Diagnostic::error(Code::Syntax, before, format!("expected {expected}, found the end of the file"))
+            }
+            (_, Some(token)) => {
+                Diagnostic::error(Code::Syntax, before, format!("expected {expected}, found `{spelling}`"))
+                    .label(before, format!("add `{token}` after this"))
+            }
             _ => Diagnostic::error(Code::Syntax, here, format!("expected {expected}, found `{spelling}`")),
         });
         at
@@ -100,7 +104,8 @@ fn invalid_character(spelling: &str, span: Span) -> Diagnostic {
         char::REPLACEMENT_CHARACTER | '\0' => Diagnostic::error(Code::InvalidEncoding, span, "this is not UTF-8 text")
             .help("save the file as UTF-8, or as UTF-16 with a byte order mark"),
         other => {
-            let message = format!("the character `{}` (U+{:04X}) is not part of HLSL", other.escape_debug(), u32::from(other));
+            let message =
+                format!("the character `{}` (U+{:04X}) is not part of HLSL", other.escape_debug(), u32::from(other));
             Diagnostic::error(Code::InvalidToken, span, message)
         }
     }

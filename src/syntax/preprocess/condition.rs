@@ -32,7 +32,9 @@ impl Preprocessor<'_> {
         if evaluator.token.kind != Kind::End {
             self.drop_line();
         }
-        result.map_err(|(at, message)| self.error(Code::InvalidCondition, at.origin(), message)).is_ok_and(|value| value.bits != 0)
+        result
+            .map_err(|(at, message)| self.error(Code::InvalidCondition, at.origin(), message))
+            .is_ok_and(|value| value.bits != 0)
     }
 }
 
@@ -74,7 +76,10 @@ impl Evaluator<'_, '_> {
             return self.expected("`:`");
         }
         let otherwise = self.nested(Self::conditional, live && !holds)?;
-        Ok(Value { bits: if holds { then.bits } else { otherwise.bits }, unsigned: then.unsigned || otherwise.unsigned })
+        Ok(Value {
+            bits: if holds { then.bits } else { otherwise.bits },
+            unsigned: then.unsigned || otherwise.unsigned,
+        })
     }
 
     fn binary(&mut self, above: u8, live: bool) -> Evaluated {
@@ -113,7 +118,8 @@ impl Evaluator<'_, '_> {
             Kind::Ident => (token.symbol == words::TRUE).into(),
             Kind::Number | Kind::Char => match literal::scalar(token.spelling(self.source.names)) {
                 Ok(ExprKind::Int { value, suffix, .. }) => {
-                    let unsigned = matches!(suffix, IntSuffix::Unsigned | IntSuffix::UnsignedLong | IntSuffix::UnsignedLongLong);
+                    let unsigned =
+                        matches!(suffix, IntSuffix::Unsigned | IntSuffix::UnsignedLong | IntSuffix::UnsignedLongLong);
                     Value { bits: value as i64, unsigned: unsigned || i64::try_from(value).is_err() }
                 }
                 Ok(ExprKind::Char(value)) => Value { bits: value.into(), unsigned: false },

@@ -229,7 +229,9 @@ impl Preprocessor<'_> {
                 let name = name.map(|name| literal::unescape(literal::unquote(name)));
                 self.map.add_line_mark(position, line, name.as_deref());
             }
-            _ => self.error(Code::InvalidDirective, at, "expected a line number and an optional \"file\" after `#line`"),
+            _ => {
+                self.error(Code::InvalidDirective, at, "expected a line number and an optional \"file\" after `#line`")
+            }
         }
     }
 
@@ -248,7 +250,13 @@ impl Preprocessor<'_> {
             "message" => self.warning(Code::PragmaMessage, at, argument),
             _ => {
                 let (symbol, Origin { position, len, expansion }) = (self.names.intern(text), at);
-                self.pending.push(Token { symbol, position, len: len as u16, expansion, ..Token::marker(Kind::Pragma, 0) });
+                self.pending.push(Token {
+                    symbol,
+                    position,
+                    len: len as u16,
+                    expansion,
+                    ..Token::marker(Kind::Pragma, 0)
+                });
             }
         }
     }

@@ -148,7 +148,9 @@ impl Preprocessor<'_> {
         }
         if count == splits {
             self.expander.arguments.push(Argument { written: 0..0, expanded: Some(0..0) });
-        } else if count != params && !(count == 1 && self.expander.arguments[call.arguments].written.is_empty() && params == 0) {
+        } else if count != params
+            && !(count == 1 && self.expander.arguments[call.arguments].written.is_empty() && params == 0)
+        {
             let (name, least) = (call.name.spelling(self.names), if call.body.variadic { "at least " } else { "" });
             let (wanted, plural) = (params.min(splits), if params.min(splits) == 1 { "" } else { "s" });
             let message = format!("macro `{name}` takes {least}{wanted} argument{plural}, not {count}");
@@ -218,7 +220,10 @@ impl Preprocessor<'_> {
             let mut token = self.macros.bodies[index];
             match call.expansion {
                 Some(expansion) => token.expansion = expansion,
-                None => (token.position, token.len, token.expansion) = (call.name.position, call.name.len, call.name.expansion),
+                None => {
+                    (token.position, token.len, token.expansion) =
+                        (call.name.position, call.name.len, call.name.expansion)
+                }
             }
             let start = self.expander.work.len();
             match token.kind {
@@ -251,7 +256,9 @@ impl Preprocessor<'_> {
             if !token.flags.contains(Flags::PASTE_LEFT) {
                 pasted = start;
             } else if pasted < start {
-                let is_rest = token.kind == Kind::Param && call.body.variadic && Some(token.symbol.index() as u16 + 1) == call.body.params;
+                let is_rest = token.kind == Kind::Param
+                    && call.body.variadic
+                    && Some(token.symbol.index() as u16 + 1) == call.body.params;
                 self.paste(start, is_rest);
             }
         }

@@ -4,8 +4,8 @@ use super::{Frame, Guard, Preprocessor, scan};
 use crate::diagnostic::Code;
 use crate::limits::INCLUDE_DEPTH;
 use crate::source::{FileId, Origin, SourceFile, Symbol, decode};
-use crate::syntax::{headers, literal};
 use crate::syntax::token::Kind;
+use crate::syntax::{headers, literal};
 use rustc_hash::FxHashMap;
 use std::io::ErrorKind;
 use std::sync::Arc;
@@ -84,7 +84,11 @@ impl Preprocessor<'_> {
             }
         };
         let Some(id) = self.find_file(name, angled, at) else {
-            return self.fatal(Code::IncludeNotFound, at, format!("`{name}` was not found beside this file or in any `-I` folder"));
+            return self.fatal(
+                Code::IncludeNotFound,
+                at,
+                format!("`{name}` was not found beside this file or in any `-I` folder"),
+            );
         };
         match self.files.skips[id.index()] {
             Skip::Always => {}

@@ -100,7 +100,10 @@ impl<'a> Preprocessor<'a> {
             expander: expand::Expander::default(),
             stopped: false,
         };
-        for file in [input.main.clone(), Arc::new(SourceFile::new("<command line>".into(), predefined::directives(input.options)))] {
+        for file in [
+            input.main.clone(),
+            Arc::new(SourceFile::new("<command line>".into(), predefined::directives(input.options))),
+        ] {
             let id = this.add_file(file);
             this.enter(id, None);
         }

@@ -23,7 +23,11 @@ pub(crate) fn print(mut source: Preprocessor) -> String {
         let spelling = token.spelling(source.names);
         let own_line = token.kind == Kind::Pragma || previous.kind == Kind::Pragma;
         let ahead = at.line.saturating_sub(line);
-        if at.name != name || ahead > BLANK_LINES || line.saturating_sub(at.line) > BLANK_LINES || own_line && ahead == 0 {
+        if at.name != name
+            || ahead > BLANK_LINES
+            || line.saturating_sub(at.line) > BLANK_LINES
+            || own_line && ahead == 0
+        {
             let separator = if text.is_empty() { "" } else { "\n" };
             let _ = writeln!(text, "{separator}#line {} \"{}\"", at.line, literal::escape(at.name));
             (name, line) = (at.name.to_owned(), at.line);
