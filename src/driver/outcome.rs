@@ -1,6 +1,7 @@
 //! What a compile gives back.
 
 use crate::diagnostic::{Report, Severity};
+use crate::reflect::Reflection;
 use std::fmt;
 use std::time::Duration;
 
@@ -56,6 +57,7 @@ impl miette::Diagnostic for CompileError {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Module {
     pub(super) words: Vec<u32>,
+    pub(super) reflection: Option<Reflection>,
 }
 
 impl Module {
@@ -67,6 +69,11 @@ impl Module {
     /// The contents of a `.spv` file, which are little-endian.
     pub fn to_bytes(&self) -> Vec<u8> {
         self.words.iter().flat_map(|word| word.to_le_bytes()).collect()
+    }
+
+    /// Its interface, if [`Options::reflection`](crate::Options::reflection) was set.
+    pub fn reflection(&self) -> Option<&Reflection> {
+        self.reflection.as_ref()
     }
 
     /// The module as assembly.

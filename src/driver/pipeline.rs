@@ -3,11 +3,12 @@
 use super::pending::{opt, sema, spirv};
 use super::{Module, Outcome, Source, warnings};
 use crate::diagnostic::{Code, Diagnostics, Severity};
+use crate::interface::{Context, Origins};
 use crate::limits::STACK_BYTES;
 use crate::options::{Emit, Options};
 use crate::source::{Interner, SourceFile, SourceMap, Span, decode};
 use crate::syntax::{Input, Preprocessor, WarningPragmas};
-use crate::{ir, lower, syntax};
+use crate::{ir, lower, reflect, syntax};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -77,29 +78,39 @@ impl Job<'_> {
     }
 
     pub fn module(&mut self) -> Option<Module> {
-        let mut module = self.optimized()?;
+        let program = self.checked()?;
+        let (mut module, origins) = self.optimized(&program)?;
+        let reflection = self.options.reflection.then(|| {
+            let context = Context {
+                program: &program,
+                options: self.options,
+                interner: &self.names,
+                diagnostics: &mut self.diagnostics,
+            };
+            reflect::describe(context, &module, &origins)
+        });
         let words = spirv::write(&mut module, self.options, &self.map, &mut self.diagnostics);
-        self.passed("write").then_some(Module { words })
+        self.passed("write").then_some(Module { words, reflection })
     }
 
     pub fn text(&mut self, form: Emit) -> Option<String> {
-        Some(match form {
-            Emit::LoweredIr => super::pending::text(&self.lowered()?),
-            Emit::Ir => super::pending::text(&self.optimized()?),
-            Emit::Assembly => self.module()?.disassemble(),
-        })
-    }
-
-    fn optimized(&mut self) -> Option<ir::Module> {
-        let mut module = self.lowered()?;
-        opt::optimize(&mut module, self.options, &mut self.diagnostics);
-        self.passed("optimize").then_some(module)
-    }
-
-    fn lowered(&mut self) -> Option<ir::Module> {
+        if form == Emit::Assembly {
+            return Some(self.module()?.disassemble());
+        }
         let program = self.checked()?;
-        let (module, _) = lower::lower(&program, self.options, &self.names, &mut self.diagnostics);
-        self.passed("lower").then_some(module)
+        let (module, _) = if form == Emit::LoweredIr { self.lowered(&program)? } else { self.optimized(&program)? };
+        Some(super::pending::text(&module))
+    }
+
+    fn optimized(&mut self, program: &sema::Program) -> Option<(ir::Module, Origins)> {
+        let (mut module, origins) = self.lowered(program)?;
+        opt::optimize(&mut module, self.options, &mut self.diagnostics);
+        self.passed("optimize").then_some((module, origins))
+    }
+
+    fn lowered(&mut self, program: &sema::Program) -> Option<(ir::Module, Origins)> {
+        let lowered = lower::lower(program, self.options, &self.names, &mut self.diagnostics);
+        self.passed("lower").then_some(lowered)
     }
 
     fn checked(&mut self) -> Option<sema::Program> {

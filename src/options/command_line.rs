@@ -35,6 +35,8 @@ pub struct CommandLine {
     pub depfile: Option<String>,
     /// `--reflect`: where the JSON description of the interface goes.
     pub reflect: Option<String>,
+    /// `--host-structs`: where the Rust or C declarations of the types in buffers go.
+    pub host_structs: Option<String>,
     /// `--emit`.
     pub emit: Option<Emit>,
     /// `--time-passes`.
@@ -112,6 +114,7 @@ impl CommandLine {
             return Err(ArgumentError(format!("more than one input file or unknown flag: `{first}` and `{second}`")));
         }
         line.input = files.pop().map(String::from);
+        line.options.reflection = line.reflect.is_some() || line.host_structs.is_some();
         line.finish()
     }
 

@@ -73,6 +73,7 @@ pub(super) static FLAGS: &[Flag] = flags! {
     "MD", "" => on(write_depfile), "Also write a depfile";
     "MF", " FILE" => run(Action::Value(depfile)), "Also write a depfile, with this name";
     "--reflect", " FILE" => text(reflect), "Describe the interface as JSON";
+    "--host-structs", " FILE" => text(host_structs), "Declare the types in buffers, in Rust (.rs) or C";
     "--emit", " FORM" => parse(emit = |text| choose(text, FORMS).map(Some)), "Print lowered-ir, ir or asm";
     "--time-passes" | "ftime-report", "" => on(time_passes), "Print the time of each stage";
 

@@ -67,6 +67,8 @@ pub struct Options {
     pub legacy_buffer_matrix_order: bool,
     /// `-fspv-reflect`: semantics, counters and HLSL type names are kept as decorations.
     pub reflect_decorations: bool,
+    /// Whether to make a [`Module::reflection`](crate::Module::reflection). `--reflect` and `--host-structs` set it.
+    pub reflection: bool,
     /// `-fspv-flatten-resource-arrays`.
     pub flatten_resource_arrays: bool,
     /// `-fspv-preserve-bindings`.

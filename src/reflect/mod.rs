@@ -15,7 +15,7 @@ use serde::Serialize;
 use crate::options::Stage;
 
 /// The interface of one module.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Reflection {
     /// The version of this format, which is 1. Fields may be added without a new version.
@@ -45,7 +45,7 @@ impl Reflection {
 }
 
 /// A shader in the module.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct EntryPoint {
     /// The name to give to Vulkan.
@@ -68,7 +68,7 @@ fn stage_name<S: serde::Serializer>(stage: &Stage, serializer: S) -> Result<S::O
 }
 
 /// An input or an output of a stage.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct StageVariable {
     /// The name of the parameter or the field.
@@ -88,7 +88,7 @@ pub struct StageVariable {
 }
 
 /// A resource that the application binds.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Descriptor {
     /// The name of the variable in the module.
@@ -143,7 +143,7 @@ pub enum DescriptorKind {
 }
 
 /// A block that takes no descriptor.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Block {
     /// The name of the variable.
@@ -153,7 +153,7 @@ pub struct Block {
 }
 
 /// A constant that the application may replace when it makes a pipeline.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct SpecializationConstant {
     /// The name of the variable.
@@ -167,7 +167,7 @@ pub struct SpecializationConstant {
 }
 
 /// A type as it lies in a buffer. Sizes, offsets and strides are in bytes.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct DataType {
     /// As HLSL spells it, without template arguments.
@@ -180,7 +180,7 @@ pub struct DataType {
 }
 
 /// The structure of a [`DataType`].
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(tag = "shape", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DataShape {
@@ -233,7 +233,7 @@ pub enum DataShape {
 }
 
 /// A member of a struct or a block.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Member {
     /// Empty for a base class.

@@ -78,6 +78,13 @@ fn write_module(line: &CommandLine, input: &str, module: &Module, read: &[String
         let variable = line.header_variable.clone().unwrap_or_else(|| format!("g_{}", line.options.entry()));
         files::write(path, formats::c_header(&variable, &bytes)?.as_bytes())?;
     }
+    if let (Some(path), Some(reflection)) = (&line.reflect, module.reflection()) {
+        files::write(path, (serde_json::to_string_pretty(reflection)? + "\n").as_bytes())?;
+    }
+    if let (Some(path), Some(reflection)) = (&line.host_structs, module.reflection()) {
+        let is_rust = Path::new(path).extension().is_some_and(|extension| extension == "rs");
+        files::write(path, if is_rust { reflection.rust_structs() } else { reflection.c_structs() }.as_bytes())?;
+    }
     if line.write_depfile {
         let path = line.depfile.as_ref().map_or_else(|| Path::new(input).with_extension("d"), Into::into);
         files::write(path, formats::depfile(target.unwrap_or(input), read)?.as_bytes())?;
