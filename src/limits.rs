@@ -21,6 +21,15 @@ pub(crate) const NESTING_DEPTH: usize = 1024;
 /// Template instantiations in progress at once.
 pub(crate) const INSTANTIATION_DEPTH: usize = 1024;
 
+/// Instances of templates in one compile.
+pub(crate) const TEMPLATE_INSTANCES: usize = 1 << 20;
+
+/// Scalars in one array or struct.
+pub(crate) const TYPE_SCALARS: u64 = 1 << 26;
+
+/// Arrays and structs nested in each other.
+pub(crate) const TYPE_DEPTH: u32 = 255;
+
 /// Errors reported for one compile.
 pub(crate) const REPORTED_ERRORS: usize = 50;
 

@@ -77,12 +77,15 @@ codes! {
     W0301 Conversion "conversion",
     W0302 IgnoredAttribute "ignored-attributes",
     W0303 UnknownAttribute "unknown-attributes",
+    W0304 Overflow "integer-overflow",
+    W0305 ArrayBounds "array-bounds",
 
     // 04xx: intrinsics, resource methods and inline SPIR-V.
     E0401 InvalidIntrinsic,
     E0402 InlineSpirv,
     E0403 WrongStage,
     E0404 TargetTooOld,
+    W0401 InlineSize "inline-type-size",
 
     // 05xx: entry points, the interface and lowering.
     E0501 InvalidEntryPoint,

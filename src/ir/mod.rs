@@ -110,3 +110,4 @@ impl From<GlobalId> for Value {
         Value::Global(global)
     }
 }
+mod stage_rules;

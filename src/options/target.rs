@@ -70,6 +70,11 @@ impl Stage {
         STAGES[self as usize].1
     }
 
+    /// What its profiles start with, such as `ps`.
+    pub(crate) fn prefix(self) -> &'static str {
+        STAGES[self as usize].2.unwrap_or("lib")
+    }
+
     /// The stage that `[shader("...")]` names.
     pub(crate) fn from_name(name: &str) -> Option<Self> {
         STAGES.iter().find(|row| row.1 == name && row.0 != Self::Library).map(|row| row.0)

@@ -44,6 +44,10 @@ impl<I: Id, T> Arena<I, T> {
         I::from_index(self.items.len() - 1)
     }
 
+    pub fn pop(&mut self) {
+        self.items.pop();
+    }
+
     pub fn len(&self) -> usize {
         self.items.len()
     }

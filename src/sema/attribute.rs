@@ -35,12 +35,33 @@ bitflags::bitflags! {
     }
 }
 
+const SITE_NAMES: [&str; 10] = [
+    "functions",
+    "globals",
+    "locals",
+    "parameters",
+    "fields",
+    "constant buffers",
+    "structs",
+    "aliases",
+    "loops",
+    "`if` and `switch`",
+];
+
+impl Sites {
+    pub(super) fn describe(self) -> String {
+        let names = SITE_NAMES.iter().enumerate().filter(|(bit, _)| self.bits() & 1 << bit != 0);
+        names.map(|(_, &name)| name).collect::<Vec<_>>().join(", ")
+    }
+}
+
 pub(super) struct AttributeRow {
     pub kind: AttributeKind,
     /// Lower case, with its namespace.
     pub name: &'static str,
     /// A letter for each argument: `i` a constant integer, `f` a constant float, `s` a string, `c` a constant or a
-    /// specialization constant of any type, `n` a constant integer or an integer specialization constant. Those after
+    /// specialization constant of any type, `n` a constant integer or an integer specialization constant, `w` a
+    /// bare word, which becomes a string, `x` any expression. Those after
     /// `?` are optional, and `*` repeats the one before it.
     pub signature: &'static str,
     pub sites: Sites,
@@ -83,7 +104,7 @@ attributes! {
     Partitioning "partitioning" "s" FUNCTION;
     PatchConstantFunc "patchconstantfunc" "s" FUNCTION;
     RootSignature "rootsignature" "s" FUNCTION;
-    ClipPlanes "clipplanes" "?c*" FUNCTION;
+    ClipPlanes "clipplanes" "?x*" FUNCTION;
     WaveSize "wavesize" "i?ii" FUNCTION;
     WaveOpsIncludeHelperLanes "waveopsincludehelperlanes" "" FUNCTION;
     WaveSensitive "wavesensitive" "" FUNCTION | PARAMETER;
@@ -103,7 +124,7 @@ attributes! {
     NodeMaxRecursionDepth "nodemaxrecursiondepth" "n" FUNCTION;
     NodeTrackRwInputSharing "nodetrackrwinputsharing" "" STRUCT;
     MaxRecords "maxrecords" "n" PARAMETER;
-    MaxRecordsSharedWith "maxrecordssharedwith" "c" PARAMETER;
+    MaxRecordsSharedWith "maxrecordssharedwith" "w" PARAMETER;
     NodeArraySize "nodearraysize" "n" PARAMETER;
     AllowSparseNodes "allowsparsenodes" "" PARAMETER;
     UnboundedSparseNodes "unboundedsparsenodes" "" PARAMETER;

@@ -1,12 +1,40 @@
 //! Names, types, overloads and templates: from the syntax tree to a typed [`Program`].
 
+mod aggregate;
 mod arena;
 mod attribute;
+mod attribute_check;
 pub(crate) mod builtins;
+mod call;
+mod checker;
+mod class;
+mod conversion;
+mod declaration;
+mod describe;
+mod enumeration;
+mod evaluate;
+mod expression;
+mod fold;
+mod function;
+mod initializer;
+mod inline_spirv;
+mod member;
 mod object;
+mod operator;
+mod overload;
+mod path;
+mod place;
+mod predeclared;
 mod program;
+mod ranking;
+mod roots;
+mod scope;
+mod statement;
+mod template;
 mod tree;
+mod type_spec;
 mod types;
+mod variable;
 
 pub(crate) use arena::{Id, List};
 pub(crate) use attribute::{Attribute, AttributeKind};
@@ -14,3 +42,18 @@ pub(crate) use object::*;
 pub(crate) use program::*;
 pub(crate) use tree::*;
 pub(crate) use types::*;
+
+use crate::diagnostic::Diagnostics;
+use crate::options::Options;
+use crate::source::Interner;
+use crate::syntax::ast::Ast;
+
+/// Checks a translation unit. The program is fit for lowering only if no error was reported, here or before.
+pub(crate) fn check(ast: &Ast, interner: &mut Interner, options: &Options, diagnostics: &mut Diagnostics) -> Program {
+    let mut checker = checker::Checker::new(ast, interner, options, diagnostics);
+    checker.declarations(ast.root);
+    checker.finish_instances();
+    checker.finish_inline_types();
+    checker.find_roots();
+    checker.program
+}

@@ -1,0 +1,335 @@
+//! Matches a call against a row.
+
+use smallvec::SmallVec;
+
+use super::classes::Class;
+use super::signature::{Components, Pattern, Shapes};
+use super::{Builtin, Intrinsic, Role, Row};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::options::LanguageVersion;
+use crate::sema::checker::Checker;
+use crate::sema::ranking::common_scalar;
+use crate::sema::template::TemplateArg;
+use crate::sema::{ExprId, ExprKind, Object, ObjectKind, Scalar, Shape, Type, TypeId};
+use crate::source::Span;
+
+pub(super) type Arguments = SmallVec<[ExprId; 8]>;
+
+#[derive(Clone, Copy)]
+pub(super) struct Call<'a> {
+    /// The object of a method, with its type.
+    pub object: Option<(ExprId, Object)>,
+    pub explicit: &'a [TemplateArg],
+    pub arguments: &'a [ExprId],
+    pub span: Span,
+}
+
+impl Call<'_> {
+    fn kind(&self) -> Option<ObjectKind> {
+        self.object.map(|(_, object)| object.kind)
+    }
+}
+
+/// What `T` stands for in one call.
+#[derive(Clone, Copy)]
+pub(super) struct Binding {
+    pub scalar: Scalar,
+    pub shape: Shape,
+}
+
+impl Checker<'_> {
+    pub(in crate::sema) fn call_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        explicit: &[TemplateArg],
+        arguments: &[ExprId],
+        span: Span,
+    ) -> ExprId {
+        self.call_row(intrinsic.iter(), Call { object: None, explicit, arguments, span })
+    }
+
+    /// Calls the one of `rows`, which are not none, that takes this many arguments.
+    pub(super) fn call_row(&mut self, rows: impl Iterator<Item = Builtin> + Clone, call: Call) -> ExprId {
+        let fitting = rows.clone().find(|row| row.arity(call.kind()).contains(&call.arguments.len()));
+        let Some(row) = fitting.or_else(|| rows.clone().next()) else { return self.invalid() };
+        let outcome = match self.special_call(row, call) {
+            Some(outcome) => outcome,
+            None if fitting.is_some() => self.typed_call(row, call),
+            None => Err(wrong_count(row.name, rows.flat_map(|row| row.arity(call.kind())), call)),
+        };
+        outcome.unwrap_or_else(|diagnostic| {
+            self.report(*diagnostic);
+            self.invalid()
+        })
+    }
+
+    pub(super) fn builtin_call(&mut self, builtin: Builtin, arguments: &[ExprId], ty: TypeId, span: Span) -> ExprId {
+        let arguments = self.list(arguments);
+        self.add(ExprKind::Builtin { builtin, arguments }, ty, span)
+    }
+
+    pub(super) fn typed_call(&mut self, row: Builtin, call: Call) -> Outcome {
+        let templated = row.result == Pattern::Explicit || row.required.contains(&Pattern::Explicit);
+        if !matches!((call.explicit, templated), ([], _) | ([TemplateArg::Type(..)], true)) {
+            let wanted = if templated { "one type as its template argument" } else { "no template arguments" };
+            return Err(mismatch(call.span, format!("`{}` takes {wanted}", row.name)));
+        }
+        let binding = self.unify(row, call)?;
+        let mut arguments: Arguments = call.object.iter().map(|&(object, _)| object).collect();
+        for (pattern, &argument) in row.parameters(call.kind()).zip(call.arguments) {
+            let ty = self.pattern_type(pattern, binding, call, Some(argument));
+            if pattern == Pattern::Explicit {
+                self.require_plain_data(row, ty, call.span)?;
+            }
+            let is_place = pattern.is_place();
+            if is_place && !self.require_writable(argument) {
+                return Ok(self.invalid());
+            }
+            let given = self.type_of(argument);
+            let fits = match pattern {
+                Pattern::Struct | Pattern::Out(Pattern::Struct) => matches!(self.program.ty(given), Type::Struct(_)),
+                _ if is_place => self.converts(ty, given),
+                _ => self.converts(given, ty),
+            };
+            if !fits {
+                let wanted = if ty == given { "a struct".into() } else { format!("`{}`", self.type_name(ty)) };
+                return Err(self.wrong_argument(row, call, argument, &wanted));
+            }
+            let argument = if is_place { argument } else { self.convert(argument, ty) };
+            arguments.push(if pattern == Pattern::Image(Role::Offset) { self.spell_out(argument) } else { argument });
+        }
+        let result = self.pattern_type(row.result, binding, call, None);
+        if row.result == Pattern::Explicit {
+            self.require_plain_data(row, result, call.span)?;
+        }
+        self.finish_builtin(row, arguments, result, call.span)
+    }
+
+    /// A constant vector as a list of literals, which lowering knows for a constant; anything else as it is.
+    fn spell_out(&mut self, vector: ExprId) -> ExprId {
+        let (ty, span) = (self.type_of(vector), self.program[vector].span);
+        let (Some(scalar), Some(values)) = (ty.component(), self.evaluate(vector)) else { return vector };
+        let literals: Arguments = values.iter().map(|&bits| self.literal(TypeId::scalar(scalar), bits, span)).collect();
+        let literals = self.list(&literals);
+        self.add(ExprKind::Construct(literals), ty, span)
+    }
+
+    fn require_plain_data(&mut self, row: &Row, ty: TypeId, span: Span) -> Outcome<()> {
+        let is_data = |checker: &Self, leaf| match checker.program.ty(leaf) {
+            Type::Object(object) => object.kind == ObjectKind::BufferPointer,
+            Type::Spirv(id) => checker.program[id].layout.is_some(),
+            other => !matches!(other, Type::Void | Type::String),
+        };
+        if ty != TypeId::VOID && self.complete(ty, span) && self.leaves(ty).into_iter().all(|leaf| is_data(self, leaf))
+        {
+            return Ok(());
+        }
+        Err(mismatch(span, format!("`{}` works on plain data, not on `{}`", row.name, self.type_name(ty))))
+    }
+
+    /// Finds `T`: the arguments' common component, and the smallest of their shapes that is not a scalar.
+    pub(super) fn unify(&mut self, row: &Row, call: Call) -> Outcome<Binding> {
+        let (mut scalar, mut shape, mut witness) = (None, Shape::Scalar, None);
+        for (pattern, &argument) in row.parameters(call.kind()).zip(call.arguments) {
+            let (gives_scalar, gives_shape) = match pattern {
+                Pattern::Generic | Pattern::Destination => (true, true),
+                Pattern::ShapedLike(_) => (false, true),
+                Pattern::Sized(_) => (true, false),
+                _ => continue,
+            };
+            let (its_scalar, its_shape) = self.numeric_argument(row, call, argument)?;
+            if pattern == Pattern::Destination {
+                return self.bind_destination(row, call, argument, its_scalar, its_shape);
+            }
+            if gives_scalar {
+                scalar = Some(scalar.map_or(its_scalar, |scalar| common_scalar(scalar, its_scalar)));
+                witness = witness.or(Some(argument));
+            }
+            if gives_shape {
+                let narrowed = narrow(shape, its_shape).and_then(|shape| row.domain.shapes.admit(shape));
+                let wanted =
+                    if shape == Shape::Scalar { row.domain.shapes.describe() } else { "the shape of the others" };
+                shape = narrowed.ok_or_else(|| self.wrong_argument(row, call, argument, wanted))?;
+            }
+        }
+        let (Some(mut scalar), Some(witness)) = (scalar, witness) else {
+            return Ok(Binding { scalar: Scalar::F32, shape });
+        };
+        // A result that is made of literals stays one, so that its context can still choose its type.
+        if scalar.is_literal() && !matches!(row.result, Pattern::Generic | Pattern::Sized(_) | Pattern::Transposed) {
+            scalar = self.literal_scalar(witness, scalar, row.domain.components);
+        }
+        let admitted = row.domain.components.admit(scalar);
+        let scalar =
+            admitted.ok_or_else(|| self.wrong_argument(row, call, witness, row.domain.components.describe()))?;
+        Ok(Binding { scalar, shape })
+    }
+
+    /// The destination of an atomic operation is never converted, so it alone decides.
+    fn bind_destination(&self, row: &Row, call: Call, place: ExprId, scalar: Scalar, shape: Shape) -> Outcome<Binding> {
+        let exchanges_float = row.domain.components == Components::Numeric && scalar == Scalar::F32;
+        if shape.components() == 1 && (exchanges_float || Components::OnlyWideInteger.admit(scalar).is_some()) {
+            return Ok(Binding { scalar, shape: Shape::Scalar });
+        }
+        Err(self.wrong_argument(row, call, place, Components::OnlyWideInteger.describe()))
+    }
+
+    /// The type of a literal whose bits matter: `uint` or, if it is negative, `int`; 64 bits wide if it needs to be.
+    fn literal_scalar(&mut self, argument: ExprId, scalar: Scalar, components: Components) -> Scalar {
+        let folded = self.fold(argument);
+        match (components, scalar, self.program.literal(folded).map(|bits| bits as i64)) {
+            (Components::Only16Bits, Scalar::LiteralInt, _) => Scalar::U16,
+            (Components::Only16Bits, ..) => Scalar::F16,
+            (_, Scalar::LiteralInt, Some(value)) if u32::try_from(value).is_ok() => Scalar::U32,
+            (Components::Only32Bits, ..) => scalar.concrete(),
+            (_, Scalar::LiteralInt, Some(value)) if value > 0 => Scalar::U64,
+            (_, Scalar::LiteralInt, Some(value)) if i32::try_from(value).is_err() => Scalar::I64,
+            _ => scalar.concrete(),
+        }
+    }
+
+    pub(super) fn numeric_argument(&self, row: &Row, call: Call, argument: ExprId) -> Outcome<(Scalar, Shape)> {
+        let ty = match self.program.ty(self.type_of(argument)) {
+            Type::ResultId(inner) => inner,
+            _ => self.type_of(argument),
+        };
+        let numeric = self.program.underlying(ty).numeric();
+        numeric.ok_or_else(|| self.wrong_argument(row, call, argument, Shapes::Any.describe()))
+    }
+
+    /// The type of a parameter, or without an argument, of the result.
+    pub(super) fn pattern_type(
+        &mut self,
+        pattern: Pattern,
+        t: Binding,
+        call: Call,
+        argument: Option<ExprId>,
+    ) -> TypeId {
+        let element = call.object.map_or(TypeId::VOID, |(_, object)| object.element);
+        let given = argument.map_or(TypeId::UINT, |argument| self.type_of(argument));
+        match (pattern, t.shape) {
+            (Pattern::Transposed, Shape::Matrix(rows, columns)) => {
+                TypeId::shaped(t.scalar, Shape::Matrix(columns, rows))
+            }
+            (Pattern::Generic | Pattern::Destination | Pattern::Transposed, _) => TypeId::shaped(t.scalar, t.shape),
+            (Pattern::ShapedLike(scalar), _) => TypeId::shaped(scalar, t.shape),
+            (Pattern::Sized(shape), _) => TypeId::shaped(t.scalar, shape),
+            (Pattern::Exactly(ty), _) => ty,
+            (Pattern::Half2, _) => {
+                TypeId::vector(if self.options.enable_16bit_types { Scalar::F16 } else { Scalar::Half }, 2)
+            }
+            (Pattern::Out(&inner), _) => self.pattern_type(inner, t, call, argument),
+            (Pattern::Element, _) => element,
+            (Pattern::Gathered, _) => {
+                TypeId::vector(self.program.underlying(element).component().unwrap_or(t.scalar), 4)
+            }
+            (Pattern::Explicit, _) => match call.explicit {
+                [TemplateArg::Type(ty, _)] => *ty,
+                _ if self.options.language < LanguageVersion::V2018 && call.object.is_some() => TypeId::UINT,
+                _ => given.concrete(),
+            },
+            (Pattern::Struct, _) => given,
+            (Pattern::RayDesc, _) => self.builtin_type(Class::RayDesc, &[], call.span),
+            (Pattern::Object(kind), _) => self.plain_object(kind),
+            (Pattern::Image(role), _) => self.role_type(role, call.kind(), given),
+        }
+    }
+
+    fn role_type(&mut self, role: Role, object: Option<ObjectKind>, given: TypeId) -> TypeId {
+        let shape = object.and_then(ObjectKind::image).map(|(shape, _)| shape);
+        let (axes, coordinates) = shape.map_or((1, 1), |shape| (shape.axes(), shape.coordinates()));
+        let sized = |scalar, count| TypeId::shaped(scalar, Shape::of(count));
+        match role {
+            Role::Sampler => self.plain_object(ObjectKind::Sampler { comparison: false }),
+            Role::ComparisonSampler => self.plain_object(ObjectKind::Sampler { comparison: true }),
+            Role::AnySampler => {
+                let comparer = self.plain_object(ObjectKind::Sampler { comparison: true });
+                self.plain_object(ObjectKind::Sampler { comparison: given == comparer })
+            }
+            Role::Coordinate => sized(Scalar::F32, coordinates),
+            Role::Direction | Role::Gradient => sized(Scalar::F32, axes),
+            Role::Location => sized(Scalar::I32, coordinates + u8::from(object.is_some_and(ObjectKind::has_levels))),
+            Role::Offset => sized(Scalar::I32, axes),
+            Role::SampleIndex => TypeId::INT,
+            Role::Reference | Role::Bias | Role::Level | Role::Clamp => TypeId::FLOAT,
+            Role::Status => TypeId::UINT,
+        }
+    }
+
+    pub(super) fn wrong_argument(&self, row: &Row, call: Call, argument: ExprId, wanted: &str) -> Box<Diagnostic> {
+        let position = call.arguments.iter().position(|&other| other == argument).unwrap_or(0) + 1;
+        let given = self.type_name(self.type_of(argument));
+        let message = format!("`{}` takes {wanted} as argument {position}, not `{given}`", row.name);
+        mismatch(self.program[argument].span, message)
+    }
+}
+
+pub(super) type Outcome<T = ExprId> = Result<T, Box<Diagnostic>>;
+
+pub(super) fn mismatch(span: Span, message: impl Into<String>) -> Box<Diagnostic> {
+    Box::new(Diagnostic::error(Code::NoOverload, span, message))
+}
+
+pub(super) fn wrong_count(name: &str, counts: impl Iterator<Item = usize>, call: Call) -> Box<Diagnostic> {
+    let mut counts: Vec<_> = counts.map(|count| count.to_string()).collect();
+    counts.dedup();
+    let last = counts.pop().unwrap_or_default();
+    let plural = if last == "1" && counts.is_empty() { "" } else { "s" };
+    let list = if counts.is_empty() { last } else { format!("{} or {last}", counts.join(", ")) };
+    mismatch(call.span, format!("`{name}` takes {list} argument{plural}, not {}", call.arguments.len()))
+}
+
+/// The shape that two arguments share. Unlike an operator, an intrinsic does not widen a `float1`.
+fn narrow(a: Shape, b: Shape) -> Option<Shape> {
+    match (a, b) {
+        (Shape::Scalar, other) | (other, Shape::Scalar) => Some(other),
+        (Shape::Vector(a), Shape::Vector(b)) => Some(Shape::Vector(a.min(b))),
+        (Shape::Matrix(a, b), Shape::Matrix(c, d)) => Some(Shape::Matrix(a.min(c), b.min(d))),
+        _ => None,
+    }
+}
+
+impl Shapes {
+    fn admit(self, shape: Shape) -> Option<Shape> {
+        match (self, shape) {
+            (Self::Any, _) | (_, Shape::Scalar) | (Self::Vector, Shape::Vector(_)) => Some(shape),
+            (Self::Scalar, Shape::Vector(_)) => Some(Shape::Scalar),
+            (Self::Square, Shape::Matrix(rows, columns)) => Some(Shape::Matrix(rows.min(columns), rows.min(columns))),
+            _ => None,
+        }
+    }
+
+    fn describe(self) -> &'static str {
+        ["a scalar, vector or matrix", "a scalar or vector", "a scalar", "a square matrix"][self as usize]
+    }
+}
+
+impl Components {
+    /// The component that arguments of `scalar` convert to.
+    pub(super) fn admit(self, scalar: Scalar) -> Option<Scalar> {
+        let exact_integer = scalar.is_integer() && !scalar.is_relaxed();
+        let (fits, otherwise) = match self {
+            Self::Any => (true, None),
+            Self::Numeric => (scalar != Scalar::Bool, Some(Scalar::F32)),
+            Self::Float => (scalar.is_float(), Some(Scalar::F32)),
+            Self::Single => (scalar.is_float() && scalar != Scalar::F64, Some(Scalar::F32)),
+            Self::Integer => (exact_integer, Some(Scalar::I32)),
+            Self::Packable => (exact_integer && scalar.bits() <= 32, Some(Scalar::I32)),
+            Self::Word => (exact_integer && scalar.bits() == 32, Some(Scalar::I32)),
+            Self::Only16Bits => (scalar.bits() == 16, None),
+            Self::Only32Bits => (scalar.bits() == 32 && scalar != Scalar::Bool, None),
+            Self::OnlyDouble => (scalar == Scalar::F64, scalar.is_literal().then_some(Scalar::F64)),
+            Self::OnlyWideInteger => (exact_integer && scalar.bits() >= 32, None),
+        };
+        if fits { Some(scalar) } else { otherwise }
+    }
+
+    fn describe(self) -> &'static str {
+        match self {
+            Self::Only16Bits => "16-bit components",
+            Self::Only32Bits => "32-bit components",
+            Self::OnlyDouble => "`double` components",
+            _ => "a 32-bit or 64-bit integer",
+        }
+    }
+}

@@ -1,0 +1,71 @@
+//! Evaluates intrinsics whose arguments are scalar constants.
+
+use smallvec::SmallVec;
+
+use super::{Bits, Math, Operation, Row};
+use crate::ir::{self, Glsl, ScalarKind};
+use crate::sema::checker::Checker;
+use crate::sema::{ExprId, Scalar, ScalarClass, Shape, TypeId};
+use crate::source::Span;
+
+impl Checker<'_> {
+    pub(super) fn fold_intrinsic(&mut self, row: &Row, arguments: &[ExprId], ty: TypeId, span: Span) -> Option<ExprId> {
+        let (result, Shape::Scalar) = ty.numeric()? else { return None };
+        if !matches!(
+            row.operation,
+            Operation::Glsl(_) | Operation::ByClass(_) | Operation::Math(_) | Operation::Bits(_)
+        ) {
+            return None;
+        }
+        let mut values = SmallVec::<[ir::Scalar; 3]>::new();
+        for &argument in arguments {
+            let bits = self.program.literal(argument)?;
+            values.push(match representation(self.type_of(argument).component()?) {
+                (ScalarKind::Float, width) => ir::Scalar::float(width, f64::from_bits(bits)),
+                (kind, width) => ir::Scalar::from_bits(kind, width, bits),
+            });
+        }
+        let (kind, width) = representation(result);
+        let value = evaluate(row.operation, &values, kind, width)?;
+        let bits = match kind {
+            // A literal is an `f64`, which would not keep the payload of every NaN.
+            ScalarKind::Float => Some(value.to_f64()).filter(|value| !value.is_nan())?.to_bits(),
+            ScalarKind::Int => value.signed() as u64,
+            _ => value.bits,
+        };
+        Some(self.literal(ty, bits, span))
+    }
+}
+
+/// Literals are computed as widely as possible, since their context may yet make them wide.
+fn representation(scalar: Scalar) -> (ScalarKind, u32) {
+    let width = if scalar.is_literal() { 64 } else { scalar.bits() };
+    match scalar.class() {
+        ScalarClass::Bool => (ScalarKind::Bool, 1),
+        ScalarClass::Signed => (ScalarKind::Int, width),
+        ScalarClass::Unsigned => (ScalarKind::Uint, width),
+        ScalarClass::Float => (ScalarKind::Float, width),
+    }
+}
+
+fn evaluate(operation: Operation, values: &[ir::Scalar], kind: ScalarKind, width: u32) -> Option<ir::Scalar> {
+    let first = *values.first()?;
+    let from_bits = |bits| Some(ir::Scalar::from_bits(kind, width, bits));
+    let float = |value| ir::Scalar::float(width, value);
+    match (operation, first.kind) {
+        (Operation::Glsl(op) | Operation::ByClass([op, _, _]), ScalarKind::Float)
+        | (Operation::ByClass([_, op, _]), ScalarKind::Int)
+        | (Operation::ByClass([_, _, op]), ScalarKind::Uint) => ir::fold::glsl(op, values),
+        (Operation::Math(Math::Abs), ScalarKind::Float) => ir::fold::glsl(Glsl::FAbs, values),
+        (Operation::Math(Math::Abs), ScalarKind::Int) => ir::fold::glsl(Glsl::SAbs, values),
+        (Operation::Math(Math::Abs | Math::All | Math::Any), _) => Some(first),
+        (Operation::Math(Math::Saturate), _) => ir::fold::glsl(Glsl::FClamp, &[first, float(0.0), float(1.0)]),
+        (Operation::Math(Math::Log10), _) => Some(float(first.to_f64().log10())),
+        (Operation::Bits(Bits::Reinterpret), _) => from_bits(first.bits),
+        (Operation::Bits(Bits::JoinDouble), _) => from_bits(first.bits | values.get(1)?.bits << 32),
+        (Operation::Bits(Bits::Count), _) => from_bits(first.bits.count_ones().into()),
+        (Operation::Bits(Bits::FirstLow), _) if first.bits != 0 => from_bits(first.bits.trailing_zeros().into()),
+        (Operation::Bits(Bits::FirstHigh), ScalarKind::Uint) => from_bits(first.bits.checked_ilog2()?.into()),
+        _ => None,
+    }
+}

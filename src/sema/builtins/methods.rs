@@ -1,0 +1,207 @@
+//! The table of the built-in classes' methods.
+
+use rspirv::spirv::Op;
+
+use super::Operation::{self, *};
+use super::intrinsics::{ADD, AND, MAX, MIN, NO_EQUIVALENT, OR, XOR};
+use super::signature::{Row, notation::*, row};
+use super::{Atomic as A, Buffer as B, Image as I, Pipeline as P, Query as Q, Rewrite as Re};
+use crate::sema::{Access, Dimension, ObjectKind};
+
+/// The forms of the method `name` of a class.
+pub(super) fn find(name: &str, object: ObjectKind) -> impl Iterator<Item = &'static Row> + Clone + use<> {
+    let rows = METHODS.get(name).copied().unwrap_or_default();
+    rows.iter().filter(move |(applies, _)| applies(object)).map(|(_, row)| row)
+}
+
+/// Which classes have a method.
+type Receiver = fn(ObjectKind) -> bool;
+
+const IMAGE: Receiver = |object| object.image().is_some();
+const SAMPLED: Receiver = ObjectKind::has_levels;
+const COMPARED: Receiver = |object| object.has_levels() && dimension(object) != Some(Dimension::D3);
+const GATHERABLE: Receiver =
+    |object| object.has_levels() && matches!(dimension(object), Some(Dimension::D2 | Dimension::Cube));
+const ADDRESSED: Receiver = |object| dimension(object).is_some_and(|dimension| dimension != Dimension::Cube);
+const MULTISAMPLED: Receiver = |object| object.image().is_some_and(|(shape, _)| shape.multisampled);
+const SUBPASS: Receiver = |object| object == ObjectKind::SubpassInput { multisampled: false };
+const SUBPASS_MULTISAMPLED: Receiver = |object| object == ObjectKind::SubpassInput { multisampled: true };
+const INDEXED: Receiver = |object| matches!(object, ObjectKind::StructuredBuffer(_));
+const COUNTED: Receiver = |object| matches!(object, ObjectKind::StructuredBuffer(access) if access != Access::Read);
+const APPEND: Receiver = |object| object == ObjectKind::AppendBuffer;
+const CONSUME: Receiver = |object| object == ObjectKind::ConsumeBuffer;
+const STRUCTURED: Receiver = |object| INDEXED(object) || APPEND(object) || CONSUME(object);
+const BYTES: Receiver = |object| matches!(object, ObjectKind::ByteAddressBuffer(_));
+const WRITABLE_BYTES: Receiver = |object| BYTES(object) && object != ObjectKind::ByteAddressBuffer(Access::Read);
+const STREAM: Receiver = |object| matches!(object, ObjectKind::Stream(_));
+const POINTER: Receiver = |object| object == ObjectKind::BufferPointer;
+const QUERY: Receiver = |object| object == ObjectKind::RayQuery;
+
+fn dimension(object: ObjectKind) -> Option<Dimension> {
+    object.image().map(|(shape, _)| shape.dimension)
+}
+
+const NO_STATUS: Operation = Unsupported("Vulkan reports residency only for images");
+const NO_WIDE_WORDS: Operation =
+    Unsupported("a byte-address buffer is an array of 32-bit words; use a `RWStructuredBuffer<uint64_t>`");
+const RECORD_OFFSET: Op = Op::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR;
+
+macro_rules! methods {
+    ($($name:tt: $($receiver:ident $domain:ident $result:ident $parameters:tt => $operation:expr),+;)*) => {
+        phf::phf_map! { $($name => &[$(($receiver, row!($name, $domain $result $parameters => $operation))),+]),* }
+    };
+}
+
+#[rustfmt::skip]
+static METHODS: phf::Map<&'static str, &'static [(Receiver, Row)]> = methods! {
+    // Images.
+    "Sample": SAMPLED FIXED ELEMENT(SAMPLER, COORDINATE; OFFSET, CLAMP, STATUS) => Image(I::Sample);
+    "SampleBias": SAMPLED FIXED ELEMENT(SAMPLER, COORDINATE, BIAS; OFFSET, CLAMP, STATUS) => Image(I::Sample);
+    "SampleLevel": SAMPLED FIXED ELEMENT(SAMPLER, COORDINATE, LEVEL; OFFSET, STATUS) => Image(I::Sample);
+    "SampleGrad":
+        SAMPLED FIXED ELEMENT(SAMPLER, COORDINATE, GRADIENT, GRADIENT; OFFSET, CLAMP, STATUS) => Image(I::Sample);
+    "SampleCmp": COMPARED FIXED FLOAT(COMPARER, COORDINATE, REFERENCE; OFFSET, CLAMP, STATUS) => Image(I::Sample);
+    "SampleCmpBias":
+        COMPARED FIXED FLOAT(COMPARER, COORDINATE, REFERENCE, BIAS; OFFSET, CLAMP, STATUS) => Image(I::Sample);
+    "SampleCmpLevel": COMPARED FIXED FLOAT(COMPARER, COORDINATE, REFERENCE, LEVEL; OFFSET, STATUS) => Image(I::Sample);
+    "SampleCmpLevelZero":
+        COMPARED FIXED FLOAT(COMPARER, COORDINATE, REFERENCE; OFFSET, STATUS) => Image(I::SampleLevelZero);
+    "SampleCmpGrad":
+        COMPARED FIXED FLOAT(COMPARER, COORDINATE, REFERENCE, GRADIENT, GRADIENT; OFFSET, CLAMP, STATUS) => Image(I::Sample);
+    "Gather": GATHERABLE FIXED GATHERED(SAMPLER, COORDINATE; OFFSET, STATUS) => Image(I::Gather(0));
+    "GatherRed":
+        GATHERABLE FIXED GATHERED(SAMPLER, COORDINATE; OFFSET, STATUS) => Image(I::Gather(0)),
+        GATHERABLE FIXED GATHERED(SAMPLER, COORDINATE, OFFSET, OFFSET, OFFSET, OFFSET; STATUS) => Image(I::Gather(0));
+    "GatherGreen":
+        GATHERABLE FIXED GATHERED(SAMPLER, COORDINATE; OFFSET, STATUS) => Image(I::Gather(1)),
+        GATHERABLE FIXED GATHERED(SAMPLER, COORDINATE, OFFSET, OFFSET, OFFSET, OFFSET; STATUS) => Image(I::Gather(1));
+    "GatherBlue":
+        GATHERABLE FIXED GATHERED(SAMPLER, COORDINATE; OFFSET, STATUS) => Image(I::Gather(2)),
+        GATHERABLE FIXED GATHERED(SAMPLER, COORDINATE, OFFSET, OFFSET, OFFSET, OFFSET; STATUS) => Image(I::Gather(2));
+    "GatherAlpha":
+        GATHERABLE FIXED GATHERED(SAMPLER, COORDINATE; OFFSET, STATUS) => Image(I::Gather(3)),
+        GATHERABLE FIXED GATHERED(SAMPLER, COORDINATE, OFFSET, OFFSET, OFFSET, OFFSET; STATUS) => Image(I::Gather(3));
+    "GatherCmp": GATHERABLE FIXED GATHERED(COMPARER, COORDINATE, REFERENCE; OFFSET, STATUS) => Image(I::Gather(0));
+    "GatherCmpRed":
+        GATHERABLE FIXED GATHERED(COMPARER, COORDINATE, REFERENCE; OFFSET, STATUS) => Image(I::Gather(0)),
+        GATHERABLE FIXED GATHERED(COMPARER, COORDINATE, REFERENCE, OFFSET, OFFSET, OFFSET, OFFSET; STATUS) => Image(I::Gather(0));
+    "GatherCmpGreen": GATHERABLE FIXED GATHERED() => NO_EQUIVALENT;
+    "GatherCmpBlue": GATHERABLE FIXED GATHERED() => NO_EQUIVALENT;
+    "GatherCmpAlpha": GATHERABLE FIXED GATHERED() => NO_EQUIVALENT;
+    "GatherRaw": GATHERABLE FIXED GATHERED() => NO_EQUIVALENT;
+    "CalculateLevelOfDetail": SAMPLED FIXED FLOAT(ANY_SAMPLER, DIRECTION) => Image(I::LevelOfDetail(0));
+    "CalculateLevelOfDetailUnclamped": SAMPLED FIXED FLOAT(ANY_SAMPLER, DIRECTION) => Image(I::LevelOfDetail(1));
+    "GetSamplePosition": MULTISAMPLED FIXED FLOAT2(SAMPLE_INDEX) => Image(I::SamplePosition);
+    "SubpassLoad":
+        SUBPASS FIXED ELEMENT() => Image(I::SubpassLoad),
+        SUBPASS_MULTISAMPLED FIXED ELEMENT(SAMPLE_INDEX) => Image(I::SubpassLoad);
+
+    // Images and buffers. An image's `GetDimensions` checks its own arguments.
+    "Load":
+        ADDRESSED FIXED ELEMENT(LOCATION, SAMPLE_INDEX; OFFSET, STATUS) => Image(I::Load),
+        INDEXED FIXED ELEMENT(UINT) => Rewrite(Re::Element),
+        INDEXED FIXED ELEMENT(UINT, OUT_UINT) => NO_STATUS,
+        BYTES FIXED EXPLICIT(UINT) => Buffer(B::LoadBytes),
+        BYTES FIXED EXPLICIT(UINT, OUT_UINT) => NO_STATUS;
+    "GetDimensions":
+        IMAGE FIXED VOID() => Image(I::Dimensions),
+        STRUCTURED FIXED VOID(OUT_UINT, OUT_UINT) => Buffer(B::Dimensions),
+        BYTES FIXED VOID(OUT_UINT) => Buffer(B::Dimensions);
+
+    // Structured buffers, streams and pointers.
+    "IncrementCounter": COUNTED FIXED UINT() => Buffer(B::Increment);
+    "DecrementCounter": COUNTED FIXED UINT() => Buffer(B::Decrement);
+    "Consume": CONSUME FIXED ELEMENT() => Buffer(B::Consume);
+    "Append":
+        APPEND FIXED VOID(ELEMENT) => Buffer(B::Append),
+        STREAM FIXED VOID(ELEMENT) => Pipeline(P::EmitVertex);
+    "RestartStrip": STREAM FIXED VOID() => Pipeline(P::EndPrimitive);
+    "Get": POINTER FIXED ELEMENT() => Rewrite(Re::Contents);
+
+    // Byte-address buffers.
+    "Load2": BYTES FIXED UINT2(UINT) => Buffer(B::LoadBytes), BYTES FIXED UINT2(UINT, OUT_UINT) => NO_STATUS;
+    "Load3": BYTES FIXED UINT3(UINT) => Buffer(B::LoadBytes), BYTES FIXED UINT3(UINT, OUT_UINT) => NO_STATUS;
+    "Load4": BYTES FIXED UINT4(UINT) => Buffer(B::LoadBytes), BYTES FIXED UINT4(UINT, OUT_UINT) => NO_STATUS;
+    "Store": WRITABLE_BYTES FIXED VOID(UINT, EXPLICIT) => Buffer(B::StoreBytes);
+    "Store2": WRITABLE_BYTES FIXED VOID(UINT, UINT2) => Buffer(B::StoreBytes);
+    "Store3": WRITABLE_BYTES FIXED VOID(UINT, UINT3) => Buffer(B::StoreBytes);
+    "Store4": WRITABLE_BYTES FIXED VOID(UINT, UINT4) => Buffer(B::StoreBytes);
+    "InterlockedAdd": WRITABLE_BYTES FIXED VOID(UINT, UINT; OUT_UINT) => ADD;
+    "InterlockedAnd": WRITABLE_BYTES FIXED VOID(UINT, UINT; OUT_UINT) => AND;
+    "InterlockedOr": WRITABLE_BYTES FIXED VOID(UINT, UINT; OUT_UINT) => OR;
+    "InterlockedXor": WRITABLE_BYTES FIXED VOID(UINT, UINT; OUT_UINT) => XOR;
+    "InterlockedMin": WRITABLE_BYTES WORD VOID(UINT, T; OUT_T) => MIN;
+    "InterlockedMax": WRITABLE_BYTES WORD VOID(UINT, T; OUT_T) => MAX;
+    "InterlockedExchange": WRITABLE_BYTES FIXED VOID(UINT, UINT, OUT_UINT) => Atomic(A::Exchange);
+    "InterlockedExchangeFloat": WRITABLE_BYTES FIXED VOID(UINT, FLOAT, OUT_FLOAT) => Atomic(A::Exchange);
+    "InterlockedCompareStore": WRITABLE_BYTES FIXED VOID(UINT, UINT, UINT) => Atomic(A::CompareExchange);
+    "InterlockedCompareExchange": WRITABLE_BYTES FIXED VOID(UINT, UINT, UINT, OUT_UINT) => Atomic(A::CompareExchange);
+    "InterlockedCompareStoreFloatBitwise": WRITABLE_BYTES FIXED VOID(UINT, FLOAT, FLOAT) => Atomic(A::CompareExchange);
+    "InterlockedCompareExchangeFloatBitwise":
+        WRITABLE_BYTES FIXED VOID(UINT, FLOAT, FLOAT, OUT_FLOAT) => Atomic(A::CompareExchange);
+    "InterlockedAdd64": WRITABLE_BYTES FIXED VOID() => NO_WIDE_WORDS;
+    "InterlockedAnd64": WRITABLE_BYTES FIXED VOID() => NO_WIDE_WORDS;
+    "InterlockedOr64": WRITABLE_BYTES FIXED VOID() => NO_WIDE_WORDS;
+    "InterlockedXor64": WRITABLE_BYTES FIXED VOID() => NO_WIDE_WORDS;
+    "InterlockedMin64": WRITABLE_BYTES FIXED VOID() => NO_WIDE_WORDS;
+    "InterlockedMax64": WRITABLE_BYTES FIXED VOID() => NO_WIDE_WORDS;
+    "InterlockedExchange64": WRITABLE_BYTES FIXED VOID() => NO_WIDE_WORDS;
+    "InterlockedCompareStore64": WRITABLE_BYTES FIXED VOID() => NO_WIDE_WORDS;
+    "InterlockedCompareExchange64": WRITABLE_BYTES FIXED VOID() => NO_WIDE_WORDS;
+
+    // Ray queries.
+    "TraceRayInline": QUERY FIXED VOID(SCENE, UINT, UINT, RAY) => Query(Q::Initialize);
+    "CommitProceduralPrimitiveHit": QUERY FIXED VOID(FLOAT) => Query(Q::Plain(Op::RayQueryGenerateIntersectionKHR));
+    "CandidateProceduralPrimitiveNonOpaque": QUERY FIXED BOOL() => Query(Q::NonOpaque);
+    "Proceed": QUERY FIXED BOOL() => Query(Q::Plain(Op::RayQueryProceedKHR));
+    "Abort": QUERY FIXED VOID() => Query(Q::Plain(Op::RayQueryTerminateKHR));
+    "CommitNonOpaqueTriangleHit": QUERY FIXED VOID() => Query(Q::Plain(Op::RayQueryConfirmIntersectionKHR));
+    "RayFlags": QUERY FIXED UINT() => Query(Q::Plain(Op::RayQueryGetRayFlagsKHR));
+    "RayTMin": QUERY FIXED FLOAT() => Query(Q::Plain(Op::RayQueryGetRayTMinKHR));
+    "WorldRayOrigin": QUERY FIXED FLOAT3() => Query(Q::Plain(Op::RayQueryGetWorldRayOriginKHR));
+    "WorldRayDirection": QUERY FIXED FLOAT3() => Query(Q::Plain(Op::RayQueryGetWorldRayDirectionKHR));
+    "CandidateType": QUERY FIXED UINT() => Query(Q::Candidate(Op::RayQueryGetIntersectionTypeKHR));
+    "CandidateTriangleRayT": QUERY FIXED FLOAT() => Query(Q::Candidate(Op::RayQueryGetIntersectionTKHR));
+    "CandidateInstanceIndex": QUERY FIXED UINT() => Query(Q::Candidate(Op::RayQueryGetIntersectionInstanceIdKHR));
+    "CandidateInstanceID": QUERY FIXED UINT() => Query(Q::Candidate(Op::RayQueryGetIntersectionInstanceCustomIndexKHR));
+    "CandidateInstanceContributionToHitGroupIndex": QUERY FIXED UINT() => Query(Q::Candidate(RECORD_OFFSET));
+    "CandidateGeometryIndex": QUERY FIXED UINT() => Query(Q::Candidate(Op::RayQueryGetIntersectionGeometryIndexKHR));
+    "CandidatePrimitiveIndex": QUERY FIXED UINT() => Query(Q::Candidate(Op::RayQueryGetIntersectionPrimitiveIndexKHR));
+    "CandidateTriangleBarycentrics":
+        QUERY FIXED FLOAT2() => Query(Q::Candidate(Op::RayQueryGetIntersectionBarycentricsKHR));
+    "CandidateTriangleFrontFace": QUERY FIXED BOOL() => Query(Q::Candidate(Op::RayQueryGetIntersectionFrontFaceKHR));
+    "CandidateObjectRayOrigin":
+        QUERY FIXED FLOAT3() => Query(Q::Candidate(Op::RayQueryGetIntersectionObjectRayOriginKHR));
+    "CandidateObjectRayDirection":
+        QUERY FIXED FLOAT3() => Query(Q::Candidate(Op::RayQueryGetIntersectionObjectRayDirectionKHR));
+    "CandidateObjectToWorld3x4":
+        QUERY FIXED FLOAT3X4() => Query(Q::Candidate(Op::RayQueryGetIntersectionObjectToWorldKHR));
+    "CandidateObjectToWorld4x3":
+        QUERY FIXED FLOAT4X3() => Query(Q::Candidate(Op::RayQueryGetIntersectionObjectToWorldKHR));
+    "CandidateWorldToObject3x4":
+        QUERY FIXED FLOAT3X4() => Query(Q::Candidate(Op::RayQueryGetIntersectionWorldToObjectKHR));
+    "CandidateWorldToObject4x3":
+        QUERY FIXED FLOAT4X3() => Query(Q::Candidate(Op::RayQueryGetIntersectionWorldToObjectKHR));
+    "CommittedStatus": QUERY FIXED UINT() => Query(Q::Committed(Op::RayQueryGetIntersectionTypeKHR));
+    "CommittedRayT": QUERY FIXED FLOAT() => Query(Q::Committed(Op::RayQueryGetIntersectionTKHR));
+    "CommittedInstanceIndex": QUERY FIXED UINT() => Query(Q::Committed(Op::RayQueryGetIntersectionInstanceIdKHR));
+    "CommittedInstanceID": QUERY FIXED UINT() => Query(Q::Committed(Op::RayQueryGetIntersectionInstanceCustomIndexKHR));
+    "CommittedInstanceContributionToHitGroupIndex": QUERY FIXED UINT() => Query(Q::Committed(RECORD_OFFSET));
+    "CommittedGeometryIndex": QUERY FIXED UINT() => Query(Q::Committed(Op::RayQueryGetIntersectionGeometryIndexKHR));
+    "CommittedPrimitiveIndex": QUERY FIXED UINT() => Query(Q::Committed(Op::RayQueryGetIntersectionPrimitiveIndexKHR));
+    "CommittedTriangleBarycentrics":
+        QUERY FIXED FLOAT2() => Query(Q::Committed(Op::RayQueryGetIntersectionBarycentricsKHR));
+    "CommittedTriangleFrontFace": QUERY FIXED BOOL() => Query(Q::Committed(Op::RayQueryGetIntersectionFrontFaceKHR));
+    "CommittedObjectRayOrigin":
+        QUERY FIXED FLOAT3() => Query(Q::Committed(Op::RayQueryGetIntersectionObjectRayOriginKHR));
+    "CommittedObjectRayDirection":
+        QUERY FIXED FLOAT3() => Query(Q::Committed(Op::RayQueryGetIntersectionObjectRayDirectionKHR));
+    "CommittedObjectToWorld3x4":
+        QUERY FIXED FLOAT3X4() => Query(Q::Committed(Op::RayQueryGetIntersectionObjectToWorldKHR));
+    "CommittedObjectToWorld4x3":
+        QUERY FIXED FLOAT4X3() => Query(Q::Committed(Op::RayQueryGetIntersectionObjectToWorldKHR));
+    "CommittedWorldToObject3x4":
+        QUERY FIXED FLOAT3X4() => Query(Q::Committed(Op::RayQueryGetIntersectionWorldToObjectKHR));
+    "CommittedWorldToObject4x3":
+        QUERY FIXED FLOAT4X3() => Query(Q::Committed(Op::RayQueryGetIntersectionWorldToObjectKHR));
+};

@@ -1,0 +1,208 @@
+//! What intrinsics and methods do, in the groups that lowering handles together.
+
+use rspirv::spirv::{BuiltIn, GlslStd450Op as Glsl, GroupOperation, Op};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operation {
+    /// An instruction of `GLSL.std.450`, on each row of a matrix.
+    Glsl(Glsl),
+    /// The same, chosen by the arguments' class: float, signed or unsigned.
+    ByClass([Glsl; 3]),
+    /// A core instruction, on each row of a matrix.
+    Core(Op),
+    Math(Math),
+    Bits(Bits),
+    Derivative(Op),
+    Image(Image),
+    Buffer(Buffer),
+    /// On a place, or as a method on a word of a byte-address buffer.
+    Atomic(Atomic),
+    Barrier(Barrier),
+    Wave(Wave),
+    Ray(Ray),
+    Query(Query),
+    Pipeline(Pipeline),
+    /// Becomes another kind of expression, and so never reaches lowering.
+    Rewrite(Rewrite),
+    /// Is an error in reachable code, for this reason.
+    Unsupported(&'static str),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Math {
+    Abs,
+    All,
+    Any,
+    ColorToBytes,
+    Determinant,
+    Dot,
+    Dot2Add,
+    Dst,
+    Frexp,
+    IsFinite,
+    IsNormal,
+    Ldexp,
+    Lit,
+    Log10,
+    Mad,
+    Modf,
+    /// At least one operand is a matrix, and neither is a scalar.
+    Mul,
+    Saturate,
+    Sign,
+    SinCos,
+    Transpose,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Bits {
+    AddUint64,
+    Count,
+    Dot4Add,
+    FirstHigh,
+    FirstLow,
+    FloatToHalf,
+    HalfToFloat,
+    JoinDouble,
+    Msad4,
+    Pack,
+    /// Clamps to these bounds first.
+    PackClamped(i16, i16),
+    Reinterpret,
+    Reverse,
+    SplitDouble,
+    Unpack,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Image {
+    Sample,
+    SampleLevelZero,
+    /// Of this component.
+    Gather(u8),
+    Load,
+    SubpassLoad,
+    Dimensions,
+    /// This component of `OpImageQueryLod`.
+    LevelOfDetail(u8),
+    SamplePosition,
+    FullyMapped,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Buffer {
+    LoadBytes,
+    StoreBytes,
+    /// `vk::RawBufferLoad`. The alignment, if it is given, is a literal.
+    LoadRaw,
+    StoreRaw,
+    Dimensions,
+    Increment,
+    Decrement,
+    Append,
+    Consume,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Atomic {
+    /// The instruction for signed and for unsigned values.
+    Update([Op; 2]),
+    Exchange,
+    CompareExchange,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Barrier {
+    /// The two arguments that `Barrier` would take: memory types and semantics.
+    Fixed(u8, u8),
+    /// `Barrier` itself, with two literals.
+    Flags,
+}
+
+/// `MEMORY_TYPE_FLAG` and `BARRIER_SEMANTIC_FLAG`.
+impl Barrier {
+    pub const UAV_MEMORY: u8 = 1;
+    pub const GROUP_SHARED_MEMORY: u8 = 2;
+    pub const NODE_INPUT_MEMORY: u8 = 4;
+    pub const NODE_OUTPUT_MEMORY: u8 = 8;
+    pub const GROUP_SYNC: u8 = 1;
+    pub const GROUP_SCOPE: u8 = 2;
+    pub const DEVICE_SCOPE: u8 = 4;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wave {
+    Variable(BuiltIn),
+    /// An instruction that takes the scope and then the arguments, on each row of a matrix.
+    Plain(Op),
+    AllEqual,
+    /// With the instruction for float, signed and unsigned values.
+    Arithmetic(GroupOperation, [Op; 3]),
+    CountBits(GroupOperation),
+    Match,
+    QuadBroadcast,
+    QuadSwap(u8),
+    QuadAny,
+    QuadAll,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Ray {
+    Variable(BuiltIn),
+    Trace,
+    ReportHit,
+    CallShader,
+    IgnoreHit,
+    AcceptHit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Query {
+    Initialize,
+    /// An instruction that takes the query and then the arguments.
+    Plain(Op),
+    Candidate(Op),
+    Committed(Op),
+    NonOpaque,
+}
+
+/// Whatever touches the stage's inputs, outputs or execution.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pipeline {
+    Clip,
+    IsHelperLane,
+    /// The first argument names an input.
+    Interpolate(Glsl),
+    AttributeAtVertex,
+    EmitVertex,
+    EndPrimitive,
+    SetMeshOutputCounts,
+    DispatchMesh,
+    NonUniform,
+    Printf,
+    DebugBreak,
+    ReadClock,
+    /// For `<vk/khr/cooperative_matrix.h>`. Only the type of its argument counts.
+    MatrixLength,
+    /// All arguments are literals.
+    ExecutionMode,
+    /// The first argument is a literal.
+    ExecutionModeId,
+    /// `ResourceDescriptorHeap` or `SamplerDescriptorHeap`, by its type. It has no arguments.
+    Heap,
+    /// `texture.mips` or `texture.sample`, with its first index if it has one yet. A second index makes a `Texel`.
+    Levels,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rewrite {
+    And,
+    Or,
+    Remainder,
+    Reciprocal,
+    Select,
+    Element,
+    Contents,
+    StaticPointerCast,
+    ReinterpretPointerCast,
+}

@@ -1,0 +1,242 @@
+//! Calls: finds what the callee names, and builds the call once an overload is chosen.
+
+use smallvec::SmallVec;
+
+use super::checker::Checker;
+use super::initializer::Operands;
+use super::overload::Request;
+use super::path::{Named, Prefix};
+use super::scope::{Entity, Overload, OverloadsId, ScopeId, ScopeKind, Want};
+use super::template::{TemplateArg, TemplateArgs};
+use super::*;
+use crate::diagnostic::Code;
+use crate::source::{Span, Symbol};
+use crate::syntax::ast::{self, Modifiers};
+
+impl Checker<'_> {
+    pub(super) fn call(&mut self, callee: ast::ExprId, written: ast::List<ast::ExprId>, span: Span) -> ExprId {
+        use ast::ExprKind as Syntax;
+        let ast = self.ast;
+        let (object, member) = match ast[callee].kind {
+            Syntax::Paren(inner) => return self.call(inner, written, span),
+            Syntax::Member { base, name } => (Some(self.expr(base)), Some(ast::Segment { name, args: None })),
+            Syntax::MemberPath { base, path } => (Some(self.expr(base)), Some(self.last_segment(path))),
+            _ => (None, None),
+        };
+        let arguments: Operands = ast[written].iter().map(|&argument| self.expr(argument)).collect();
+        let object = object.map(|object| self.contents(object));
+        let named = match (ast[callee].kind, object.zip(member)) {
+            (_, Some((object, member))) if matches!(self.program.ty(self.type_of(object)), Type::Object(_)) => {
+                let explicit = self.explicit_arguments(member.args, &arguments);
+                return explicit
+                    .map_or(self.invalid(), |it| self.call_object_method(object, member.name, &it, &arguments, span));
+            }
+            (Syntax::MemberPath { path, .. }, Some((object, _))) => self.resolve_member_path(object, path),
+            (_, Some((object, member))) => self.resolve_member(object, member),
+            (Syntax::Name(symbol), _) => self.resolve_callee(ast::Name { symbol, span: ast[callee].span }, &arguments),
+            (Syntax::Path(path), _) => self.resolve_path(path, Want::Anything),
+            (Syntax::Type(ty), _) => {
+                let ty = self.resolve_type(ty).ty;
+                return self.constructor(ty, arguments, false, span);
+            }
+            _ => {
+                let value = self.expr(callee);
+                return self.call_value(value, &arguments, span);
+            }
+        };
+        match named.entity {
+            Entity::Functions(set) => self.call_functions(set, named, object, &arguments, span),
+            Entity::Intrinsic(intrinsic) => {
+                let explicit = self.explicit_arguments(named.arguments, &arguments);
+                explicit.map_or(self.invalid(), |explicit| self.call_intrinsic(intrinsic, &explicit, &arguments, span))
+            }
+            Entity::Type(_) | Entity::Template(_) => {
+                let ty = self.entity_type(named.entity, named.name).ty;
+                let is_spelled_out = matches!(self.builtin(named.name.symbol), Some(Entity::Type(_)));
+                self.constructor(ty, arguments, is_spelled_out, span)
+            }
+            _ => {
+                let value = match object {
+                    Some(object) => self.member_value(object, named, ast[callee].span),
+                    None => self.value_of(named, ast[callee].span),
+                };
+                self.call_value(value, &arguments, span)
+            }
+        }
+    }
+
+    /// The written template arguments of a call. `None` if one of them or of the ordinary arguments is in error.
+    fn explicit_arguments(
+        &mut self,
+        written: Option<ast::List<ast::ExprId>>,
+        arguments: &[ExprId],
+    ) -> Option<TemplateArgs> {
+        let explicit = written.map(|written| self.template_arguments(written)).unwrap_or_default();
+        let in_error =
+            arguments.iter().any(|&it| self.type_of(it).is_error()) || explicit.iter().any(|it| it.is_error());
+        (!in_error).then_some(explicit)
+    }
+
+    fn resolve_callee(&mut self, name: ast::Name, arguments: &[ExprId]) -> Named {
+        let entity = match self.lookup(name, Want::Anything) {
+            Some(entity) => self.force(entity, name.span),
+            None => match self.functions_near(arguments, name.symbol, None) {
+                Some(set) => Entity::Functions(set),
+                None if arguments.iter().any(|&argument| self.type_of(argument).is_error()) => Entity::Error,
+                None => self.unknown_name(Prefix::None, name, Want::Anything),
+            },
+        };
+        Named { entity, name, arguments: None, is_qualified: false }
+    }
+
+    fn call_value(&mut self, value: ExprId, arguments: &[ExprId], span: Span) -> ExprId {
+        let ty = self.type_of(value);
+        let call = self.is_class(value).then(|| self.overloaded_operator("()", "", value, arguments, span)).flatten();
+        call.or(ty.is_error().then_some(value)).unwrap_or_else(|| {
+            self.fail(
+                Code::InvalidExpression,
+                span,
+                format!("a value of type `{}` cannot be called", self.type_name(ty)),
+            )
+        })
+    }
+
+    fn call_functions(
+        &mut self,
+        mut set: OverloadsId,
+        named: Named,
+        object: Option<ExprId>,
+        arguments: &[ExprId],
+        span: Span,
+    ) -> ExprId {
+        let Some(explicit) = self.explicit_arguments(named.arguments, arguments) else { return self.invalid() };
+        if !named.is_qualified && !self.are_methods(set) {
+            // As in DXC, an intrinsic that takes the arguments goes before the user's functions of its name.
+            if let Some(Entity::Intrinsic(intrinsic)) = self.builtin(named.name.symbol)
+                && let Some(call) = self.probe(|this| this.call_intrinsic(intrinsic, &explicit, arguments, span))
+            {
+                return call;
+            }
+            set = self.functions_near(arguments, named.name.symbol, Some(set)).unwrap_or(set);
+        }
+        let explicit = named.arguments.map(|_| explicit.as_slice());
+        let request = Request { name: named.name, explicit, object, arguments, span };
+        let Some(function) = self.choose_overload(set, &request) else { return self.invalid() };
+        let object = match self.program[function] {
+            Function { owner: Some(class), has_this: true, .. } => {
+                Some(object.unwrap_or_else(|| self.implicit_object(class, named.name)))
+            }
+            _ => None,
+        };
+        self.finish_call(function, object, arguments, span)
+    }
+
+    fn are_methods(&self, set: OverloadsId) -> bool {
+        self.scopes.overloads[set].first().is_some_and(|&overload| match overload {
+            Overload::Function(function) => self.program[function].owner.is_some(),
+            Overload::Template(template) => self.class_of_scope(self.templates.all[template].source.scope).is_some(),
+        })
+    }
+
+    /// Argument-dependent lookup: adds the functions called `name` in the namespaces of the arguments' types.
+    fn functions_near(
+        &mut self,
+        arguments: &[ExprId],
+        name: Symbol,
+        mut found: Option<OverloadsId>,
+    ) -> Option<OverloadsId> {
+        let mut namespaces = SmallVec::new();
+        for &argument in arguments {
+            self.collect_namespaces(self.type_of(argument), true, &mut namespaces);
+        }
+        for namespace in namespaces {
+            if let Some(Entity::Functions(set)) = self.scopes.own(namespace, name).map(|binding| binding.entity) {
+                found = Some(found.map_or(set, |found| self.merge_overloads(found, set)));
+            }
+        }
+        found
+    }
+
+    fn collect_namespaces(&self, ty: TypeId, with_arguments: bool, namespaces: &mut SmallVec<[ScopeId; 4]>) {
+        let scope = match self.program.ty(self.program.array_element(ty)) {
+            Type::Enum(id) => self.enum_scopes[id],
+            Type::Struct(class) => {
+                let info = &self.classes[class];
+                for argument in info.origin.iter().flat_map(|origin| &origin.1).filter(|_| with_arguments) {
+                    if let &TemplateArg::Type(ty, _) = argument {
+                        self.collect_namespaces(ty, false, namespaces);
+                    }
+                }
+                info.bases.iter().for_each(|&base| self.collect_namespaces(self.classes[base].ty, false, namespaces));
+                info.scope
+            }
+            _ => return,
+        };
+        let namespace =
+            self.scopes.chain(scope).find(|&it| matches!(self.scopes.all[it].kind, ScopeKind::Namespace(_)));
+        namespaces.extend(namespace.filter(|namespace| !namespaces.contains(namespace)));
+    }
+
+    /// Calls `operator` + `spelling` + `suffix`. `None` if nothing of that name is declared for these operands.
+    pub(super) fn overloaded_operator(
+        &mut self,
+        spelling: &str,
+        suffix: &str,
+        first: ExprId,
+        rest: &[ExprId],
+        span: Span,
+    ) -> Option<ExprId> {
+        let symbol = self.interner.get(&format!("operator{spelling}{suffix}"))?;
+        let name = ast::Name { symbol, span };
+        let named = |set, is_qualified| Named { entity: Entity::Functions(set), name, arguments: None, is_qualified };
+        if let Type::Struct(class) = self.program.ty(self.type_of(first))
+            && self.try_complete(self.type_of(first))
+            && let Some(Entity::Functions(set)) = self.member(class, symbol, Want::Anything)
+        {
+            return Some(self.call_functions(set, named(set, true), Some(first), rest, span));
+        }
+        let operands: Operands = [first].iter().chain(rest).copied().collect();
+        let visible = match self.lookup(name, Want::Anything) {
+            Some(Entity::Functions(set)) if !self.are_methods(set) => Some(set),
+            _ => None,
+        };
+        let set = self.functions_near(&operands, symbol, visible)?;
+        Some(self.call_functions(set, named(set, true), None, &operands, span))
+    }
+
+    /// Calls a function that is known to take these arguments.
+    pub(super) fn finish_call(
+        &mut self,
+        function: FunctionId,
+        object: Option<ExprId>,
+        given: &[ExprId],
+        span: Span,
+    ) -> ExprId {
+        let Function { declared, parameters, owner, .. } = self.program[function];
+        let mut arguments = Operands::new();
+        arguments.extend(object.zip(owner).map(|(object, class)| self.convert(object, self.classes[class].ty)));
+        for index in 0..parameters.len() {
+            let parameter = self.program[self.program[parameters][index]].declared;
+            let argument = given.get(index).copied().unwrap_or_else(|| self.default_argument(function, index));
+            arguments.push(if !parameter.modifiers.contains(Modifiers::OUT) {
+                self.convert(argument, parameter.ty)
+            } else if self.require_writable(argument) {
+                argument
+            } else {
+                self.invalid()
+            });
+        }
+        if declared.ty.is_error() || arguments.iter().any(|&argument| self.type_of(argument).is_error()) {
+            return self.invalid();
+        }
+        if !self.context.unevaluated {
+            if !self.complete(declared.ty, span) {
+                return self.invalid();
+            }
+            self.check_inline_call(function, &mut arguments, span);
+            self.record_call(function, span);
+        }
+        let arguments = self.list(&arguments);
+        self.add(ExprKind::Call { function, arguments }, declared.ty, span)
+    }
+}

@@ -1,0 +1,274 @@
+//! Implicit conversions and casts.
+
+use super::checker::Checker;
+use super::ranking::{self, Change};
+use super::*;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::{Span, Symbol};
+
+#[derive(Clone, Copy)]
+enum Conversion {
+    Identity,
+    /// Between numeric types and enums.
+    Numeric,
+    ToBase(StructId),
+    /// From `ConstantBuffer<T>` to `T`, and on from there.
+    Contents,
+    /// By a class's `operator T()`.
+    Method(FunctionId),
+    /// One of the other rules of [`ExprKind::Convert`].
+    Other,
+}
+
+impl Checker<'_> {
+    fn conversion(&mut self, from: TypeId, to: TypeId, explicit: bool) -> Option<Conversion> {
+        if from == to {
+            return Some(Conversion::Identity);
+        }
+        if let (Some((_, from)), Some((_, to))) = (from.numeric(), to.numeric()) {
+            return ranking::shape_converts(from, to).then_some(Conversion::Numeric);
+        }
+        let other = |allowed: bool| allowed.then_some(Conversion::Other);
+        match (self.program.ty(from), self.program.ty(to)) {
+            (Type::Error, _) | (_, Type::Error) => Some(Conversion::Identity),
+            (_, Type::Void) => other(explicit),
+            (Type::Enum(id), _) if to.numeric().is_some() => {
+                (explicit || !self.program[id].is_scoped).then_some(Conversion::Numeric)
+            }
+            (Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..) | Type::Enum(_), Type::Enum(_)) => {
+                explicit.then_some(Conversion::Numeric)
+            }
+            (Type::ResultId(inner), _) => other(inner == to),
+            (_, Type::ResultId(inner)) => other(inner == from),
+            (Type::Object(object), target) => match (object.kind, target) {
+                (ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer, Type::Struct(_) | Type::Array(..)) => {
+                    self.conversion(object.element, to, explicit).map(|_| Conversion::Contents)
+                }
+                (ObjectKind::HeapSlot { .. }, Type::Object(_)) => other(true),
+                (ObjectKind::BufferPointer, Type::Scalar(Scalar::U64)) => other(true),
+                (ObjectKind::BufferPointer, Type::Scalar(Scalar::Bool)) => other(explicit),
+                // Packing and normalization written on the element do not make another class.
+                (_, Type::Object(target)) => {
+                    other(Object { element_modifiers: target.element_modifiers, ..object } == target)
+                }
+                _ => None,
+            },
+            (Type::Scalar(scalar), Type::Object(object)) if object.kind == ObjectKind::BufferPointer => {
+                other(explicit && scalar.is_integer())
+            }
+            (Type::Array(element, _), Type::UnsizedArray(wanted)) => other(element == wanted),
+            (source, target) => {
+                if !self.try_complete(from) || !self.try_complete(to) {
+                    return None;
+                }
+                if let Type::Struct(class) = source {
+                    match target {
+                        Type::Struct(base) if self.derives_from(class, base) => return Some(Conversion::ToBase(base)),
+                        _ => {}
+                    }
+                    if let Some(method) = self.conversion_method(class, to) {
+                        return Some(Conversion::Method(method));
+                    }
+                }
+                other(if explicit { self.flattens_to(from, to) } else { self.has_same_leaves(from, to) })
+            }
+        }
+    }
+
+    fn is_aggregate(&self, ty: TypeId) -> bool {
+        matches!(self.program.ty(ty), Type::Struct(_) | Type::Array(..))
+    }
+
+    /// Whether a cast can fill `to` from the leaves of `from`.
+    fn flattens_to(&self, from: TypeId, to: TypeId) -> bool {
+        if !self.is_aggregate(from) && !self.is_aggregate(to) {
+            return false;
+        }
+        let is_single = self.program.underlying(from).numeric().is_some_and(|(_, shape)| shape.components() == 1);
+        if self.is_numeric_aggregate(from) && self.is_numeric_aggregate(to) {
+            return is_single || self.leaf_count(from) >= self.leaf_count(to);
+        }
+        self.leaf_count(from) >= self.leaf_count(to)
+            && self.leaves(from).into_iter().zip(self.leaves(to)).all(|(from, to)| self.leaf_converts(from, to))
+    }
+
+    pub(super) fn leaf_converts(&self, from: TypeId, to: TypeId) -> bool {
+        let is_slot = matches!(self.program.ty(from), Type::Object(Object { kind: ObjectKind::HeapSlot { .. }, .. }));
+        from == to
+            || (self.is_numeric_aggregate(from) && self.is_numeric_aggregate(to))
+            || (is_slot && matches!(self.program.ty(to), Type::Object(_)))
+    }
+
+    /// Aggregates of the same scalars convert without a cast; since HLSL 2021, only if they are arrays.
+    fn has_same_leaves(&self, from: TypeId, to: TypeId) -> bool {
+        let allowed = match (self.program.ty(from), self.program.ty(to)) {
+            (Type::Array(..), Type::Array(..)) => true,
+            (Type::Struct(_), Type::Struct(class)) if self.program[class].name == Symbol::EMPTY => true,
+            _ => self.is_aggregate(from) && self.is_aggregate(to) && !self.since_2021(),
+        };
+        allowed && self.leaf_count(from) == self.leaf_count(to) && self.leaves(from) == self.leaves(to)
+    }
+
+    /// The `operator T()` of a class that leads to `to` most directly.
+    fn conversion_method(&mut self, class: StructId, to: TypeId) -> Option<FunctionId> {
+        let methods = self.classes[class].conversions.clone();
+        let rank = |method: FunctionId| {
+            self.signature(method);
+            let result = self.program[method].declared.ty;
+            let numeric = result.numeric().is_some() && to.numeric().is_some();
+            Some((if numeric || result == to { self.conversion_cost(result, to)? } else { None? }, method))
+        };
+        methods.into_iter().filter_map(rank).min().map(|(_, method)| method)
+    }
+
+    pub(super) fn converts(&mut self, from: TypeId, to: TypeId) -> bool {
+        self.conversion(from, to, false).is_some()
+    }
+
+    /// What an implicit conversion costs an overload, if there is one.
+    pub(super) fn conversion_cost(&mut self, from: TypeId, to: TypeId) -> Option<u64> {
+        Some(match self.conversion(from, to, false)? {
+            Conversion::Identity => 0,
+            Conversion::Numeric => {
+                let (source, from_shape) = self.program.underlying(from).numeric()?;
+                let (target, to_shape) = to.numeric()?;
+                let from_enum = if from.numeric().is_none() { Change::Promotion.cost() } else { 0 };
+                let shapes = ranking::shape_cost(from_shape.components().into(), to_shape.components().into());
+                from_enum + shapes + ranking::scalar_cost(source, target)
+            }
+            Conversion::ToBase(base) => Change::ToBase.cost() * self.base_path(from, base).len().max(1) as u64,
+            Conversion::Contents | Conversion::Other => Change::Splat.cost(),
+            Conversion::Method(_) => Change::Narrowing.cost(),
+        })
+    }
+
+    /// Converts implicitly, or reports that it cannot be done.
+    #[inline]
+    pub(super) fn convert(&mut self, expr: ExprId, to: TypeId) -> ExprId {
+        if self.type_of(expr) == to { expr } else { self.apply_conversion(expr, to, self.span_of(expr), false) }
+    }
+
+    pub(super) fn cast(&mut self, expr: ExprId, to: TypeId, span: Span) -> ExprId {
+        self.apply_conversion(expr, to, span, true)
+    }
+
+    /// Gives a literal the type that it has when nothing asks for another.
+    pub(super) fn concrete(&mut self, expr: ExprId) -> ExprId {
+        let ty = self.type_of(expr);
+        let wide = ty.component() == Some(Scalar::LiteralInt) && self.needs_64_bits(expr);
+        self.convert(expr, if wide { ty.with_component(Scalar::I64) } else { ty.concrete() })
+    }
+
+    pub(super) fn needs_64_bits(&self, expr: ExprId) -> bool {
+        match self.program[expr].kind {
+            ExprKind::Literal(bits) => !(i64::from(i32::MIN)..=i64::from(u32::MAX)).contains(&(bits as i64)),
+            ExprKind::Conditional { then, otherwise, .. } | ExprKind::Select { then, otherwise, .. } => {
+                self.needs_64_bits(then) || self.needs_64_bits(otherwise)
+            }
+            _ => false,
+        }
+    }
+
+    fn apply_conversion(&mut self, expr: ExprId, to: TypeId, span: Span, explicit: bool) -> ExprId {
+        let from = self.type_of(expr);
+        if from.is_error() || to.is_error() {
+            return self.invalid();
+        }
+        match self.conversion(from, to, explicit) {
+            Some(Conversion::Identity) => expr,
+            Some(Conversion::Numeric) => {
+                if !explicit && self.leaf_count(to) < self.leaf_count(from) {
+                    let message = format!("`{}` is truncated to `{}`", self.type_name(from), self.type_name(to));
+                    self.warn(Code::Conversion, span, message);
+                }
+                self.convert_numeric(expr, to, span)
+            }
+            Some(Conversion::ToBase(base)) => self.upcast(expr, base),
+            Some(Conversion::Contents) => {
+                let contents = self.contents(expr);
+                self.apply_conversion(contents, to, span, explicit)
+            }
+            Some(Conversion::Method(method)) => {
+                let result = self.finish_call(method, Some(expr), &[], span);
+                self.apply_conversion(result, to, span, explicit)
+            }
+            Some(Conversion::Other) => {
+                let is_pointer = matches!(self.program.ty(to), Type::Object(_)) && from.numeric().is_some();
+                let expr =
+                    if is_pointer { self.convert(expr, TypeId::scalar(Scalar::U64)) } else { self.concrete(expr) };
+                self.add(ExprKind::Convert(expr), to, span)
+            }
+            None => self.refuse_conversion(from, to, span, explicit),
+        }
+    }
+
+    #[cold]
+    fn refuse_conversion(&mut self, from: TypeId, to: TypeId, span: Span, explicit: bool) -> ExprId {
+        if !self.fails_quietly() && self.complete(from, span) && self.complete(to, span) {
+            let verb = if explicit { "cast" } else { "convert" };
+            let message = format!("cannot {verb} `{}` to `{}`", self.type_name(from), self.type_name(to));
+            let mut diagnostic = Diagnostic::error(Code::TypeMismatch, span, message);
+            if !explicit && self.conversion(from, to, true).is_some() {
+                diagnostic = diagnostic.help(format!("a cast can: `({})`", self.type_name(to)));
+            }
+            self.report(diagnostic);
+        }
+        self.invalid()
+    }
+
+    /// Converts between types that are known to allow it. Literals are converted where they stand, at full precision.
+    pub(super) fn convert_numeric(&mut self, expr: ExprId, to: TypeId, span: Span) -> ExprId {
+        let Expr { kind, ty: from, .. } = self.program[expr];
+        let scalars = self.program.underlying(from).component().zip(self.program.underlying(to).component());
+        let Some((source, target)) = scalars.filter(|_| from != to) else { return expr };
+        let retyped = from.with_component(target);
+        let each = |this: &mut Self, operand: ExprId| {
+            this.convert_numeric(operand, this.type_of(operand).with_component(target), this.span_of(operand))
+        };
+        let kind = match kind {
+            ExprKind::Literal(bits) => {
+                let is_scalar = self.program.underlying(to) == TypeId::scalar(target);
+                let ty = if is_scalar { to } else { TypeId::scalar(target) };
+                let literal = self.literal(ty, fold::convert(bits, source, target), span);
+                return if is_scalar { literal } else { self.add(ExprKind::Convert(literal), to, span) };
+            }
+            _ if !source.is_literal() || source == target => return self.add(ExprKind::Convert(expr), to, span),
+            ExprKind::Conditional { condition, then, otherwise } => {
+                ExprKind::Conditional { condition, then: each(self, then), otherwise: each(self, otherwise) }
+            }
+            ExprKind::Select { condition, then, otherwise } => {
+                ExprKind::Select { condition, then: each(self, then), otherwise: each(self, otherwise) }
+            }
+            ExprKind::Convert(operand) => ExprKind::Convert(each(self, operand)),
+            ExprKind::Comma(first, operand) => ExprKind::Comma(first, each(self, operand)),
+            ExprKind::Swizzle { base, swizzle } => ExprKind::Swizzle { base: each(self, base), swizzle },
+            _ => return self.add(ExprKind::Convert(expr), to, span),
+        };
+        let expr = self.add(kind, retyped, span);
+        if retyped == to { expr } else { self.add(ExprKind::Convert(expr), to, span) }
+    }
+
+    /// What a `ConstantBuffer<T>` or a `TextureBuffer<T>` holds; any other expression as it is.
+    pub(super) fn contents(&mut self, expr: ExprId) -> ExprId {
+        match self.program.ty(self.type_of(expr)) {
+            Type::Object(Object { kind: ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer, element, .. }) => {
+                self.add(ExprKind::Contents(expr), element, self.span_of(expr))
+            }
+            _ => expr,
+        }
+    }
+
+    /// A scalar `bool` for a statement or an operator to test.
+    pub(super) fn truth(&mut self, expr: ExprId) -> ExprId {
+        let (ty, span) = (self.type_of(expr), self.span_of(expr));
+        match self.program.ty(ty) {
+            Type::Vector(..) | Type::Matrix(..) if self.leaf_count(ty) > 1 => {
+                let message = format!("a condition must be a scalar, and this is `{}`", self.type_name(ty));
+                self.report(Diagnostic::error(Code::TypeMismatch, span, message).help("reduce it with `any` or `all`"));
+                self.invalid()
+            }
+            Type::Object(_) => self.cast(expr, TypeId::BOOL, span),
+            _ => self.convert(expr, TypeId::BOOL),
+        }
+    }
+}

@@ -1,0 +1,186 @@
+//! Checks a declaration: the dispatch, namespaces, aliases and constant buffers.
+
+use super::attribute::Sites;
+use super::checker::Checker;
+use super::path::Prefix;
+use super::scope::{Binding, Entity, ScopeId, ScopeKind, Want};
+use super::type_spec::Qualified;
+use super::*;
+use crate::diagnostic::Code;
+use crate::source::{Span, Symbol};
+use crate::syntax::ast::{self, DeclKind, Modifiers};
+
+impl Checker<'_> {
+    pub(super) fn declarations(&mut self, list: ast::List<ast::DeclId>) {
+        self.ast[list].iter().for_each(|&declaration| self.declaration(declaration));
+    }
+
+    pub(super) fn declaration(&mut self, id: ast::DeclId) {
+        let declaration = self.ast[id];
+        self.context.pack_matrix = declaration.pack_matrix;
+        if !declaration.templates.is_empty() {
+            return self.template_declaration(id);
+        }
+        match declaration.kind {
+            DeclKind::Error => self.mark_damaged(),
+            DeclKind::Empty | DeclKind::Instantiation(_) => {}
+            DeclKind::Variables { ty, declarators } => self.variables(id, ty, declarators),
+            DeclKind::Record(record) => _ = self.record_type(record, declaration.attributes, true),
+            DeclKind::Enum(enumeration) => _ = self.enum_type(enumeration),
+            DeclKind::Function(function) => self.function_declaration(id, function),
+            DeclKind::Typedef { ty, declarators } => {
+                let base = self.resolve_type(ty);
+                for declarator in &self.ast[declarators] {
+                    let aliased = Qualified { ty: self.with_dimensions(base.ty, declarator.dimensions), ..base };
+                    let aliased = self.alias_of(aliased, &[declaration.attributes, declarator.attributes]);
+                    self.name_anonymous(aliased.ty, declarator.name.name.symbol);
+                    self.declare(declarator.name.name, Entity::Type(aliased));
+                }
+            }
+            DeclKind::Alias { name, ty } => {
+                let aliased = self.resolve_type(ty);
+                let aliased = self.alias_of(aliased, &[declaration.attributes]);
+                self.declare(name, Entity::Type(aliased));
+            }
+            DeclKind::Using(path) => self.using(path),
+            DeclKind::UsingNamespace(path) => {
+                let Some(namespace) = self.namespace_at(path) else { return };
+                if self.declares_locals() {
+                    self.context.scope = self.scopes.open(self.context.scope, ScopeKind::Block);
+                }
+                self.nominate(self.context.scope, namespace);
+            }
+            DeclKind::Namespace { name, inline, members } => self.namespace(name, inline, members, declaration.span),
+            DeclKind::NamespaceAlias { name, target } => {
+                let entity = self.namespace_at(target).map_or(Entity::Error, Entity::Namespace);
+                self.redeclare(name, entity);
+            }
+            DeclKind::Buffer(buffer) => self.buffer(&self.ast[buffer], &declaration),
+            DeclKind::StaticAssert { condition, message } => self.static_assert(condition, message),
+        }
+    }
+
+    /// What an alias with these attributes stands for.
+    pub(super) fn alias_of(&mut self, aliased: Qualified, written: &[ast::List<ast::Attribute>]) -> Qualified {
+        let attributes = self.attributes(aliased.attributes, written, Sites::ALIAS);
+        if attributes != aliased.attributes {
+            self.add_requirements(aliased.ty, attributes);
+        }
+        let modifiers = match self.context.pack_matrix {
+            Some(_) => self.with_packing(aliased.ty, aliased.modifiers),
+            None => aliased.modifiers,
+        };
+        Qualified { attributes, modifiers, ..aliased }
+    }
+
+    /// `typedef struct { } S` gives the struct that name.
+    fn name_anonymous(&mut self, ty: TypeId, name: Symbol) {
+        if let Type::Struct(class) = self.program.ty(ty)
+            && self.program[class].name == Symbol::EMPTY
+        {
+            self.program.structs[class].name = name;
+        }
+    }
+
+    fn using(&mut self, path: ast::PathId) {
+        let name = self.last_segment(path).name;
+        let Some(prefix) = self.resolve_prefix(path) else { return self.redeclare(name, Entity::Error) };
+        let found = self.lookup_after(prefix, name, Want::Anything);
+        let entity = match found.unwrap_or_else(|| self.unknown_name(prefix, name, Want::Anything)) {
+            // The set is copied, so that functions declared here later do not show in the other scope.
+            Entity::Functions(set) => {
+                let copy = self.scopes.overloads.push(self.scopes.overloads[set].clone());
+                Entity::Functions(match self.declared_here(name.symbol) {
+                    Some(Binding { entity: Entity::Functions(own), .. }) => self.merge_overloads(own, copy),
+                    _ => copy,
+                })
+            }
+            entity => entity,
+        };
+        if !matches!(prefix, Prefix::None) {
+            self.redeclare(name, entity);
+        }
+    }
+
+    fn namespace_at(&mut self, path: ast::PathId) -> Option<ScopeId> {
+        let named = self.resolve_path(path, Want::TypeOrScope);
+        match named.entity {
+            Entity::Namespace(scope) => return Some(scope),
+            Entity::Error => {}
+            _ => self.error(
+                Code::InvalidDeclaration,
+                named.name.span,
+                format!("`{}` is not a namespace", self.name(named.name.symbol)),
+            ),
+        }
+        None
+    }
+
+    fn nominate(&mut self, scope: ScopeId, namespace: ScopeId) {
+        let nominated = &mut self.scopes.all[scope].nominated;
+        if !nominated.contains(&namespace) {
+            nominated.push(namespace);
+        }
+    }
+
+    fn is_at_namespace_scope(&mut self, what: &str, span: Span) -> bool {
+        let is_nested = self.declares_locals() || self.declaring_class().is_some();
+        if is_nested {
+            self.error(Code::InvalidDeclaration, span, format!("{what} cannot be declared in a function or a struct"));
+        }
+        !is_nested
+    }
+
+    fn namespace(&mut self, name: Option<ast::Name>, inline: bool, members: ast::List<ast::DeclId>, span: Span) {
+        if !self.is_at_namespace_scope("a namespace", span) {
+            return;
+        }
+        let (outer, symbol) = (self.context.scope, name.map_or(Symbol::EMPTY, |name| name.symbol));
+        let scope = match self.scopes.own(outer, symbol) {
+            Some(Binding { entity: Entity::Namespace(scope), .. }) => scope,
+            _ => {
+                let scope = self.scopes.open(outer, ScopeKind::Namespace(symbol));
+                match name {
+                    Some(name) => self.declare(name, Entity::Namespace(scope)),
+                    None => self.scopes.bind(outer, symbol, Binding { entity: Entity::Namespace(scope), span }),
+                }
+                scope
+            }
+        };
+        if inline || name.is_none() {
+            self.nominate(outer, scope);
+        }
+        self.context.scope = scope;
+        self.declarations(members);
+        self.context.scope = outer;
+    }
+
+    fn buffer(&mut self, written: &ast::Buffer, declaration: &ast::Decl) {
+        if !self.is_at_namespace_scope("a constant buffer", written.name.span) {
+            return;
+        }
+        let declared = Declared {
+            name: written.name.symbol,
+            span: written.name.span,
+            ty: TypeId::VOID,
+            modifiers: Modifiers::empty(),
+            attributes: self.attributes(List::default(), &[declaration.attributes], Sites::BUFFER),
+            annotations: self.annotations(written.annotations),
+        };
+        let buffer =
+            self.program.buffers.push(Buffer { declared, is_texture_buffer: written.is_tbuffer, members: Vec::new() });
+        self.program.globals.push(Global::Buffer(buffer));
+        let outer = self.context.buffer.replace(buffer);
+        self.declarations(written.members);
+        self.context.buffer = outer;
+    }
+
+    fn static_assert(&mut self, condition: ast::ExprId, message: Option<Symbol>) {
+        let value = self.expr(condition);
+        let value = self.truth(value);
+        if self.constant_integer(value) == Some(0) {
+            let reason = message.map(|text| format!(": {}", self.name(text))).unwrap_or_default();
+            self.error(Code::StaticAssertion, self.ast[condition].span, format!("static assertion failed{reason}"));
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Spells types, templates and functions for messages.
+
+use super::checker::Checker;
+use super::template::{TemplateArg, TemplateName};
+use super::*;
+use crate::source::Symbol;
+use crate::syntax::ast::Modifiers;
+
+/// Template arguments nest without bound and can double at each level, so deeper ones are left out.
+const SHOWN_DEPTH: usize = 4;
+
+impl Checker<'_> {
+    pub(super) fn type_name(&self, ty: TypeId) -> String {
+        self.spell_type(ty, 0)
+    }
+
+    fn spell_type(&self, ty: TypeId, depth: usize) -> String {
+        let name = match self.program.ty(ty) {
+            Type::Error => return "<error>".into(),
+            Type::Void => return "void".into(),
+            Type::String => return "string".into(),
+            Type::Scalar(scalar) => return scalar.name().into(),
+            Type::Vector(scalar, count) => return format!("{}{count}", scalar.concrete().name()),
+            Type::Matrix(scalar, rows, columns) => return format!("{}{rows}x{columns}", scalar.concrete().name()),
+            Type::Array(..) | Type::UnsizedArray(_) => {
+                return self.spell_type(self.program.array_element(ty), depth) + &self.spell_dimensions(ty);
+            }
+            Type::Struct(class) => self.qualified_name(self.program[class].qualifier, self.program[class].name),
+            Type::Enum(id) => self.qualified_name(None, self.program[id].name),
+            _ => String::new(),
+        };
+        match self.decompose(ty) {
+            Some((template, arguments)) if name.is_empty() => {
+                self.template_name(template) + &self.spell_arguments(&arguments, depth)
+            }
+            Some((_, arguments)) => name + &self.spell_arguments(&arguments, depth),
+            None => name,
+        }
+    }
+
+    fn spell_dimensions(&self, ty: TypeId) -> String {
+        match self.program.ty(ty) {
+            Type::Array(element, length) => format!("[{length}]{}", self.spell_dimensions(element)),
+            Type::UnsizedArray(element) => format!("[]{}", self.spell_dimensions(element)),
+            _ => String::new(),
+        }
+    }
+
+    fn qualified_name(&self, qualifier: Option<Symbol>, name: Symbol) -> String {
+        let name = if name == Symbol::EMPTY { "<unnamed>" } else { self.name(name) };
+        format!("{}{name}", qualifier.map_or("", |qualifier| self.name(qualifier)))
+    }
+
+    pub(super) fn template_name(&self, template: TemplateName) -> String {
+        match template {
+            TemplateName::User(id) => self.name(self.templates.all[id].name.symbol).into(),
+            TemplateName::Vector => "vector".into(),
+            TemplateName::Matrix => "matrix".into(),
+            TemplateName::Inline(inline) => format!("vk::{}", inline.name()),
+            TemplateName::Builtin(class) => class.name().into(),
+        }
+    }
+
+    pub(super) fn instance_name(&self, template: TemplateName, arguments: &[TemplateArg]) -> String {
+        self.template_name(template) + &self.spell_arguments(arguments, 0)
+    }
+
+    fn spell_arguments(&self, arguments: &[TemplateArg], depth: usize) -> String {
+        if arguments.is_empty() {
+            return String::new();
+        } else if depth == SHOWN_DEPTH {
+            return "<...>".into();
+        }
+        let spell = |argument: &TemplateArg| match *argument {
+            TemplateArg::Type(ty, modifiers) if modifiers.contains(Modifiers::CONST) => {
+                format!("const {}", self.spell_type(ty, depth + 1))
+            }
+            TemplateArg::Type(ty, _) => self.spell_type(ty, depth + 1),
+            TemplateArg::Value(ty, bits) => match self.program.underlying(ty).component().map(Scalar::class) {
+                Some(ScalarClass::Bool) => (bits != 0).to_string(),
+                Some(ScalarClass::Signed) => (bits as i64).to_string(),
+                _ => bits.to_string(),
+            },
+            TemplateArg::Template(template) => self.template_name(template),
+        };
+        format!("<{}>", arguments.iter().map(spell).collect::<Vec<_>>().join(", "))
+    }
+
+    /// With its class and its template arguments.
+    pub(super) fn function_name(&self, function: FunctionId) -> String {
+        let Function { declared, owner, qualifier, .. } = self.program[function];
+        let name = match owner {
+            Some(class) => format!("{}::{}", self.type_name(self.classes[class].ty), self.name(declared.name)),
+            None => self.qualified_name(qualifier, declared.name),
+        };
+        name + &self.functions[function].origin.as_ref().map_or(String::new(), |it| self.spell_arguments(&it.1, 0))
+    }
+
+    /// `float3, int`.
+    pub(super) fn type_list(&self, exprs: &[ExprId]) -> String {
+        exprs.iter().map(|&expr| self.type_name(self.type_of(expr))).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// The known name that `misspelt` most likely means.
+pub(super) fn most_similar<'n>(misspelt: &str, known: impl Iterator<Item = &'n str>) -> Option<&'n str> {
+    let (lower, tolerance) = (misspelt.to_lowercase(), misspelt.len() / 3);
+    (known.filter(|name| *name != misspelt && name.len().abs_diff(misspelt.len()) <= tolerance))
+        .map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name))
+        .filter(|&(distance, _)| distance <= tolerance)
+        .min()
+        .map(|(_, name)| name)
+}
+
+/// `1 argument`, `2 arguments`.
+pub(super) fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    match number.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        number => format!("{number} {noun}s"),
+    }
+}

@@ -1,0 +1,151 @@
+//! Evaluates constant expressions that involve vectors, matrices, arrays and structs. Scalar ones fold as they are built.
+
+use std::rc::Rc;
+
+use smallvec::{SmallVec, smallvec};
+
+use super::checker::Checker;
+use super::*;
+use crate::diagnostic::Code;
+use crate::syntax::ast::Modifiers;
+
+/// The scalars of a constant in order, matrices by rows.
+pub(super) type Scalars = SmallVec<[u64; 4]>;
+
+/// A larger aggregate is left for the optimizer unless it is written out in full.
+const LARGEST_SPLAT: u64 = 1 << 12;
+
+impl Checker<'_> {
+    /// A `Literal` if the expression is a scalar constant, and else the expression itself.
+    pub(super) fn fold(&mut self, expr: ExprId) -> ExprId {
+        let Expr { kind, ty, span } = self.program[expr];
+        if matches!(kind, ExprKind::Literal(_)) || !matches!(self.program.ty(ty), Type::Scalar(_) | Type::Enum(_)) {
+            return expr;
+        }
+        self.evaluate(expr).map_or(expr, |scalars| self.literal(ty, scalars[0], span))
+    }
+
+    /// The value of an expression that must be an integer constant. An unsigned one past `i64::MAX` gives that.
+    pub(super) fn constant_integer(&mut self, expr: ExprId) -> Option<i64> {
+        let (scalar, bits) = self.integer_bits(expr)?;
+        Some(if scalar.is_signed() { bits as i64 } else { i64::try_from(bits).unwrap_or(i64::MAX) })
+    }
+
+    /// The type and the bits of an expression that must be a constant integer, `bool` or enumerator.
+    pub(super) fn integer_bits(&mut self, expr: ExprId) -> Option<(Scalar, u64)> {
+        let (ty, span) = (self.type_of(expr), self.span_of(expr));
+        match self.program.underlying(ty).numeric() {
+            Some((scalar, shape)) if !scalar.is_float() && shape.components() == 1 => match self.evaluate(expr) {
+                Some(scalars) => return Some((scalar, scalars[0])),
+                None => self.error(Code::NotConstant, span, "this must be a constant, known when compiling"),
+            },
+            _ if ty.is_error() => {}
+            _ => self.error(Code::TypeMismatch, span, format!("expected an integer, found `{}`", self.type_name(ty))),
+        }
+        None
+    }
+
+    pub(super) fn evaluate(&mut self, expr: ExprId) -> Option<Scalars> {
+        let Expr { kind, ty, .. } = self.program[expr];
+        let component = |this: &Self, expr| this.program.underlying(this.type_of(expr)).component();
+        match kind {
+            ExprKind::Literal(bits) => Some(smallvec![bits]),
+            ExprKind::Variable(_) | ExprKind::Field { .. } | ExprKind::Index { .. } => {
+                let (whole, start) = self.locate(expr)?;
+                whole.get(start..start + self.leaf_count(ty) as usize).map(Scalars::from_slice)
+            }
+            ExprKind::Swizzle { base, swizzle } => {
+                let base = self.evaluate(base)?;
+                Some(swizzle.components().iter().map(|&index| base[usize::from(index)]).collect())
+            }
+            ExprKind::Convert(operand) => self.evaluate_conversion(operand, ty),
+            ExprKind::Construct(operands) => {
+                let mut scalars = Vec::new();
+                for index in 0..operands.len() {
+                    let operand = self.program[operands][index];
+                    scalars.extend(self.evaluate(operand)?.into_iter().zip(self.leaves(self.type_of(operand))));
+                }
+                if operands.is_empty() {
+                    return self.fill(ty, std::iter::repeat((0, TypeId::INT)), LARGEST_SPLAT);
+                }
+                self.fill(ty, scalars.into_iter(), u64::MAX)
+            }
+            ExprKind::Unary(op, operand) => {
+                let scalar = ty.component()?;
+                Some(self.evaluate(operand)?.into_iter().map(|bits| fold::unary(op, scalar, bits)).collect())
+            }
+            ExprKind::Binary(op, left, right) => {
+                let (scalar, right) = (component(self, left)?, self.evaluate(right)?);
+                let pairs = self.evaluate(left)?.into_iter().zip(right);
+                pairs.map(|(a, b)| fold::binary(op, scalar, a, b).map(|folded| folded.bits)).collect()
+            }
+            ExprKind::Conditional { condition, then, otherwise } => {
+                let taken = if self.evaluate(condition)?[0] != 0 { then } else { otherwise };
+                self.evaluate(taken)
+            }
+            ExprKind::Select { condition, then, otherwise } => {
+                let condition = self.evaluate(condition)?;
+                let pairs = self.evaluate(then)?.into_iter().zip(self.evaluate(otherwise)?);
+                Some(pairs.zip(condition.iter().cycle()).map(|((a, b), &test)| if test != 0 { a } else { b }).collect())
+            }
+            _ => None,
+        }
+    }
+
+    /// The constant that `expr` is part of, and where in it that part starts.
+    fn locate(&mut self, expr: ExprId) -> Option<(Rc<[u64]>, usize)> {
+        let (base, offset) = match self.program[expr].kind {
+            ExprKind::Variable(variable) => return Some((self.constant_value(variable)?, 0)),
+            ExprKind::Field { base, index } => {
+                let ty = self.type_of(base);
+                (base, (0..index).map(|earlier| self.leaf_count(self.field(ty, earlier).declared.ty)).sum())
+            }
+            ExprKind::Index { base, index } => {
+                let offset = self.evaluate(index)?[0].checked_mul(self.leaf_count(self.type_of(expr)))?;
+                (base, Some(offset).filter(|&offset| offset < self.leaf_count(self.type_of(base)))?)
+            }
+            _ => return Some((self.evaluate(expr)?.as_slice().into(), 0)),
+        };
+        self.locate(base).map(|(whole, start)| (whole, start + offset as usize))
+    }
+
+    /// The value of a `const` variable whose initializer is a constant.
+    pub(super) fn constant_value(&mut self, variable: VariableId) -> Option<Rc<[u64]>> {
+        let Variable { declared, storage, initializer, .. } = self.program[variable];
+        let may_be_constant =
+            matches!(storage, Storage::Constant | Storage::Local | Storage::Static | Storage::StaticLocal);
+        let initializer = initializer.filter(|_| may_be_constant && declared.modifiers.contains(Modifiers::CONST))?;
+        if let Some(known) = self.constant_values.get(&variable) {
+            return known.clone();
+        }
+        // An initializer may name its own variable.
+        self.constant_values.insert(variable, None);
+        let value: Option<Rc<[u64]>> = self.evaluate(initializer).map(|scalars| scalars.as_slice().into());
+        self.constant_values.insert(variable, value.clone());
+        value
+    }
+
+    fn evaluate_conversion(&mut self, operand: ExprId, to: TypeId) -> Option<Scalars> {
+        let from = self.type_of(operand);
+        let scalars = self.evaluate(operand)?;
+        let typed = scalars.iter().copied().zip(self.leaves(from));
+        match (self.program.underlying(from).numeric(), to.numeric()) {
+            (Some((_, shape)), _) if shape.components() == 1 => self.fill(to, typed.cycle(), LARGEST_SPLAT),
+            (Some((_, Shape::Matrix(_, columns))), Some((_, Shape::Matrix(_, kept)))) => {
+                let corner = typed.enumerate().filter(|(index, _)| (*index as u8) % columns < kept);
+                self.fill(to, corner.map(|(_, scalar)| scalar), u64::MAX)
+            }
+            _ => self.fill(to, typed, u64::MAX),
+        }
+    }
+
+    /// Converts scalars to the leaves of `ty`, of which there may be `most`.
+    fn fill(&self, ty: TypeId, scalars: impl Iterator<Item = (u64, TypeId)>, most: u64) -> Option<Scalars> {
+        if !self.is_numeric_aggregate(ty) || self.leaf_count(ty) > most || self.has_bit_fields(ty) {
+            return None;
+        }
+        let scalar = |ty| self.program.underlying(ty).component();
+        let convert = |(to, (bits, from))| Some(fold::convert(bits, scalar(from)?, scalar(to)?));
+        self.leaves(ty).into_iter().zip(scalars).map(convert).collect()
+    }
+}

@@ -1,0 +1,192 @@
+//! Checks an expression: the dispatch, literals and names.
+
+use super::checker::Checker;
+use super::path::Named;
+use super::scope::Entity;
+use super::template::TemplateArg;
+use super::*;
+use crate::diagnostic::Code;
+use crate::source::Span;
+use crate::syntax::ast::{self, FloatSuffix, IntSuffix, Modifiers};
+
+impl Checker<'_> {
+    pub(super) fn expr(&mut self, id: ast::ExprId) -> ExprId {
+        use ast::ExprKind as Syntax;
+        let ast::Expr { kind, span } = self.ast[id];
+        match kind {
+            Syntax::Error => self.invalid(),
+            Syntax::Bool(value) => self.literal(TypeId::BOOL, value.into(), span),
+            Syntax::Int { value, suffix, radix } => self.integer_literal(value, suffix, radix == 10, span),
+            Syntax::Float { value, suffix } => self.float_literal(value, suffix, span),
+            Syntax::Char(value) => self.literal(TypeId::UINT, value.into(), span),
+            Syntax::Str(text) => self.add(ExprKind::String(text), TypeId::STRING, span),
+            Syntax::This => self.this(span).unwrap_or_else(|| {
+                self.fail(Code::InvalidExpression, span, "`this` exists only in methods that are not static")
+            }),
+            Syntax::Name(_) | Syntax::Path(_) => {
+                self.resolve_expr_name(id).map_or(self.invalid(), |named| self.value_of(named, span))
+            }
+            Syntax::Type(_) => self.fail(Code::InvalidExpression, span, "expected a value, found a type"),
+            Syntax::Paren(inner) => self.expr(inner),
+            Syntax::Unary { op, operand } => {
+                let operand = self.expr(operand);
+                self.unary(op, operand, span)
+            }
+            Syntax::Binary { .. } => self.binary_chain(id),
+            Syntax::Assign { op, target, value } => {
+                let (target, value) = (self.expr(target), self.expr(value));
+                self.assign(op, target, value, span)
+            }
+            Syntax::Comma { left, right } => {
+                let left = self.expr(left);
+                let (left, right) = (self.concrete(left), self.expr(right));
+                self.add(ExprKind::Comma(left, right), self.type_of(right), span)
+            }
+            Syntax::Conditional { condition, then, otherwise } => {
+                let [condition, then, otherwise] = [condition, then, otherwise].map(|operand| self.expr(operand));
+                self.conditional(condition, then, otherwise, span)
+            }
+            Syntax::Call { callee, args } => self.call(callee, args, span),
+            Syntax::Index { base, index: Some(index) } => {
+                let (base, index) = (self.expr(base), self.expr(index));
+                self.index(base, index, span)
+            }
+            Syntax::Index { .. } => self.fail(Code::InvalidExpression, span, "`[]` needs an index"),
+            Syntax::Member { base, name } => {
+                let base = self.expr(base);
+                self.member_access(base, name, span)
+            }
+            Syntax::MemberPath { base, path } => {
+                let base = self.expr(base);
+                let base = self.contents(base);
+                let named = self.resolve_member_path(base, path);
+                self.member_value(base, named, span)
+            }
+            Syntax::Cast { ty, operand } => {
+                let (ty, operand) = (self.resolve_type(ty).ty, self.expr(operand));
+                self.cast(operand, ty, span)
+            }
+            Syntax::Sizeof(operand) => self.sizeof(operand, span),
+            Syntax::InitList(_) => {
+                self.fail(Code::InvalidExpression, span, "a `{ }` list can only initialize a variable")
+            }
+        }
+    }
+
+    /// Walks down the left operands in a loop, since `a + b + ...` may be as long as the file.
+    fn binary_chain(&mut self, mut id: ast::ExprId) -> ExprId {
+        let mut steps = smallvec::SmallVec::<[_; 8]>::new();
+        while let ast::Expr { kind: ast::ExprKind::Binary { op, left, right }, span } = self.ast[id] {
+            steps.push((op, right, span));
+            id = left;
+        }
+        let mut left = self.expr(id);
+        for &(op, right, span) in steps.iter().rev() {
+            let right = self.expr(right);
+            left = self.binary(op, left, right, span);
+        }
+        left
+    }
+
+    fn integer_literal(&mut self, value: u64, suffix: IntSuffix, is_decimal: bool, span: Span) -> ExprId {
+        use Scalar::*;
+        // The first of these types that holds the value, or else the last.
+        let candidates: &[Scalar] = match (suffix, self.since_202x(), is_decimal) {
+            (IntSuffix::None, false, _) => &[LiteralInt],
+            (IntSuffix::Long, false, true) => &[I32],
+            (IntSuffix::Unsigned | IntSuffix::UnsignedLong | IntSuffix::Long, false, _) => &[U32],
+            (IntSuffix::None, true, true) => &[I32, I64, U64],
+            (IntSuffix::None, true, false) => &[I32, U32, I64, U64],
+            (IntSuffix::Unsigned, true, _) => &[U32, U64],
+            (IntSuffix::Long | IntSuffix::LongLong, ..) => &[I64, U64],
+            (IntSuffix::UnsignedLong | IntSuffix::UnsignedLongLong, ..) => &[U64],
+        };
+        let holds = |scalar: &&Scalar| value <= u64::MAX >> (64 - scalar.bits() + u32::from(scalar.is_signed()));
+        let scalar = *candidates.iter().find(holds).unwrap_or(&candidates[candidates.len() - 1]);
+        self.literal(TypeId::scalar(scalar), fold::convert(value, U64, scalar), span)
+    }
+
+    fn float_literal(&mut self, value: f64, suffix: FloatSuffix, span: Span) -> ExprId {
+        let scalar = match suffix {
+            FloatSuffix::None if !self.since_202x() => Scalar::LiteralFloat,
+            FloatSuffix::Half if self.options.enable_16bit_types => Scalar::F16,
+            FloatSuffix::Half if self.since_202x() => Scalar::Half,
+            FloatSuffix::Double => Scalar::F64,
+            _ => Scalar::F32,
+        };
+        self.literal(TypeId::scalar(scalar), fold::round(value, scalar), span)
+    }
+
+    /// The object of the method being checked.
+    pub(super) fn this(&mut self, span: Span) -> Option<ExprId> {
+        let function = &self.program[self.context.function?];
+        let class = function.owner.filter(|_| function.has_this)?;
+        Some(self.add(ExprKind::This, self.classes[class].ty, span))
+    }
+
+    /// The object that a member of `class` belongs to when it is named alone.
+    pub(super) fn implicit_object(&mut self, class: StructId, name: ast::Name) -> ExprId {
+        if let Some(this) = self.this(name.span)
+            && matches!(self.program.ty(self.type_of(this)), Type::Struct(own) if self.derives_from(own, class))
+        {
+            return this;
+        }
+        if self.context.unevaluated {
+            return self.add(ExprKind::This, self.classes[class].ty, name.span);
+        }
+        let owner = self.type_name(self.classes[class].ty);
+        let message = format!("`{}` needs an object of type `{owner}`", self.name(name.symbol));
+        self.fail(Code::InvalidExpression, name.span, message)
+    }
+
+    /// The value that a name must stand for.
+    pub(super) fn value_of(&mut self, named: Named, span: Span) -> ExprId {
+        let what = match named.entity {
+            Entity::Error | Entity::Lazy(_) => return self.invalid(),
+            Entity::Variable(variable) => return self.variable_value(variable, span),
+            Entity::Constant(ty, bits) => return self.literal(ty, bits, span),
+            Entity::BuiltinValue(value) => return self.builtin_value(value, span),
+            Entity::Field(class, _) => {
+                let object = self.implicit_object(class, named.name);
+                return self.member_value(object, named, span);
+            }
+            Entity::Functions(_) | Entity::Intrinsic(_) => "a function, which can only be called",
+            Entity::Type(_) => "a type, not a value",
+            Entity::Template(_) => "a template, not a value",
+            Entity::Namespace(_) => "a namespace, not a value",
+        };
+        if self.fails_quietly() {
+            return self.invalid();
+        }
+        self.fail(Code::InvalidExpression, span, format!("`{}` is {what}", self.name(named.name.symbol)))
+    }
+
+    fn variable_value(&mut self, variable: VariableId, span: Span) -> ExprId {
+        let Variable { declared, storage, initializer, .. } = self.program[variable];
+        let is_fixed =
+            storage == Storage::Constant || storage == Storage::Local && declared.modifiers.contains(Modifiers::CONST);
+        match initializer.filter(|_| is_fixed).map(|value| self.program[value].kind) {
+            Some(kind @ (ExprKind::Literal(_) | ExprKind::String(_))) => self.add(kind, declared.ty, span),
+            // What depends on a constant that is already in error must not be reported again.
+            Some(ExprKind::Error) => self.invalid(),
+            _ => self.add(ExprKind::Variable(variable), declared.ty, span),
+        }
+    }
+
+    fn sizeof(&mut self, operand: ast::ExprId, span: Span) -> ExprId {
+        let ty = match self.written_type(operand) {
+            Some(TemplateArg::Type(ty, _)) => ty,
+            _ => {
+                let value = self.unevaluated(|this| this.expr(operand));
+                self.type_of(value).concrete()
+            }
+        };
+        if ty.is_error() || !self.complete(ty, span) {
+            return self.invalid();
+        }
+        match self.size_of(ty) {
+            Some(size) => self.literal(TypeId::UINT, size & u64::from(u32::MAX), span),
+            None => self.fail(Code::InvalidExpression, span, format!("`{}` has no size", self.type_name(ty))),
+        }
+    }
+}

@@ -1,0 +1,364 @@
+//! Functions and methods: their declarations, signatures and bodies.
+
+use std::ops::RangeInclusive;
+
+use smallvec::SmallVec;
+
+use super::attribute::Sites;
+use super::checker::Checker;
+use super::path::Prefix;
+use super::scope::{Binding, Entity, Overload, ScopeId};
+use super::template::{TemplateArgs, TemplateId};
+use super::*;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::{Span, Symbol};
+use crate::syntax::ast::{self, Modifiers};
+
+/// One declaration of a function, to be read in a scope.
+#[derive(Clone, Copy)]
+pub(super) struct FunctionSource {
+    pub scope: ScopeId,
+    pub declaration: ast::DeclId,
+    pub function: ast::FunctionId,
+}
+
+pub(super) struct FunctionInfo {
+    /// The first declaration.
+    pub source: FunctionSource,
+    pub definition: Option<FunctionSource>,
+    pub origin: Option<(TemplateId, TemplateArgs)>,
+    /// A method of a template instance gets its signature when it is first considered for a call.
+    pub has_signature: bool,
+    /// Whether the body is checked only once the function is called.
+    pub is_lazy: bool,
+    /// The call that made a lazy function needed.
+    pub first_use: Option<Use>,
+    pub calls: Vec<(FunctionId, Span)>,
+    /// Errors that count only if an entry point reaches the function.
+    pub faults: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Use {
+    pub caller: Option<FunctionId>,
+    pub span: Span,
+    /// How many lazy functions lead to this one.
+    pub depth: usize,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Signature {
+    pub declared: Declared,
+    pub parameters: List<VariableId>,
+}
+
+impl Checker<'_> {
+    pub(super) fn function_declaration(&mut self, declaration: ast::DeclId, function: ast::FunctionId) {
+        let written = self.ast[function];
+        let (name, mut source) =
+            (written.name.name, FunctionSource { scope: self.context.scope, declaration, function });
+        if let Some(path) = written.name.path {
+            let Some(Prefix::Scope(scope)) = self.resolve_prefix(path) else { return };
+            source.scope = scope;
+        } else if self.declares_locals() && written.body.is_some() {
+            return self.error(Code::InvalidDeclaration, name.span, "a function cannot be defined inside another");
+        } else if self.declaring_class().is_some() && self.in_instance() {
+            let method = self.new_function(source, None);
+            self.functions[method].is_lazy = true;
+            return self.add_overload(name, Overload::Function(method));
+        }
+        let signature = self.resolve_signature(source);
+        let function = match self.redeclared(source, signature) {
+            Some(earlier) => earlier,
+            None if written.name.path.is_some() => {
+                let message = format!("this `{}` matches no earlier declaration", self.name(name.symbol));
+                return self.error(Code::InvalidDeclaration, name.span, message);
+            }
+            None => {
+                let function = self.new_function(source, None);
+                self.adopt_signature(function, signature);
+                self.add_overload(name, Overload::Function(function));
+                function
+            }
+        };
+        if written.body.is_some() && self.define_function(function, source, signature) {
+            if self.declaring_class().is_some() {
+                self.pending_methods.push(function);
+            } else {
+                self.check_body(function);
+            }
+        }
+    }
+
+    pub(super) fn new_function(
+        &mut self,
+        source: FunctionSource,
+        origin: Option<(TemplateId, TemplateArgs)>,
+    ) -> FunctionId {
+        let (written, owner) = (&self.ast[source.function], self.class_of_scope(source.scope));
+        let (name, modifiers) = (written.name.name, self.ast[written.return_type].modifiers);
+        let (attributes, annotations) = (List::default(), List::default());
+        let function = Function {
+            declared: Declared {
+                name: name.symbol,
+                span: name.span,
+                ty: TypeId::ERROR,
+                modifiers,
+                attributes,
+                annotations,
+            },
+            qualifier: self.qualifier(source.scope),
+            parameters: List::default(),
+            owner,
+            has_this: owner.is_some() && !modifiers.contains(Modifiers::STATIC),
+            body: None,
+            patch_constant_function: None,
+        };
+        let function = self.program.functions.push(function);
+        if let Some(class) = owner.filter(|_| written.is_conversion && origin.is_none()) {
+            self.classes[class].conversions.push(function);
+        }
+        let (definition, is_lazy) = (written.body.map(|_| source), origin.is_some());
+        self.functions.push(FunctionInfo {
+            source,
+            definition,
+            origin,
+            has_signature: false,
+            is_lazy,
+            first_use: None,
+            calls: Vec::new(),
+            faults: Vec::new(),
+        })
+    }
+
+    pub(super) fn add_overload(&mut self, name: ast::Name, overload: Overload) {
+        match self.declared_here(name.symbol) {
+            Some(Binding { entity: Entity::Functions(set), .. }) => self.scopes.overloads[set].push(overload),
+            _ => {
+                let set = self.scopes.overloads.push(SmallVec::from_slice(&[overload]));
+                self.declare(name, Entity::Functions(set));
+            }
+        }
+    }
+
+    /// The overloads that the scope of a declaration already has under its name.
+    pub(super) fn siblings(&self, source: FunctionSource) -> SmallVec<[Overload; 2]> {
+        match self.scopes.own(self.scopes.declaring(source.scope), self.ast[source.function].name.name.symbol) {
+            Some(Binding { entity: Entity::Functions(set), .. }) => self.scopes.overloads[set].clone(),
+            _ => SmallVec::new(),
+        }
+    }
+
+    /// The function that a declaration declares again.
+    pub(super) fn redeclared(&mut self, source: FunctionSource, signature: Signature) -> Option<FunctionId> {
+        let earlier = self.siblings(source).into_iter().find_map(|overload| {
+            let Overload::Function(function) = overload else { return None };
+            let is_own =
+                self.scopes.declaring(self.functions[function].source.scope) == self.scopes.declaring(source.scope);
+            (is_own && self.same_parameters(function, source, signature)).then_some(function)
+        })?;
+        let (old, new) = (self.program[earlier].declared, signature.declared);
+        if old.ty != new.ty && !old.ty.is_error() && !new.ty.is_error() {
+            let message = format!("`{}` is declared again with another result type", self.name(new.name));
+            self.report(
+                Diagnostic::error(Code::Redefinition, new.span, message).label(old.span, "first declared here"),
+            );
+        }
+        Some(earlier)
+    }
+
+    pub(super) fn same_parameters(
+        &mut self,
+        function: FunctionId,
+        source: FunctionSource,
+        signature: Signature,
+    ) -> bool {
+        let (old, new) = (&self.ast[self.functions[function].source.function], &self.ast[source.function]);
+        if old.params.len() != new.params.len() || old.is_const != new.is_const {
+            return false;
+        }
+        self.signature(function);
+        let key = |&parameter: &VariableId| {
+            let Declared { ty, modifiers, .. } = self.program[parameter].declared;
+            (!ty.is_error()).then_some((ty, modifiers & (Modifiers::IN | Modifiers::OUT)))
+        };
+        let mut pairs = self.program[self.program[function].parameters].iter().zip(&self.program[signature.parameters]);
+        pairs.all(|(a, b)| key(a).is_some() && key(a) == key(b))
+            && (!new.is_conversion || self.program[function].declared.ty == signature.declared.ty)
+    }
+
+    /// Gives a function its definition, unless it has one. That of a template gives way to an explicit specialization.
+    pub(super) fn define_function(
+        &mut self,
+        function: FunctionId,
+        source: FunctionSource,
+        mut signature: Signature,
+    ) -> bool {
+        let (info, earlier) = (&mut self.functions[function], self.program[function].declared);
+        if info.source.function != source.function {
+            if info.definition.is_some() && !info.is_lazy {
+                self.report_redefinition(self.ast[source.function].name.name, earlier.span);
+                return false;
+            }
+            // Attributes and `export` may stand on either declaration.
+            let attributes = [&self.program[signature.declared.attributes], &self.program[earlier.attributes]].concat();
+            signature.declared.attributes = self.program.attribute_lists.add(&attributes);
+            signature.declared.modifiers |= earlier.modifiers & Modifiers::EXPORT;
+            self.adopt_signature(function, signature);
+        }
+        self.functions[function].definition = Some(source);
+        true
+    }
+
+    pub(super) fn adopt_signature(&mut self, function: FunctionId, signature: Signature) {
+        self.functions[function].has_signature = true;
+        self.program.functions[function].declared = signature.declared;
+        self.program.functions[function].parameters = signature.parameters;
+    }
+
+    /// Makes sure that a function's result and parameters are known.
+    #[inline]
+    pub(super) fn signature(&mut self, function: FunctionId) {
+        if !self.functions[function].has_signature {
+            self.instantiate_signature(function);
+        }
+    }
+
+    fn instantiate_signature(&mut self, function: FunctionId) {
+        let source = self.functions[function].source;
+        let resolve = |this: &mut Self| {
+            this.instantiate(Span::NONE, |this| this.function_name(function), |this| this.resolve_signature(source))
+        };
+        let signature = self.for_good(resolve).unwrap_or_else(|| {
+            let declared = self.program[function].declared;
+            let broken = self.program.variables.push(Variable {
+                declared,
+                storage: Storage::Parameter,
+                initializer: None,
+                qualifier: None,
+            });
+            Signature {
+                declared,
+                parameters: self.program.variable_lists.add(&vec![broken; self.ast[source.function].params.len()]),
+            }
+        });
+        self.adopt_signature(function, signature);
+    }
+
+    pub(super) fn resolve_signature(&mut self, source: FunctionSource) -> Signature {
+        let (declaration, written) = (&self.ast[source.declaration], &self.ast[source.function]);
+        self.within(source.scope, |this| {
+            this.context.pack_matrix = declaration.pack_matrix;
+            let result = this.resolve_type(written.return_type);
+            let ty = this.with_dimensions(result.ty, written.return_dimensions);
+            let parameters: SmallVec<[VariableId; 8]> =
+                this.ast[written.params].iter().map(|it| this.parameter(it)).collect();
+            let declared = Declared {
+                name: written.name.name.symbol,
+                span: written.name.name.span,
+                ty,
+                modifiers: this.with_packing(ty, result.modifiers),
+                attributes: this.attributes(result.attributes, &[declaration.attributes], Sites::FUNCTION),
+                annotations: this.annotations(written.annotations),
+            };
+            Signature { declared, parameters: this.program.variable_lists.add(&parameters) }
+        })
+    }
+
+    fn parameter(&mut self, written: &ast::Param) -> VariableId {
+        let base = self.resolve_type(written.ty);
+        let name = written.name.unwrap_or(ast::Name { symbol: Symbol::EMPTY, span: written.span });
+        let mut ty = self.with_dimensions(base.ty, written.dimensions);
+        if ty == TypeId::VOID {
+            ty = self.fail_type(Code::InvalidType, name.span, "a parameter cannot have type `void`");
+        }
+        let mut modifiers = self.with_packing(ty, base.modifiers);
+        if modifiers.contains(Modifiers::GROUPSHARED) {
+            modifiers |= Modifiers::IN | Modifiers::OUT;
+        } else if !modifiers.contains(Modifiers::OUT) {
+            modifiers |= Modifiers::IN;
+        }
+        let attributes = self.attributes(base.attributes, &[written.attributes], Sites::PARAMETER);
+        let declared = Declared {
+            name: name.symbol,
+            span: name.span,
+            ty,
+            modifiers,
+            attributes,
+            annotations: self.annotations(written.annotations),
+        };
+        let variable = self.program.variables.push(Variable {
+            declared,
+            storage: Storage::Parameter,
+            initializer: None,
+            qualifier: None,
+        });
+        // A later parameter may name this one in `decltype`.
+        if name.symbol != Symbol::EMPTY {
+            self.declare_parameter(name, variable);
+        }
+        variable
+    }
+
+    pub(super) fn has_broken_signature(&self, function: FunctionId) -> bool {
+        self.program[self.program[function].parameters].iter().any(|&it| self.program[it].declared.ty.is_error())
+    }
+
+    pub(super) fn is_const_method(&self, function: FunctionId) -> bool {
+        self.ast[self.functions[function].source.function].is_const
+    }
+
+    /// How many arguments a call may pass.
+    pub(super) fn arity(&self, overload: Overload) -> RangeInclusive<usize> {
+        let (first, definition) = match overload {
+            Overload::Function(function) => (self.functions[function].source, self.functions[function].definition),
+            Overload::Template(template) => (self.function_source(template), None),
+        };
+        let parameters = |source: FunctionSource| &self.ast[self.ast[source.function].params];
+        let required =
+            |source| parameters(source).iter().rposition(|it| it.default.is_none()).map_or(0, |last| last + 1);
+        required(first).min(definition.map_or(usize::MAX, required))..=parameters(first).len()
+    }
+
+    /// A default argument is checked anew at each call, as the function's declaration sees it.
+    pub(super) fn default_argument(&mut self, function: FunctionId, index: usize) -> ExprId {
+        let FunctionInfo { source, definition, .. } = self.functions[function];
+        let mut sources = [source].into_iter().chain(definition);
+        let found = sources.find_map(|it| Some((it.scope, self.ast[self.ast[it.function].params][index].default?)));
+        let Some((scope, written)) = found else { return self.invalid() };
+        let ty = self.program[self.program[self.program[function].parameters][index]].declared.ty;
+        let check = |this: &mut Self| this.within(scope, |this| this.initializer(written, ty));
+        self.instantiate(Span::NONE, |this| this.function_name(function), check).unwrap_or(self.invalid())
+    }
+
+    pub(super) fn record_call(&mut self, function: FunctionId, span: Span) {
+        let caller = self.context.function;
+        match caller {
+            Some(caller) => self.functions[caller].calls.push((function, span)),
+            None => self.initializer_calls.push((function, span)),
+        }
+        if self.functions[function].is_lazy && self.functions[function].first_use.is_none() {
+            let depth = caller.and_then(|caller| self.functions[caller].first_use).map_or(0, |first| first.depth + 1);
+            self.functions[function].first_use = Some(Use { caller, span, depth });
+            self.pending_bodies.push(function);
+        }
+    }
+
+    pub(super) fn check_body(&mut self, function: FunctionId) {
+        let Some(source) = self.functions[function].definition else { return };
+        let Some(body) = self.ast[source.function].body else { return };
+        let Function { declared, parameters, .. } = self.program[function];
+        let body = self.within(source.scope, |this| {
+            this.context.function = Some(function);
+            this.complete(declared.ty, declared.span);
+            for index in 0..parameters.len() {
+                let variable = this.program[parameters][index];
+                let Declared { name, span, ty, .. } = this.program[variable].declared;
+                let entity = if this.complete(ty, span) { Entity::Variable(variable) } else { Entity::Error };
+                this.redeclare(ast::Name { symbol: name, span }, entity);
+            }
+            this.block_here(body)
+        });
+        self.program.functions[function].body = Some(body);
+    }
+}

@@ -1,0 +1,291 @@
+//! Inline SPIR-V types, whose operands are resolved here so that the writer only copies words.
+//! See `spec-notes/inline-operands.md`.
+
+mod grammar;
+mod instruction;
+
+use rspirv::spirv::{Op, StorageClass};
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
+use self::grammar::{Given, Sort};
+use super::checker::Checker;
+use super::template::{TemplateArg, TemplateArgs};
+use super::*;
+use crate::diagnostic::Code;
+use crate::source::Span;
+use crate::syntax::ast::Modifiers;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum InlineTemplate {
+    Sized,
+    Opaque,
+    IntegralConstant,
+    Literal,
+    Numbered,
+    ResultId,
+}
+
+/// Each template with its name in `vk`, and its parameters for messages.
+const TEMPLATES: [(InlineTemplate, &str, &str); 6] = [
+    (InlineTemplate::Sized, "SpirvType", "an opcode, a size, an alignment and operands"),
+    (InlineTemplate::Opaque, "SpirvOpaqueType", "an opcode and operands"),
+    (InlineTemplate::IntegralConstant, "integral_constant", "a type and a value"),
+    (InlineTemplate::Literal, "Literal", "one `vk::integral_constant`"),
+    (InlineTemplate::Numbered, "ext_type", "the number of a `vk::ext_type_def`"),
+    (InlineTemplate::ResultId, "ext_result_id", "one type"),
+];
+
+impl InlineTemplate {
+    pub fn named(name: &str) -> Option<Self> {
+        TEMPLATES.iter().find(|row| row.1 == name).map(|row| row.0)
+    }
+
+    pub fn name(self) -> &'static str {
+        TEMPLATES[self as usize].1
+    }
+}
+
+type Layout = Option<(u32, u32)>;
+
+#[derive(Default)]
+pub(super) struct InlineTypes {
+    /// Spellings that give the same words are one type.
+    ids: FxHashMap<(u16, Layout, Vec<SpirvOperand>), SpirvTypeId>,
+    /// How each type was first spelled.
+    spellings: FxHashMap<SpirvTypeId, (InlineTemplate, TemplateArgs)>,
+    /// Each `vk::ext_type<N>`, and whether a call of its `vk::ext_type_def` has defined it.
+    numbered: FxHashMap<u32, (SpirvTypeId, bool)>,
+}
+
+/// A value as an unsigned number of its type's width, in as few words as hold it, low word first.
+fn literal_words(scalar: Scalar, bits: u64) -> SmallVec<[u32; 2]> {
+    let value = bits & u64::MAX >> (64 - scalar.bits());
+    match (value as u32, (value >> 32) as u32) {
+        (low, 0) => smallvec![low],
+        (low, high) => smallvec![low, high],
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn inline_type(
+        &mut self,
+        template: InlineTemplate,
+        given: &[TemplateArg],
+        spans: &[Span],
+        span: Span,
+    ) -> TypeId {
+        use TemplateArg::{Type as Of, Value};
+        let at = |index: usize| spans.get(index).copied().unwrap_or(span);
+        match (template, given) {
+            (InlineTemplate::Sized, [Value(..), Value(..), Value(..), ..])
+            | (InlineTemplate::Opaque, [Value(..), ..]) => {
+                self.spelled_type(template, given, &at, span).unwrap_or(TypeId::ERROR)
+            }
+            (InlineTemplate::IntegralConstant, &[Of(ty, _), Value(from, bits)]) => {
+                match self.convert_value_argument(from, bits, ty, at(0)) {
+                    Some(Value(ty, bits)) => self.intern(Type::IntegralConstant(ty, bits)),
+                    _ => TypeId::ERROR,
+                }
+            }
+            (InlineTemplate::Literal, &[Of(ty, _)]) if matches!(self.program.ty(ty), Type::IntegralConstant(..)) => {
+                self.intern(Type::LiteralOperand(ty))
+            }
+            (InlineTemplate::ResultId, &[Of(ty, _)]) => self.intern(Type::ResultId(ty)),
+            (InlineTemplate::Numbered, &[Value(_, number)]) => {
+                let id = self.numbered_type(number as u32, span);
+                self.intern(Type::Spirv(id))
+            }
+            _ => self.fail_type(
+                Code::InlineSpirv,
+                span,
+                format!("`vk::{}` takes {}", template.name(), TEMPLATES[template as usize].2),
+            ),
+        }
+    }
+
+    fn spelled_type(
+        &mut self,
+        template: InlineTemplate,
+        given: &[TemplateArg],
+        at: &dyn Fn(usize) -> Span,
+        span: Span,
+    ) -> Option<TypeId> {
+        let number = |index: usize| if let TemplateArg::Value(_, bits) = given[index] { bits } else { 0 };
+        let Ok(opcode) = u16::try_from(number(0)) else {
+            return self.refuse(at(0), format!("the opcode {} does not fit in 16 bits", number(0) as i64));
+        };
+        let (first, layout) = match template {
+            InlineTemplate::Opaque => (1, None),
+            // Clang defines an opaque type as this.
+            _ if (number(1), number(2)) == (0, 0) => (3, None),
+            _ if number(1) > i32::MAX as u64 => {
+                return self.refuse(at(1), format!("a type cannot have {} bytes", number(1) as i64));
+            }
+            _ if !number(2).is_power_of_two() || number(2) > i32::MAX as u64 => {
+                return self.refuse(
+                    at(2),
+                    format!("an alignment must be a power of two below 2 GiB, not {}", number(2) as i64),
+                );
+            }
+            _ => (3, Some((number(1) as u32, number(2) as u32))),
+        };
+        let operands = (first..given.len()).map(|index| self.type_operand(opcode, given[index], at(index)));
+        let key = (opcode, layout, operands.collect::<Option<Vec<_>>>()?);
+        if let Some(&known) = self.inline_types.ids.get(&key) {
+            return Some(self.intern(Type::Spirv(known)));
+        }
+        let spans = (first..).map(at);
+        if let Err(error) = grammar::check_type(opcode, &given_operands(&key.2, spans), at(0), span) {
+            self.report(*error);
+            return None;
+        }
+        if let (Some((size, _)), Some(needed)) = (layout, self.natural_size(opcode, &key.2))
+            && u64::from(size) < needed
+        {
+            self.warn(
+                Code::InlineSize,
+                at(1),
+                format!(
+                    "this type takes {needed} bytes, so in a buffer a size of {size} makes it overlap what follows"
+                ),
+            );
+        }
+        let id = self.program.spirv_types.push(SpirvType {
+            opcode,
+            layout,
+            operands: key.2.clone(),
+            requirements: Vec::new(),
+            span,
+        });
+        self.inline_types.spellings.insert(id, (template, given.into()));
+        self.inline_types.ids.insert(key, id);
+        Some(self.intern(Type::Spirv(id)))
+    }
+
+    fn refuse<T>(&mut self, span: Span, message: impl Into<String>) -> Option<T> {
+        self.error(Code::InlineSpirv, span, message);
+        None
+    }
+
+    fn type_operand(&mut self, opcode: u16, argument: TemplateArg, span: Span) -> Option<SpirvOperand> {
+        let TemplateArg::Type(ty, _) = argument else {
+            return self.refuse(span, "an operand is a type, a `vk::integral_constant` or a `vk::Literal`");
+        };
+        let constant = |this: &Self, ty| match this.program.ty(ty) {
+            Type::IntegralConstant(ty, bits) => Some((this.program.underlying(ty).component()?, bits)),
+            _ => None,
+        };
+        match self.program.ty(ty) {
+            Type::IntegralConstant(..) => constant(self, ty).map(|(scalar, bits)| SpirvOperand::Constant(scalar, bits)),
+            Type::LiteralOperand(inner) => {
+                constant(self, inner).map(|(scalar, bits)| SpirvOperand::Literal(literal_words(scalar, bits)))
+            }
+            Type::String => self.refuse(span, "`string` has no SPIR-V type"),
+            // A pointer may lead to the struct that holds it.
+            _ => (opcode == Op::TypePointer as u16 || self.complete(ty, span)).then_some(SpirvOperand::Type(ty)),
+        }
+    }
+
+    /// The bytes that a type needs, where its opcode tells.
+    fn natural_size(&self, opcode: u16, operands: &[SpirvOperand]) -> Option<u64> {
+        let size = |ty| match self.program.ty(ty) {
+            Type::Spirv(id) => self.natural_size(self.program[id].opcode, &self.program[id].operands),
+            _ => self.size_of(ty),
+        };
+        match (Op::from_u32(opcode.into())?, operands) {
+            (Op::TypeInt | Op::TypeFloat, [SpirvOperand::Literal(width), ..]) => Some(width[0].div_ceil(8).into()),
+            (Op::TypeVector | Op::TypeMatrix, [SpirvOperand::Type(part), SpirvOperand::Literal(count)]) => {
+                size(*part)?.checked_mul(count[0].into())
+            }
+            (Op::TypeArray, [SpirvOperand::Type(part), SpirvOperand::Constant(_, count)]) => {
+                size(*part)?.checked_mul(*count)
+            }
+            (Op::TypePointer, [SpirvOperand::Literal(class), _])
+                if class[0] == StorageClass::PhysicalStorageBuffer as u32 =>
+            {
+                Some(8)
+            }
+            _ => None,
+        }
+    }
+
+    fn numbered_type(&mut self, number: u32, span: Span) -> SpirvTypeId {
+        if let Some(&(id, _)) = self.inline_types.numbered.get(&number) {
+            return id;
+        }
+        let id = self.program.spirv_types.push(SpirvType {
+            opcode: 0,
+            layout: None,
+            operands: Vec::new(),
+            requirements: Vec::new(),
+            span,
+        });
+        self.inline_types
+            .spellings
+            .insert(id, (InlineTemplate::Numbered, smallvec![TemplateArg::Value(TypeId::UINT, number.into())]));
+        self.inline_types.numbered.insert(number, (id, false));
+        id
+    }
+
+    pub(super) fn decompose_inline(&self, ty: TypeId) -> Option<(InlineTemplate, TemplateArgs)> {
+        let of = |ty| TemplateArg::Type(ty, Modifiers::empty());
+        match self.program.ty(ty) {
+            Type::Spirv(id) => self.inline_types.spellings.get(&id).cloned(),
+            Type::IntegralConstant(ty, bits) => {
+                Some((InlineTemplate::IntegralConstant, smallvec![of(ty), TemplateArg::Value(ty, bits)]))
+            }
+            Type::LiteralOperand(inner) => Some((InlineTemplate::Literal, smallvec![of(inner)])),
+            Type::ResultId(inner) => Some((InlineTemplate::ResultId, smallvec![of(inner)])),
+            _ => None,
+        }
+    }
+
+    /// Records the capabilities and extensions among the attributes of an alias for `ty`.
+    pub(super) fn add_requirements(&mut self, ty: TypeId, attributes: List<Attribute>) {
+        let wanted = |it: &&Attribute| matches!(it.kind, AttributeKind::ExtCapability | AttributeKind::ExtExtension);
+        let found: SmallVec<[Attribute; 4]> = self.program[attributes].iter().filter(wanted).copied().collect();
+        match self.program.ty(self.program.array_element(ty)) {
+            Type::Spirv(id) => self.program.spirv_types[id].requirements.extend(found),
+            _ => self.program.requirements.extend(found),
+        }
+    }
+
+    /// Completes what pointers lead to, and reports each `vk::ext_type` that nothing has defined.
+    pub(super) fn finish_inline_types(&mut self) {
+        let mut next = 0;
+        while next < self.program.spirv_types.len() {
+            let id = SpirvTypeId::from_index(next);
+            for operand in self.program[id].operands.clone() {
+                if let SpirvOperand::Type(ty) = operand {
+                    self.try_complete(ty);
+                }
+            }
+            next += 1;
+        }
+        let mut undefined: Vec<_> =
+            self.inline_types.numbered.iter().filter(|(_, it)| !it.1).map(|(&number, it)| (it.0, number)).collect();
+        undefined.sort_unstable();
+        for (id, number) in undefined {
+            self.error(
+                Code::InlineSpirv,
+                self.program[id].span,
+                format!("no function with `vk::ext_type_def({number}, ..)` is called to define this type"),
+            );
+        }
+    }
+}
+
+fn given_operands(operands: &[SpirvOperand], spans: impl Iterator<Item = Span>) -> Vec<Given> {
+    let mut given = Vec::new();
+    for (operand, span) in operands.iter().zip(spans) {
+        match operand {
+            SpirvOperand::Type(_) => given.push(Given { sort: Sort::Type, span }),
+            SpirvOperand::Constant(..) => given.push(Given { sort: Sort::Value, span }),
+            SpirvOperand::Literal(words) => {
+                given.extend(words.iter().map(|&word| Given { sort: Sort::Word(word), span }))
+            }
+        }
+    }
+    given
+}

@@ -1,0 +1,268 @@
+//! Unary, binary, assignment and conditional operators.
+
+use super::checker::Checker;
+use super::ranking::{common_scalar, common_shape};
+use super::*;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::Span;
+use crate::syntax::ast;
+
+fn typed_op(op: ast::BinaryOp) -> BinaryOp {
+    use ast::BinaryOp as Syntax;
+    match op {
+        Syntax::Mul => BinaryOp::Multiply,
+        Syntax::Div => BinaryOp::Divide,
+        Syntax::Rem => BinaryOp::Remainder,
+        Syntax::Add => BinaryOp::Add,
+        Syntax::Sub => BinaryOp::Subtract,
+        Syntax::Shl => BinaryOp::ShiftLeft,
+        Syntax::Shr => BinaryOp::ShiftRight,
+        Syntax::Lt => BinaryOp::Less,
+        Syntax::Gt => BinaryOp::Greater,
+        Syntax::Le => BinaryOp::LessEqual,
+        Syntax::Ge => BinaryOp::GreaterEqual,
+        Syntax::Eq => BinaryOp::Equal,
+        Syntax::Ne => BinaryOp::NotEqual,
+        Syntax::BitAnd | Syntax::And => BinaryOp::And,
+        Syntax::BitOr | Syntax::Or => BinaryOp::Or,
+        Syntax::BitXor => BinaryOp::Xor,
+    }
+}
+
+/// The component type that `op` computes in, if it takes these. Bitwise operations on `bool`s stay `bool`s.
+fn working_scalar(op: BinaryOp, left: Scalar, right: Scalar) -> Option<Scalar> {
+    use BinaryOp::*;
+    let scalar = match op {
+        ShiftLeft | ShiftRight | And | Or | Xor if left.is_float() || right.is_float() => return None,
+        ShiftLeft | ShiftRight if left == Scalar::LiteralInt && right.class() == ScalarClass::Unsigned => {
+            common_scalar(Scalar::U32, right)
+        }
+        ShiftLeft | ShiftRight => left,
+        _ => common_scalar(left, right),
+    };
+    Some(if scalar == Scalar::Bool && !matches!(op, And | Or | Xor | Equal | NotEqual) { Scalar::I32 } else { scalar })
+}
+
+impl Checker<'_> {
+    /// An operand as a scalar, vector or matrix, if it is one or stands for one.
+    #[inline]
+    fn numeric_operand(&mut self, operand: ExprId) -> Option<(ExprId, Scalar, Shape)> {
+        let ty = self.type_of(operand);
+        if let Some((scalar, shape)) = ty.numeric() {
+            return Some((operand, scalar, shape));
+        }
+        let plain = match self.program.ty(ty) {
+            Type::Enum(_) => self.program.underlying(ty),
+            Type::ResultId(inner) => inner,
+            Type::Struct(class) => {
+                let &[method] = self.classes[class].conversions.as_slice() else { return None };
+                self.signature(method);
+                self.program[method].declared.ty
+            }
+            _ => return None,
+        };
+        let (scalar, shape) = plain.numeric()?;
+        Some((self.cast(operand, plain, self.span_of(operand)), scalar, shape))
+    }
+
+    #[cold]
+    fn refuse_operands(&mut self, spelling: &str, operands: &[ExprId], span: Span) -> ExprId {
+        if operands.iter().any(|&operand| self.type_of(operand).is_error()) || self.fails_quietly() {
+            return self.invalid();
+        }
+        let types: Vec<_> = operands.iter().map(|&it| format!("`{}`", self.type_name(self.type_of(it)))).collect();
+        self.fail(Code::TypeMismatch, span, format!("`{spelling}` cannot be applied to {}", types.join(" and ")))
+    }
+
+    pub(super) fn unary(&mut self, op: ast::UnaryOp, given: ExprId, span: Span) -> ExprId {
+        use ast::UnaryOp as Syntax;
+        let postfix = matches!(op, Syntax::PostIncrement | Syntax::PostDecrement);
+        if self.is_class(given) {
+            let dummy = postfix.then(|| self.literal(TypeId::INT, 0, span));
+            if let Some(call) = self.overloaded_operator(op.spelling(), "", given, dummy.as_slice(), span) {
+                return call;
+            }
+        }
+        let Some((operand, scalar, shape)) = self.numeric_operand(given) else {
+            return self.refuse_operands(op.spelling(), &[given], span);
+        };
+        let promoted = if scalar == Scalar::Bool { Scalar::I32 } else { scalar };
+        let (op, scalar) = match op {
+            Syntax::Plus => return self.convert(operand, TypeId::shaped(promoted, shape)),
+            Syntax::Neg => (UnaryOp::Negate, promoted),
+            Syntax::Not => (UnaryOp::Not, Scalar::Bool),
+            Syntax::BitNot if !scalar.is_float() => (UnaryOp::Complement, promoted),
+            _ if op == Syntax::BitNot || scalar == Scalar::Bool || operand != given => {
+                return self.refuse_operands(op.spelling(), &[given], span);
+            }
+            _ if !self.require_writable(operand) => return self.invalid(),
+            _ => {
+                let increment = matches!(op, Syntax::PreIncrement | Syntax::PostIncrement);
+                return self.add(ExprKind::Step { target: operand, increment, postfix }, self.type_of(operand), span);
+            }
+        };
+        let operand = self.convert(operand, TypeId::shaped(scalar, shape));
+        if let Some(bits) = self.program.literal(operand) {
+            return self.literal(self.type_of(operand), fold::unary(op, scalar, bits), span);
+        }
+        let operand = self.concrete(operand);
+        self.add(ExprKind::Unary(op, operand), self.type_of(operand), span)
+    }
+
+    pub(super) fn binary(&mut self, written: ast::BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        if (self.is_class(left) || self.is_class(right))
+            && let Some(call) = self.overloaded_operator(written.spelling(), "", left, &[right], span)
+        {
+            return call;
+        }
+        let (op, is_logical) = (typed_op(written), matches!(written, ast::BinaryOp::And | ast::BinaryOp::Or));
+        if is_logical && self.since_2021() {
+            return self.short_circuit(op, left, right, span);
+        }
+        let operands = self.numeric_operand(left).zip(self.numeric_operand(right));
+        let working = operands.and_then(|((left, a, left_shape), (right, b, right_shape))| {
+            let scalar = if is_logical { Scalar::Bool } else { working_scalar(op, a, b)? };
+            Some((left, right, scalar, common_shape(left_shape, right_shape)?))
+        });
+        let Some((left, right, mut scalar, shape)) = working else {
+            return self.refuse_operands(written.spelling(), &[left, right], span);
+        };
+        if let Some(folded) = self.fold_binary(op, scalar, left, right, span) {
+            return if is_logical { folded } else { self.promote_bitwise(op, folded) };
+        }
+        if scalar.is_literal() {
+            let is_wide = scalar == Scalar::LiteralInt && (self.needs_64_bits(left) || self.needs_64_bits(right));
+            scalar = if is_wide { Scalar::I64 } else { scalar.concrete() };
+        }
+        let ty = TypeId::shaped(scalar, shape);
+        let kind = ExprKind::Binary(op, self.convert(left, ty), self.convert(right, ty));
+        let result = self.add(kind, if op.is_comparison() { ty.with_component(Scalar::Bool) } else { ty }, span);
+        if is_logical { result } else { self.promote_bitwise(op, result) }
+    }
+
+    /// `a & b` of `bool`s is an `int`.
+    fn promote_bitwise(&mut self, op: BinaryOp, result: ExprId) -> ExprId {
+        let ty = self.type_of(result);
+        if op.is_comparison() || ty.component() != Some(Scalar::Bool) {
+            return result;
+        }
+        self.convert(result, ty.with_component(Scalar::I32))
+    }
+
+    fn fold_binary(&mut self, op: BinaryOp, scalar: Scalar, left: ExprId, right: ExprId, span: Span) -> Option<ExprId> {
+        let bits =
+            |operand| Some(fold::convert(self.program.literal(operand)?, self.type_of(operand).component()?, scalar));
+        let folded = fold::binary(op, scalar, bits(left)?, bits(right)?)?;
+        if let Some(exact) = folded.overflow {
+            let message = format!("the result, {exact}, does not fit `{}` and wraps around", scalar.name());
+            self.warn(Code::Overflow, span, message);
+        }
+        Some(self.literal(if op.is_comparison() { TypeId::BOOL } else { TypeId::scalar(scalar) }, folded.bits, span))
+    }
+
+    /// Reports a vector or a matrix where HLSL 2021 short-circuits.
+    fn scalar_condition(&mut self, operand: ExprId, spelling: &str, replacement: &str) -> ExprId {
+        let ty = self.type_of(operand);
+        if ty.numeric().is_some_and(|(_, shape)| shape.components() > 1) {
+            let message = format!("`{spelling}` tests a scalar, and this is `{}`", self.type_name(ty));
+            let help = format!("since HLSL 2021, `{replacement}` works component by component");
+            self.report(Diagnostic::error(Code::TypeMismatch, self.span_of(operand), message).help(help));
+            return self.invalid();
+        }
+        self.truth(operand)
+    }
+
+    fn short_circuit(&mut self, op: BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        let (spelling, replacement) = if op == BinaryOp::And { ("&&", "and(a, b)") } else { ("||", "or(a, b)") };
+        let condition = self.scalar_condition(left, spelling, replacement);
+        if self.type_of(condition).is_error() {
+            return condition;
+        }
+        let right = self.scalar_condition(right, spelling, replacement);
+        if self.type_of(right).is_error() {
+            return right;
+        }
+        let decided = self.literal(TypeId::BOOL, (op == BinaryOp::Or).into(), span);
+        let (then, otherwise) = if op == BinaryOp::And { (right, decided) } else { (decided, right) };
+        self.choose(condition, then, otherwise, span)
+    }
+
+    /// `?:` on operands that have been converted.
+    fn choose(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, span: Span) -> ExprId {
+        let taken = self.program.literal(condition).map(|bits| if bits != 0 { then } else { otherwise });
+        match taken.and_then(|taken| self.program.literal(taken)) {
+            Some(bits) => self.literal(self.type_of(then), bits, span),
+            None => self.add(ExprKind::Conditional { condition, then, otherwise }, self.type_of(then), span),
+        }
+    }
+
+    pub(super) fn conditional(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, span: Span) -> ExprId {
+        if [condition, then, otherwise].iter().any(|&operand| self.type_of(operand).is_error()) {
+            return self.invalid();
+        }
+        let Some(mut ty) = self.common_type(then, otherwise) else {
+            return self.refuse_operands("?:", &[then, otherwise], span);
+        };
+        let tested = self.type_of(condition).numeric().map(|(_, shape)| shape).filter(|shape| shape.components() > 1);
+        let condition = match (tested.filter(|_| !self.since_2021()), ty.numeric()) {
+            (Some(tested), Some((scalar, shape))) => {
+                let Some(shape) = common_shape(tested, shape) else {
+                    return self.refuse_operands("?:", &[condition, then], span);
+                };
+                ty = TypeId::shaped(scalar, shape);
+                self.convert(condition, TypeId::shaped(Scalar::Bool, shape))
+            }
+            _ => self.scalar_condition(condition, "?:", "select(condition, a, b)"),
+        };
+        if self.type_of(condition).is_error() {
+            return condition;
+        }
+        let (then, otherwise) = (self.convert(then, ty), self.convert(otherwise, ty));
+        if self.since_2021() || ty.numeric().is_none() {
+            return self.choose(condition, then, otherwise, span);
+        }
+        let select = self.add(ExprKind::Select { condition, then, otherwise }, ty, span);
+        if self.program.literal(condition).is_some() { self.fold(select) } else { select }
+    }
+
+    fn common_type(&mut self, a: ExprId, b: ExprId) -> Option<TypeId> {
+        let (a, b) = (self.type_of(a), self.type_of(b));
+        match (self.program.underlying(a).numeric(), self.program.underlying(b).numeric()) {
+            _ if a == b => Some(a),
+            (Some(a), Some(b)) => Some(TypeId::shaped(common_scalar(a.0, b.0), common_shape(a.1, b.1)?)),
+            _ => [(b, a), (a, b)].into_iter().find(|&(from, to)| self.converts(from, to)).map(|(_, to)| to),
+        }
+    }
+
+    pub(super) fn assign(&mut self, op: Option<ast::BinaryOp>, target: ExprId, value: ExprId, span: Span) -> ExprId {
+        let ty = self.type_of(target);
+        if ty.is_error() || self.type_of(value).is_error() {
+            return self.invalid();
+        }
+        if self.is_class(target)
+            && let Some(call) = self.overloaded_operator(op.map_or("", |op| op.spelling()), "=", target, &[value], span)
+        {
+            return call;
+        }
+        if !self.require_writable(target) {
+            return self.invalid();
+        }
+        let Some(written) = op else {
+            let value = self.convert(value, ty);
+            return self.add(ExprKind::Assign { target, value }, ty, span);
+        };
+        let op = typed_op(written);
+        let operands = self.program.underlying(ty).numeric().zip(self.numeric_operand(value));
+        let working = operands.and_then(|((a, shape), (value, b, _))| Some((value, working_scalar(op, a, b)?, shape)));
+        let Some((value, scalar, shape)) = working else {
+            return self.refuse_operands(&format!("{}=", written.spelling()), &[target, value], span);
+        };
+        let value = self.convert(value, TypeId::shaped(scalar, shape));
+        self.add(ExprKind::Update { op, target, value }, ty, span)
+    }
+
+    pub(super) fn is_class(&self, expr: ExprId) -> bool {
+        let ty = self.type_of(expr);
+        ty.numeric().is_none() && matches!(self.program.ty(ty), Type::Struct(_))
+    }
+}

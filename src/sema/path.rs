@@ -1,0 +1,180 @@
+//! Resolves qualified names and names with template arguments.
+
+use super::checker::Checker;
+use super::scope::{Entity, ScopeId, ScopeKind, Want};
+use super::template::TemplateName;
+use super::type_spec::Qualified;
+use super::*;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::{Span, Symbol};
+use crate::syntax::ast;
+
+/// What a path names. A function's template arguments are left for the call to apply.
+#[derive(Clone, Copy)]
+pub(super) struct Named {
+    pub entity: Entity,
+    pub name: ast::Name,
+    pub arguments: Option<ast::List<ast::ExprId>>,
+    pub is_qualified: bool,
+}
+
+/// Where a segment of a path is looked up.
+#[derive(Clone, Copy)]
+pub(super) enum Prefix {
+    None,
+    Scope(ScopeId),
+    /// A type that has no scope.
+    Type(TypeId),
+}
+
+impl Checker<'_> {
+    #[inline]
+    pub(super) fn resolve_name(&mut self, name: ast::Name, want: Want) -> Entity {
+        match self.lookup(name, want) {
+            Some(entity) => self.force(entity, name.span),
+            None => self.unknown_name(Prefix::None, name, want),
+        }
+    }
+
+    pub(super) fn resolve_path(&mut self, path: ast::PathId, want: Want) -> Named {
+        let last = self.last_segment(path);
+        let prefix = self.resolve_prefix(path);
+        let entity =
+            prefix.map_or(Entity::Error, |prefix| self.resolve_segment(prefix, last, want, self.ast[path].span));
+        Named { entity, name: last.name, arguments: last.args, is_qualified: !matches!(prefix, Some(Prefix::None)) }
+    }
+
+    /// What a name expression names, if it is one.
+    pub(super) fn resolve_expr_name(&mut self, expr: ast::ExprId) -> Option<Named> {
+        match self.ast[expr].kind {
+            ast::ExprKind::Name(symbol) => {
+                let name = ast::Name { symbol, span: self.ast[expr].span };
+                let entity = self.resolve_name(name, Want::Anything);
+                Some(Named { entity, name, arguments: None, is_qualified: false })
+            }
+            ast::ExprKind::Path(path) => Some(self.resolve_path(path, Want::Anything)),
+            _ => None,
+        }
+    }
+
+    pub(super) fn last_segment(&self, path: ast::PathId) -> ast::Segment {
+        let segments = &self.ast[self.ast[path].segments];
+        segments[segments.len() - 1]
+    }
+
+    /// Resolves all but the last segment. `None` after an error.
+    pub(super) fn resolve_prefix(&mut self, path: ast::PathId) -> Option<Prefix> {
+        let ast = self.ast;
+        let path = ast[path];
+        let mut prefix = match path.root {
+            ast::PathRoot::Relative => Prefix::None,
+            ast::PathRoot::Global => Prefix::Scope(ScopeId::GLOBAL),
+            ast::PathRoot::Decltype(expr) => {
+                let ty = self.decltype(expr).ty;
+                self.type_prefix(ty, ast[expr].span)?
+            }
+        };
+        for &segment in &ast[path.segments][..path.segments.len() - 1] {
+            let span = segment.name.span;
+            prefix = match self.resolve_segment(prefix, segment, Want::TypeOrScope, span) {
+                Entity::Namespace(scope) => Prefix::Scope(scope),
+                entity => {
+                    let ty = self.entity_type(entity, segment.name).ty;
+                    self.type_prefix(ty, span)?
+                }
+            };
+        }
+        Some(prefix)
+    }
+
+    pub(super) fn type_prefix(&mut self, ty: TypeId, span: Span) -> Option<Prefix> {
+        match self.program.ty(ty) {
+            Type::Error => None,
+            Type::Struct(class) => self.open_class(class, span).then(|| Prefix::Scope(self.classes[class].scope)),
+            Type::Enum(id) => Some(Prefix::Scope(self.enum_scopes[id])),
+            _ => Some(Prefix::Type(ty)),
+        }
+    }
+
+    pub(super) fn lookup_after(&mut self, prefix: Prefix, name: ast::Name, want: Want) -> Option<Entity> {
+        match prefix {
+            Prefix::None => self.lookup(name, want),
+            Prefix::Scope(scope) => self.lookup_in(scope, name.symbol, want),
+            Prefix::Type(ty) => match self.program.ty(ty) {
+                Type::IntegralConstant(ty, bits) if self.name(name.symbol) == "value" => {
+                    Some(Entity::Constant(ty, bits))
+                }
+                _ => None,
+            },
+        }
+    }
+
+    pub(super) fn resolve_segment(&mut self, prefix: Prefix, segment: ast::Segment, want: Want, span: Span) -> Entity {
+        let Some(entity) = self.lookup_after(prefix, segment.name, want) else {
+            return self.unknown_name(prefix, segment.name, want);
+        };
+        let Some(arguments) = segment.args else { return self.force(entity, span) };
+        match (self.as_template(entity), entity) {
+            (Some(template), _) => self.apply_written(template, arguments, span),
+            (_, Entity::Functions(_) | Entity::Intrinsic(_) | Entity::Error) => entity,
+            _ => {
+                let message = format!("`{}` is not a template", self.name(segment.name.symbol));
+                self.error(Code::InvalidTemplate, segment.name.span, message);
+                Entity::Error
+            }
+        }
+    }
+
+    /// Inside an instance, the template's name stands for the instance and for the template.
+    pub(super) fn as_template(&self, entity: Entity) -> Option<TemplateName> {
+        match entity {
+            Entity::Template(name) => Some(name),
+            Entity::Type(Qualified { ty, .. }) => match self.program.ty(ty) {
+                Type::Struct(class) => self.classes[class].origin.as_ref().map(|origin| TemplateName::User(origin.0)),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    #[cold]
+    pub(super) fn unknown_name(&mut self, prefix: Prefix, name: ast::Name, want: Want) -> Entity {
+        if name.symbol == Symbol::EMPTY || self.fails_quietly() {
+            return Entity::Error;
+        }
+        let text = self.name(name.symbol);
+        let (code, message, searched, first_local) = match prefix {
+            Prefix::None => {
+                let sort = if want == Want::TypeOrScope { "type" } else { "name" };
+                let chain = self.scopes.chain(self.context.scope).collect();
+                (Code::UnknownName, format!("unknown {sort} `{text}`"), chain, self.context.first_local)
+            }
+            Prefix::Scope(scope) => {
+                let owner = match self.scopes.all[scope].kind {
+                    ScopeKind::Class(class) if self.classes[class].is_damaged => return Entity::Error,
+                    ScopeKind::Class(class) => format!("`{}`", self.type_name(self.classes[class].ty)),
+                    ScopeKind::Namespace(Symbol::EMPTY) => "the global namespace".into(),
+                    ScopeKind::Namespace(namespace) => format!("namespace `{}`", self.name(namespace)),
+                    _ => "this enum".into(),
+                };
+                (Code::UnknownMember, format!("{owner} has no member `{text}`"), vec![scope], self.scopes.local_count())
+            }
+            Prefix::Type(ty) => {
+                let message = format!("`{}` has no member `{text}`", self.type_name(ty));
+                (Code::UnknownMember, message, Vec::new(), self.scopes.local_count())
+            }
+        };
+        let mut diagnostic = Diagnostic::error(code, name.span, message);
+        let known: Vec<_> = self.scopes.names_in(&searched, first_local).map(|symbol| self.name(symbol)).collect();
+        if predeclared::numeric_type(text, true).is_some() {
+            diagnostic = diagnostic.help("16-bit types need `-enable-16bit-types`");
+        } else if let Some(similar) = describe::most_similar(text, known.into_iter()) {
+            diagnostic = diagnostic.help(format!("did you mean `{similar}`?")).fix(name.span, similar);
+        }
+        self.report(diagnostic);
+        if matches!(prefix, Prefix::None) && self.declares_locals() && want == Want::Anything {
+            self.redeclare(name, Entity::Error);
+        }
+        Entity::Error
+    }
+}

@@ -1,0 +1,251 @@
+//! Checks statements.
+
+use rustc_hash::FxHashMap;
+
+use super::attribute::Sites;
+use super::checker::Checker;
+use super::*;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::Span;
+use crate::syntax::ast;
+
+/// The labels that open a case.
+#[derive(Default)]
+struct Labels {
+    values: Vec<ExprId>,
+    is_default: bool,
+}
+
+impl Checker<'_> {
+    fn emit(&mut self, kind: StmtKind, span: Span) {
+        let statement = self.program.stmts.push(Stmt { kind, span });
+        self.statements.push(statement);
+    }
+
+    pub(super) fn emit_declaration(&mut self, variable: VariableId) {
+        self.emit(StmtKind::Declare(variable), self.program[variable].declared.span);
+    }
+
+    /// The statements that have been emitted since there were `start`.
+    fn take_statements(&mut self, start: usize) -> List<StmtId> {
+        let list = self.program.stmt_lists.add(&self.statements[start..]);
+        self.statements.truncate(start);
+        list
+    }
+
+    /// Checks a statement as a block, in the current scope.
+    pub(super) fn block_here(&mut self, id: ast::StmtId) -> StmtId {
+        let start = self.statements.len();
+        match self.ast[id].kind {
+            ast::StmtKind::Block(items) => self.ast[items].iter().for_each(|&item| self.statement(item)),
+            _ => self.statement(id),
+        }
+        let kind = StmtKind::Block(self.take_statements(start));
+        self.program.stmts.push(Stmt { kind, span: self.ast[id].span })
+    }
+
+    fn block(&mut self, id: ast::StmtId) -> StmtId {
+        self.in_block(|this| this.block_here(id))
+    }
+
+    /// Runs `work` in a scope, and wraps what it emits in a block if that is more than one statement.
+    fn scoped(&mut self, span: Span, work: impl FnOnce(&mut Self)) {
+        let start = self.statements.len();
+        self.in_block(work);
+        if self.statements.len() > start + 1 {
+            let items = self.take_statements(start);
+            self.emit(StmtKind::Block(items), span);
+        }
+    }
+
+    fn statement(&mut self, id: ast::StmtId) {
+        use ast::StmtKind as Syntax;
+        let ast::Stmt { kind, attributes, span } = self.ast[id];
+        let site = match kind {
+            Syntax::For { .. } | Syntax::While { .. } | Syntax::DoWhile { .. } => Sites::LOOP,
+            Syntax::If { .. } | Syntax::Switch { .. } => Sites::BRANCH,
+            _ => Sites::empty(),
+        };
+        let attributes = self.attributes(List::default(), &[attributes], site);
+        match kind {
+            Syntax::Error | Syntax::Empty => {}
+            Syntax::Expr(expr) => {
+                let expr = self.discarded(expr);
+                self.emit(StmtKind::Expr(expr), span);
+            }
+            Syntax::Decl(declaration) => self.declaration(declaration),
+            Syntax::Block(_) => {
+                let block = self.block(id);
+                self.statements.push(block);
+            }
+            Syntax::If { condition, then, otherwise } => self.scoped(span, |this| {
+                let condition = this.tested(condition);
+                let condition = this.truth(condition);
+                let (then, otherwise) = (this.block(then), otherwise.map(|otherwise| this.block(otherwise)));
+                this.emit(StmtKind::If { condition, then, otherwise, attributes }, span);
+            }),
+            Syntax::For { init, condition, step, body } if self.since_2021() => self.scoped(span, |this| {
+                this.statement(init);
+                this.emit_loop(condition, step, body, true, attributes, span);
+            }),
+            Syntax::For { init, condition, step, body } => {
+                // The variable outlives its loop, and a later one of its name takes over.
+                let first = self.scopes.local_count();
+                let outer = std::mem::replace(&mut self.context.block_start, first);
+                self.statement(init);
+                self.context.block_start = outer;
+                self.scopes.allow_redeclaring(first);
+                self.emit_loop(condition, step, body, true, attributes, span);
+            }
+            Syntax::While { condition, body } => self.emit_loop(Some(condition), None, body, true, attributes, span),
+            Syntax::DoWhile { body, condition } => {
+                self.emit_loop(Some(ast::Condition::Expr(condition)), None, body, false, attributes, span);
+            }
+            Syntax::Switch { selector, body } => {
+                self.scoped(span, |this| this.emit_switch(selector, body, attributes, span))
+            }
+            Syntax::Case(_) | Syntax::Default => {
+                self.error(Code::InvalidStatement, span, "a label must stand directly in the body of a `switch`");
+            }
+            Syntax::Break if self.context.in_loop || self.context.in_switch => self.emit(StmtKind::Break, span),
+            Syntax::Break => self.error(Code::InvalidStatement, span, "`break` must be in a loop or a `switch`"),
+            Syntax::Continue if self.context.in_loop => self.emit(StmtKind::Continue, span),
+            Syntax::Continue => self.error(Code::InvalidStatement, span, "`continue` must be in a loop"),
+            Syntax::Discard => self.emit(StmtKind::Discard, span),
+            Syntax::Return(value) => self.emit_return(value, span),
+        }
+    }
+
+    fn discarded(&mut self, expr: ast::ExprId) -> ExprId {
+        let expr = self.expr(expr);
+        self.concrete(expr)
+    }
+
+    /// The value that a statement tests, after emitting the declaration if it is one.
+    fn tested(&mut self, condition: ast::Condition) -> ExprId {
+        let declaration = match condition {
+            ast::Condition::Expr(expr) => return self.expr(expr),
+            ast::Condition::Decl(declaration) => declaration,
+        };
+        let start = self.statements.len();
+        self.declaration(declaration);
+        match self.statements[start..].last().map(|&statement| self.program[statement]) {
+            Some(Stmt { kind: StmtKind::Declare(variable), span }) => {
+                self.add(ExprKind::Variable(variable), self.program[variable].declared.ty, span)
+            }
+            _ => self.invalid(),
+        }
+    }
+
+    fn emit_loop(
+        &mut self,
+        condition: Option<ast::Condition>,
+        step: Option<ast::ExprId>,
+        body: ast::StmtId,
+        test_first: bool,
+        attributes: List<Attribute>,
+        span: Span,
+    ) {
+        self.scoped(span, |this| {
+            let condition = condition.map(|written| {
+                let mut value = this.tested(written);
+                // A variable that the condition declares is initialized anew before each test.
+                if let (ast::Condition::Decl(_), ExprKind::Variable(variable)) = (written, this.program[value].kind)
+                    && let Some(initial) = this.program.variables[variable].initializer.take()
+                {
+                    value = this.add(ExprKind::Assign { target: value, value: initial }, this.type_of(value), span);
+                }
+                this.truth(value)
+            });
+            let step = step.map(|step| this.discarded(step));
+            let outer = std::mem::replace(&mut this.context.in_loop, true);
+            let body = this.block(body);
+            this.context.in_loop = outer;
+            this.emit(StmtKind::Loop { condition, step, body, test_first, attributes }, span);
+        });
+    }
+
+    fn emit_switch(&mut self, selector: ast::Condition, body: ast::StmtId, attributes: List<Attribute>, span: Span) {
+        let selector = self.tested(selector);
+        let selector = self.selector(selector);
+        let items = match self.ast[body].kind {
+            ast::StmtKind::Block(items) => &self.ast[items],
+            _ => std::slice::from_ref(&body),
+        };
+        let outer = std::mem::replace(&mut self.context.in_switch, true);
+        let (start, mut cases, mut labels) = (self.statements.len(), Vec::new(), Labels::default());
+        let mut seen = FxHashMap::default();
+        self.in_block(|this| {
+            for &item in items {
+                let ast::Stmt { kind: kind @ (ast::StmtKind::Case(_) | ast::StmtKind::Default), span, .. } =
+                    this.ast[item]
+                else {
+                    this.statement(item);
+                    continue;
+                };
+                if this.statements.len() > start {
+                    cases.push(this.close_case(std::mem::take(&mut labels), start));
+                }
+                let value = match kind {
+                    ast::StmtKind::Case(value) => {
+                        let Some((label, bits)) = this.case_label(value, this.type_of(selector)) else { continue };
+                        labels.values.push(label);
+                        Some(bits)
+                    }
+                    _ => None,
+                };
+                labels.is_default |= value.is_none();
+                if let Some(earlier) = seen.insert(value, span) {
+                    let error =
+                        Diagnostic::error(Code::InvalidStatement, span, "this `switch` has the same label twice");
+                    this.report(error.label(earlier, "first used here"));
+                }
+            }
+        });
+        cases.push(self.close_case(labels, start));
+        self.context.in_switch = outer;
+        let cases = self.program.case_lists.add(&cases);
+        self.emit(StmtKind::Switch { selector, cases, attributes }, span);
+    }
+
+    fn close_case(&mut self, labels: Labels, start: usize) -> Case {
+        Case { labels: self.list(&labels.values), is_default: labels.is_default, body: self.take_statements(start) }
+    }
+
+    fn selector(&mut self, value: ExprId) -> ExprId {
+        let value = self.concrete(value);
+        let (ty, span) = (self.type_of(value), self.span_of(value));
+        match self.program.underlying(ty).numeric() {
+            Some((scalar, shape)) if shape.components() == 1 => {
+                let is_wide_enough = scalar.is_integer() && scalar.bits() >= 32 && !scalar.is_relaxed();
+                self.cast(value, if is_wide_enough { TypeId::scalar(scalar) } else { TypeId::INT }, span)
+            }
+            _ if ty.is_error() => value,
+            _ => self.fail(
+                Code::TypeMismatch,
+                span,
+                format!("a `switch` needs an integer, not `{}`", self.type_name(ty)),
+            ),
+        }
+    }
+
+    fn case_label(&mut self, written: ast::ExprId, ty: TypeId) -> Option<(ExprId, u64)> {
+        let value = self.expr(written);
+        let (scalar, bits) = self.integer_bits(value)?;
+        let bits = fold::convert(bits, scalar, ty.component()?);
+        Some((self.literal(ty, bits, self.span_of(value)), bits))
+    }
+
+    fn emit_return(&mut self, value: Option<ast::ExprId>, span: Span) {
+        let wanted = self.context.function.map_or(TypeId::ERROR, |function| self.program[function].declared.ty);
+        let value = value.map(|value| self.initializer(value, wanted));
+        if value.is_none() && wanted != TypeId::VOID && !wanted.is_error() {
+            self.error(
+                Code::InvalidStatement,
+                span,
+                format!("this function must return a `{}`", self.type_name(wanted)),
+            );
+        }
+        self.emit(StmtKind::Return(value), span);
+    }
+}

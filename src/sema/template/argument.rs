@@ -1,0 +1,190 @@
+//! Template arguments: reading them, and fitting them to parameters.
+
+use super::{Source, TemplateArg, TemplateArgs, TemplateId, TemplateName};
+use crate::diagnostic::Code;
+use crate::sema::checker::Checker;
+use crate::sema::describe::count;
+use crate::sema::scope::Entity;
+use crate::sema::type_spec::{CONST_VOLATILE, PACKING, Qualified};
+use crate::sema::{ExprId, Scalar, Type, TypeId, fold};
+use crate::source::Span;
+use crate::syntax::ast::{self, Modifiers, TemplateParamKind};
+
+/// The modifiers that travel with a type argument.
+pub(super) const KEPT_MODIFIERS: Modifiers =
+    CONST_VOLATILE.union(PACKING).union(Modifiers::SNORM).union(Modifiers::UNORM);
+
+impl From<Qualified> for TemplateArg {
+    fn from(found: Qualified) -> Self {
+        TemplateArg::Type(found.ty, found.modifiers & KEPT_MODIFIERS)
+    }
+}
+
+impl Checker<'_> {
+    pub(in crate::sema) fn template_arguments(&mut self, written: ast::List<ast::ExprId>) -> TemplateArgs {
+        self.ast[written].iter().map(|&argument| self.template_argument(argument)).collect()
+    }
+
+    pub(super) fn template_argument(&mut self, written: ast::ExprId) -> TemplateArg {
+        let value = match self.resolve_expr_name(written) {
+            Some(named) => match named.entity {
+                Entity::Type(found) => return found.into(),
+                Entity::Template(template) => return TemplateArg::Template(template),
+                _ => self.value_of(named, self.ast[written].span),
+            },
+            None => match self.written_type(written) {
+                Some(ty) => return ty,
+                None => self.expr(written),
+            },
+        };
+        self.value_argument(value)
+    }
+
+    fn value_argument(&mut self, value: ExprId) -> TemplateArg {
+        let ty = self.type_of(value);
+        match self.integer_bits(value) {
+            Some((scalar, bits)) => {
+                TemplateArg::Value(if ty.numeric().is_some() { TypeId::scalar(scalar) } else { ty }, bits)
+            }
+            None => TemplateArg::ERROR,
+        }
+    }
+
+    /// The type that an expression spells, if it spells one and not a value.
+    pub(in crate::sema) fn written_type(&mut self, written: ast::ExprId) -> Option<TemplateArg> {
+        let (mut id, mut dimensions) = (written, Vec::new());
+        while let ast::Expr { kind: ast::ExprKind::Index { base, index }, span } = self.ast[id] {
+            dimensions.push((index, span));
+            id = base;
+        }
+        let element = match self.ast[id].kind {
+            ast::ExprKind::Type(ty) => self.resolve_type(ty),
+            _ => match self.resolve_expr_name(id)? {
+                named if matches!(named.entity, Entity::Type(_) | Entity::Template(_) | Entity::Error) => {
+                    self.entity_type(named.entity, named.name)
+                }
+                _ => return None,
+            },
+        };
+        let ty = dimensions.into_iter().fold(element.ty, |element, (size, span)| self.array_of(element, size, span));
+        Some(Qualified { ty, ..element }.into())
+    }
+
+    /// Where a type is wanted, a built-in template stands for its instance with the default arguments.
+    pub(super) fn as_type_argument(&mut self, argument: TemplateArg, span: Span) -> TemplateArg {
+        match argument {
+            TemplateArg::Template(template) if !matches!(template, TemplateName::User(_)) => {
+                match self.apply(template, &[], &[], span) {
+                    Entity::Type(found) => found.into(),
+                    _ => TemplateArg::ERROR,
+                }
+            }
+            _ => argument,
+        }
+    }
+
+    /// An argument for each parameter of a template: those given, converted, and the defaults of the others.
+    pub(super) fn all_arguments(
+        &mut self,
+        id: TemplateId,
+        given: &[Option<TemplateArg>],
+        spans: &[Span],
+        span: Span,
+    ) -> Option<TemplateArgs> {
+        let source = self.templates.all[id].source;
+        let mut arguments = TemplateArgs::new();
+        for index in 0..source.parameters.len().max(given.len()) {
+            let argument =
+                given.get(index).copied().flatten().or_else(|| self.default_template_argument(id, &arguments, span));
+            let span = spans.get(index).copied().unwrap_or(span);
+            let Some(argument) = argument.filter(|_| index < source.parameters.len()) else {
+                if !self.fails_quietly() {
+                    let (name, wanted) = (
+                        self.name(self.templates.all[id].name.symbol),
+                        count(source.parameters.len(), "template argument"),
+                    );
+                    self.error(Code::InvalidTemplate, span, format!("`{name}` takes {wanted}, not {}", given.len()));
+                }
+                return None;
+            };
+            arguments.push(self.fit_argument(source, &arguments, argument, span)?);
+        }
+        Some(arguments)
+    }
+
+    /// The default of the parameter after those that have `earlier` arguments.
+    fn default_template_argument(
+        &mut self,
+        id: TemplateId,
+        earlier: &[TemplateArg],
+        span: Span,
+    ) -> Option<TemplateArg> {
+        let template = &self.templates.all[id];
+        let (source, default) = [&template.source]
+            .into_iter()
+            .chain(&template.redeclarations)
+            .find_map(|&it| Some((it, self.ast[it.parameters].get(earlier.len())?.default?)))?;
+        let check = |this: &mut Self| this.with_arguments(source, earlier, |this| this.template_argument(default));
+        Some(
+            self.instantiate(span, |this| this.instance_name(TemplateName::User(id), earlier), check)
+                .unwrap_or(TemplateArg::ERROR),
+        )
+    }
+
+    /// Fits an argument to the parameter after those that have `earlier` arguments.
+    pub(super) fn fit_argument(
+        &mut self,
+        source: Source,
+        earlier: &[TemplateArg],
+        argument: TemplateArg,
+        span: Span,
+    ) -> Option<TemplateArg> {
+        let kind = self.ast[source.parameters][earlier.len()].kind;
+        let argument =
+            if matches!(kind, TemplateParamKind::Type) { self.as_type_argument(argument, span) } else { argument };
+        let wanted = match (kind, argument) {
+            _ if argument.is_error() => return None,
+            (TemplateParamKind::Type, TemplateArg::Type(..))
+            | (TemplateParamKind::Template(_), TemplateArg::Template(_)) => return Some(argument),
+            (TemplateParamKind::Template(_), TemplateArg::Type(ty, _))
+                if let Some((template, _)) = self.decompose(ty) =>
+            {
+                return Some(TemplateArg::Template(template));
+            }
+            (TemplateParamKind::Value(written), TemplateArg::Value(from, bits)) => {
+                let to = self
+                    .with_arguments(source, earlier, |this| this.variable_type(written))
+                    .map_or(from.concrete(), |it| it.ty);
+                return self.convert_value_argument(from, bits, to, span);
+            }
+            (TemplateParamKind::Type, _) => "a type",
+            (TemplateParamKind::Value(_), _) => "a constant",
+            (TemplateParamKind::Template(_), _) => "a template",
+        };
+        self.error(Code::InvalidTemplate, span, format!("this template argument must be {wanted}"));
+        None
+    }
+
+    pub(in crate::sema) fn convert_value_argument(
+        &mut self,
+        from: TypeId,
+        bits: u64,
+        to: TypeId,
+        span: Span,
+    ) -> Option<TemplateArg> {
+        let scalar = |ty| match self.program.ty(self.program.underlying(ty)) {
+            Type::Scalar(scalar) if !Scalar::is_float(scalar) => Some(scalar),
+            _ => None,
+        };
+        match scalar(from).zip(scalar(to)) {
+            Some((source, target)) => return Some(TemplateArg::Value(to, fold::convert(bits, source, target))),
+            None if to.is_error() || self.fails_quietly() => {}
+            None => {
+                let message =
+                    format!("a template's value must be an integer, a `bool` or an enum, not `{}`", self.type_name(to));
+                self.error(Code::InvalidTemplate, span, message);
+            }
+        }
+        None
+    }
+}

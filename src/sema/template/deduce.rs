@@ -1,0 +1,130 @@
+//! Matches patterns against arguments, and against each other to find the more specialized.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::pattern::Pattern;
+use super::{TemplateArg, TemplateName};
+use crate::sema::checker::Checker;
+use crate::sema::type_spec::CONST_VOLATILE;
+use crate::sema::{Type, TypeId};
+use crate::syntax::ast::Modifiers;
+
+impl Checker<'_> {
+    /// Values are compared as numbers, since each is later converted to the type of its parameter.
+    pub(super) fn same_argument(&self, a: TemplateArg, b: TemplateArg) -> bool {
+        match (a, b) {
+            (TemplateArg::Type(a, x), TemplateArg::Type(b, y)) => a == b && x & CONST_VOLATILE == y & CONST_VOLATILE,
+            (TemplateArg::Value(_, a), TemplateArg::Value(_, b)) => a == b,
+            _ => a == b,
+        }
+    }
+
+    /// Whether `argument` may have the shape of `pattern`. What that takes of the parameters is added to `deduced`.
+    pub(super) fn deduce(&self, pattern: &Pattern, argument: TemplateArg, deduced: &mut [Option<TemplateArg>]) -> bool {
+        match (pattern, argument) {
+            (Pattern::Opaque, _) => true,
+            // These may yet be converted, so substitution decides.
+            (&Pattern::Concrete(TemplateArg::Value(_, own)), TemplateArg::Value(ty, _))
+                if own > 0x7FFF || ty == TypeId::BOOL && own > 1 =>
+            {
+                true
+            }
+            (Pattern::Concrete(TemplateArg::Template(TemplateName::Builtin(_))), TemplateArg::Type(..)) => true,
+            (&Pattern::Concrete(own), _) => self.same_argument(own, argument),
+            (&Pattern::Parameter(index, written), _) => {
+                let argument = match argument {
+                    TemplateArg::Type(ty, modifiers) if modifiers.contains(written) => {
+                        TemplateArg::Type(ty, modifiers - written)
+                    }
+                    TemplateArg::Type(..) => return false,
+                    other => other,
+                };
+                self.same_argument(*deduced[index].get_or_insert(argument), argument)
+            }
+            (Pattern::Instance(head, patterns), TemplateArg::Type(ty, _)) => {
+                self.decompose(ty).is_some_and(|(template, arguments)| {
+                    self.deduce(head, TemplateArg::Template(template), deduced)
+                        && patterns
+                            .iter()
+                            .zip(arguments)
+                            .all(|(pattern, argument)| self.deduce(pattern, argument, deduced))
+                })
+            }
+            (Pattern::Array(element, length), TemplateArg::Type(ty, modifiers)) => {
+                let (inner, fits) = match (self.program.ty(ty), length) {
+                    (Type::Array(inner, given), Some(length)) => {
+                        (inner, self.deduce(length, TemplateArg::Value(TypeId::UINT, given.into()), deduced))
+                    }
+                    (Type::UnsizedArray(inner), None) => (inner, true),
+                    _ => return false,
+                };
+                fits && self.deduce(element, TemplateArg::Type(inner, modifiers), deduced)
+            }
+            _ => false,
+        }
+    }
+
+    /// For each list of patterns, whether no other is more specialized than it.
+    pub(super) fn most_specialized(&self, candidates: &[Rc<[Pattern]>]) -> Vec<bool> {
+        let covers = |general: &[Pattern], special: &[Pattern]| {
+            let mut bound = FxHashMap::default();
+            // An argument that is left to its default covers whatever the other says there.
+            general.iter().enumerate().all(|(index, general)| {
+                self.covers(general, special.get(index).unwrap_or(&Pattern::Opaque), &mut bound)
+            })
+        };
+        let is_beaten = |own: &Rc<[Pattern]>| candidates.iter().any(|other| covers(own, other) && !covers(other, own));
+        candidates.iter().map(|own| !is_beaten(own)).collect()
+    }
+
+    /// Whether everything of the `special` shape has the `general` shape too.
+    fn covers(&self, general: &Pattern, special: &Pattern, bound: &mut FxHashMap<usize, Pattern>) -> bool {
+        match (general, special) {
+            (Pattern::Opaque, _) => !matches!(special, Pattern::Parameter(..)),
+            (&Pattern::Concrete(a), &Pattern::Concrete(b)) => self.same_argument(a, b),
+            // `X<T, void>` and `X<T, enable_if_t<..>>` both apply only where that argument is `void`.
+            (&Pattern::Concrete(TemplateArg::Type(TypeId::VOID, _)), Pattern::Opaque) => true,
+            (&Pattern::Parameter(index, written), _) => {
+                let modifiers = match *special {
+                    Pattern::Parameter(_, modifiers) | Pattern::Concrete(TemplateArg::Type(_, modifiers)) => modifiers,
+                    _ => Modifiers::empty(),
+                };
+                modifiers.contains(written) && bound.entry(index).or_insert_with(|| special.clone()) == special
+            }
+            (Pattern::Instance(head, patterns), Pattern::Instance(other_head, others)) => {
+                self.covers(head, other_head, bound)
+                    && patterns.iter().zip(others.iter()).all(|(a, b)| self.covers(a, b, bound))
+            }
+            (Pattern::Array(element, length), Pattern::Array(other_element, other_length)) => {
+                let lengths = length.as_ref().zip(other_length.as_ref());
+                lengths.map_or(length == other_length, |(a, b)| self.covers(a, b, bound))
+                    && self.covers(element, other_element, bound)
+            }
+            (Pattern::Instance(..) | Pattern::Array(..), &Pattern::Concrete(TemplateArg::Type(ty, modifiers))) => {
+                self.unfold(ty, modifiers).is_some_and(|unfolded| self.covers(general, &unfolded, bound))
+            }
+            _ => false,
+        }
+    }
+
+    /// One level of a type as a pattern.
+    fn unfold(&self, ty: TypeId, modifiers: Modifiers) -> Option<Pattern> {
+        let concrete = |argument| Rc::new(Pattern::Concrete(argument));
+        Some(match self.program.ty(ty) {
+            Type::Array(element, length) => Pattern::Array(
+                concrete(TemplateArg::Type(element, modifiers)),
+                Some(concrete(TemplateArg::Value(TypeId::UINT, length.into()))),
+            ),
+            Type::UnsizedArray(element) => Pattern::Array(concrete(TemplateArg::Type(element, modifiers)), None),
+            _ => {
+                let (template, arguments) = self.decompose(ty)?;
+                Pattern::Instance(
+                    concrete(TemplateArg::Template(template)),
+                    arguments.into_iter().map(Pattern::Concrete).collect(),
+                )
+            }
+        })
+    }
+}

@@ -1,0 +1,215 @@
+//! Function templates: deduction from a call, explicit specializations, and bodies on demand.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::pattern::Pattern;
+use super::{Source, TemplateArg, TemplateArgs, TemplateId};
+use crate::diagnostic::Code;
+use crate::sema::checker::Checker;
+use crate::sema::function::{FunctionSource, Signature};
+use crate::sema::overload::Refusal;
+use crate::sema::path::Prefix;
+use crate::sema::scope::{Entity, Overload, Want};
+use crate::sema::{FunctionId, Id, Object, ObjectKind, Type, TypeId};
+use crate::source::Span;
+use crate::syntax::ast::{self, DeclKind, Modifiers};
+
+impl Checker<'_> {
+    pub(in crate::sema) fn function_source(&self, id: TemplateId) -> FunctionSource {
+        let Source { scope, declaration, .. } = self.templates.all[id].source;
+        let DeclKind::Function(function) = self.ast[declaration].kind else { unreachable!("overloads are functions") };
+        FunctionSource { scope, declaration, function }
+    }
+
+    /// The instance of a function template that arguments of these types call.
+    pub(in crate::sema) fn deduce_call(
+        &mut self,
+        id: TemplateId,
+        explicit: &[TemplateArg],
+        types: &[TypeId],
+        span: Span,
+    ) -> Result<FunctionId, Refusal> {
+        let source = self.templates.all[id].source;
+        if explicit.len() > source.parameters.len() {
+            return Err(Refusal::Substitution);
+        }
+        let mut deduced: SmallVec<[_; 4]> = smallvec![None; source.parameters.len()];
+        if explicit.len() < deduced.len() {
+            let patterns = self.parameter_patterns(id);
+            let pairs = || patterns.iter().zip(types).filter(|(pattern, _)| pattern.deduces(explicit.len()));
+            if !pairs().all(|(pattern, &ty)| ty != ty.concrete() || self.deduce_argument(pattern, ty, &mut deduced)) {
+                return Err(Refusal::Deduction);
+            }
+            // A literal takes the type that the other arguments deduce, and only else its own.
+            for (pattern, &ty) in pairs().filter(|(_, ty)| **ty != ty.concrete()) {
+                self.deduce_argument(pattern, ty.concrete(), &mut deduced);
+            }
+        }
+        deduced.iter_mut().zip(explicit).for_each(|(slot, &argument)| *slot = Some(argument));
+        if deduced
+            .iter()
+            .zip(&self.ast[source.parameters])
+            .any(|(it, parameter)| it.is_none() && parameter.default.is_none())
+        {
+            return Err(Refusal::Deduction);
+        }
+        let arguments = self.probe(|this| this.all_arguments(id, &deduced, &[], span)).flatten();
+        arguments.and_then(|arguments| self.function_instance((id, arguments), span)).ok_or(Refusal::Substitution)
+    }
+
+    /// Matches the type of an argument, or else a base class of it or what a constant buffer holds.
+    fn deduce_argument(
+        &mut self,
+        pattern: &Pattern,
+        ty: TypeId,
+        deduced: &mut SmallVec<[Option<TemplateArg>; 4]>,
+    ) -> bool {
+        let mut attempt = deduced.clone();
+        if self.deduce(pattern, TemplateArg::Type(ty, Modifiers::empty()), &mut attempt) {
+            *deduced = attempt;
+            return true;
+        }
+        match (pattern, self.program.ty(ty)) {
+            (Pattern::Instance(..), Type::Struct(class)) if self.try_complete(ty) => self.classes[class]
+                .bases
+                .clone()
+                .into_iter()
+                .any(|base| self.deduce_argument(pattern, self.classes[base].ty, deduced)),
+            (Pattern::Instance(..), Type::Object(Object { kind: ObjectKind::ConstantBuffer, element, .. })) => {
+                self.deduce_argument(pattern, element, deduced)
+            }
+            _ => false,
+        }
+    }
+
+    /// `None` if the arguments make no sense of the signature.
+    fn function_instance(&mut self, key: (TemplateId, TemplateArgs), span: Span) -> Option<FunctionId> {
+        if let Some(&known) = self.templates.functions.get(&key) {
+            return known;
+        }
+        let scope = self.bind_parameters(self.templates.all[key.0].source, &key.1);
+        let source = FunctionSource { scope, ..self.function_source(key.0) };
+        let signature =
+            self.instantiate(span, |_| String::new(), |this| this.probe(|this| this.resolve_signature(source)));
+        let function = signature.flatten().map(|signature| {
+            let function = self.new_function(source, Some(key.clone()));
+            self.adopt_signature(function, signature);
+            function
+        });
+        self.templates.functions.insert(key, function);
+        function
+    }
+
+    /// Of instances that fit a call equally well, keeps those that no other is more specialized than.
+    pub(in crate::sema) fn keep_most_specialized(&mut self, candidates: &mut SmallVec<[FunctionId; 4]>) {
+        let origins: Option<Vec<_>> =
+            candidates.iter().map(|&function| self.functions[function].origin.clone()).collect();
+        let Some(origins) = origins.filter(|origins| origins.len() > 1) else { return };
+        let patterns: Vec<_> = origins.iter().map(|origin| self.parameter_patterns(origin.0)).collect();
+        let mut kept = self.most_specialized(&patterns).into_iter();
+        candidates.retain(|_| kept.next() == Some(true));
+        // A prototype and its definition are two templates. The first stands for both, and finds its body later.
+        let has_body = |&&function: &&FunctionId| self.ast[self.functions[function].source.function].body.is_some();
+        if candidates.iter().filter(has_body).count() <= 1 {
+            candidates.truncate(1);
+        }
+    }
+
+    /// `template<> void f<int>(int)` or `template<> void S<int>::f()`.
+    pub(super) fn specialize_function(&mut self, declaration: ast::DeclId, written: ast::FunctionId) {
+        let (name, mut source) =
+            (self.ast[written].name, FunctionSource { scope: self.context.scope, declaration, function: written });
+        let Some(prefix) = name.path.map_or(Some(Prefix::None), |path| self.resolve_prefix(path)) else { return };
+        let explicit = name.path.and_then(|path| self.last_segment(path).args).map(|it| self.template_arguments(it));
+        if let Prefix::Scope(scope) = prefix {
+            source.scope = scope;
+        }
+        let signature = self.resolve_signature(source);
+        let method = if explicit.is_none() && self.split_headers(declaration, name).1.is_none() {
+            self.redeclared(source, signature)
+        } else {
+            None
+        };
+        let overloads = match self.lookup_after(prefix, name.name, Want::Anything) {
+            Some(Entity::Functions(set)) => self.scopes.overloads[set].clone(),
+            _ => SmallVec::new(),
+        };
+        let explicit = explicit.unwrap_or_default();
+        let Some(function) = method.or_else(|| self.specialized_instance(&overloads, &explicit, source, signature))
+        else {
+            let in_error = self.program[signature.parameters].iter().any(|&it| self.program[it].declared.ty.is_error());
+            if !in_error && !signature.declared.ty.is_error() && !explicit.iter().any(|it| it.is_error()) {
+                let message = format!("no template `{}` has this signature", self.name(name.name.symbol));
+                self.error(Code::InvalidTemplate, name.name.span, message);
+            }
+            return;
+        };
+        if self.define_function(function, source, signature) {
+            self.functions[function].definition = self.ast[written].body.map(|_| source);
+            self.functions[function].is_lazy = self.declaring_class().is_some();
+            if !self.functions[function].is_lazy {
+                self.check_body(function);
+            }
+        }
+    }
+
+    fn specialized_instance(
+        &mut self,
+        overloads: &[Overload],
+        explicit: &[TemplateArg],
+        source: FunctionSource,
+        signature: Signature,
+    ) -> Option<FunctionId> {
+        let types: Vec<_> = self.program[signature.parameters].iter().map(|&it| self.program[it].declared.ty).collect();
+        let mut candidates = SmallVec::new();
+        for &overload in overloads {
+            let Overload::Template(id) = overload else { continue };
+            // The result type takes part in deduction too.
+            let mut explicit = TemplateArgs::from_slice(explicit);
+            let first = self.ast[self.templates.all[id].source.parameters].first().and_then(|parameter| parameter.name);
+            let result = self.ast[self.ast[self.function_source(id).function].return_type].kind;
+            if explicit.is_empty()
+                && matches!((result, first), (ast::TypeKind::Name(result), Some(first)) if result == first.symbol)
+            {
+                explicit.push(TemplateArg::Type(signature.declared.ty, Modifiers::empty()));
+            }
+            if let Ok(function) = self.deduce_call(id, &explicit, &types, signature.declared.span)
+                && self.same_parameters(function, source, signature)
+                && self.program[function].declared.ty == signature.declared.ty
+            {
+                candidates.push(function);
+            }
+        }
+        self.keep_most_specialized(&mut candidates);
+        candidates.first().copied()
+    }
+
+    /// Checks the bodies of the instances that are called, now that all definitions and specializations are known.
+    pub(in crate::sema) fn finish_instances(&mut self) {
+        (0..self.lazy_variables.len()).for_each(|index| self.initialize_from_outside(Id::from_index(index)));
+        while let Some(function) = self.pending_bodies.pop() {
+            let Some(first_use) = self.functions[function].first_use.filter(|_| self.functions[function].is_lazy)
+            else {
+                continue;
+            };
+            if !self.may_instantiate(first_use.depth, first_use.span) {
+                return;
+            }
+            let first_diagnostic = self.diagnostics.len();
+            if self.functions[function].definition.is_none() {
+                self.find_function_definition(function);
+            }
+            self.check_body(function);
+            self.mark_uses(function, first_diagnostic);
+        }
+    }
+
+    /// Adds the calls that led to an instance to the diagnostics from `first` on.
+    pub(in crate::sema) fn mark_uses(&mut self, function: FunctionId, first: usize) {
+        let mut step = Some(function).filter(|_| self.diagnostics.len() > first);
+        while let Some((function, first_use)) = step.and_then(|it| Some((it, self.functions[it].first_use?))) {
+            self.mark_instantiation(first, first_use.span, &self.function_name(function));
+            step = first_use.caller;
+        }
+    }
+}

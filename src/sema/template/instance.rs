@@ -1,0 +1,246 @@
+//! Instances of class, alias and variable templates, and the choice among specializations.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::argument::KEPT_MODIFIERS;
+use super::{Source, TemplateArg, TemplateArgs, TemplateId, TemplateName};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::sema::checker::Checker;
+use crate::sema::scope::Entity;
+use crate::sema::type_spec::{CONST_VOLATILE, Qualified};
+use crate::sema::variable::VariableSource;
+use crate::sema::{Shape, StructId, Type, TypeId, builtins};
+use crate::source::Span;
+use crate::syntax::ast::{self, DeclKind, Modifiers};
+
+impl Checker<'_> {
+    pub(in crate::sema) fn apply_written(
+        &mut self,
+        template: TemplateName,
+        written: ast::List<ast::ExprId>,
+        span: Span,
+    ) -> Entity {
+        let arguments = self.template_arguments(written);
+        let spans: SmallVec<[Span; 8]> = self.ast[written].iter().map(|&argument| self.ast[argument].span).collect();
+        self.apply(template, &arguments, &spans, span)
+    }
+
+    /// The instance of a template. `spans` are those of the arguments, as far as they were written.
+    pub(in crate::sema) fn apply(
+        &mut self,
+        template: TemplateName,
+        given: &[TemplateArg],
+        spans: &[Span],
+        span: Span,
+    ) -> Entity {
+        if given.iter().any(|argument| argument.is_error()) {
+            return Entity::Error;
+        } else if let TemplateName::User(id) = template {
+            return self.user_instance(id, given, spans, span);
+        }
+        let given: TemplateArgs = given.iter().map(|&argument| self.as_type_argument(argument, span)).collect();
+        Entity::Type(match template {
+            TemplateName::Inline(inline) => Qualified::plain(self.inline_type(inline, &given, spans, span)),
+            TemplateName::Builtin(class) => Qualified::plain(self.builtin_type(class, &given, span)),
+            _ => self.numeric_instance(template == TemplateName::Matrix, &given, spans, span),
+        })
+    }
+
+    /// `vector<T, N>` or `matrix<T, R, C>`.
+    fn numeric_instance(&mut self, is_matrix: bool, given: &[TemplateArg], spans: &[Span], span: Span) -> Qualified {
+        let (name, most) = if is_matrix { ("matrix", 3) } else { ("vector", 2) };
+        let mut refuse = |this: &mut Self, index: usize, message: String| {
+            Qualified::plain(this.fail_type(Code::InvalidType, spans.get(index).copied().unwrap_or(span), message))
+        };
+        let (scalar, modifiers) =
+            match given.first().copied().unwrap_or(TemplateArg::Type(TypeId::FLOAT, Modifiers::empty())) {
+                TemplateArg::Type(ty, modifiers)
+                    if let Type::Scalar(scalar) = self.program.ty(self.program.underlying(ty)) =>
+                {
+                    (scalar, modifiers)
+                }
+                TemplateArg::Type(ty, _) => {
+                    return refuse(self, 0, format!("a {name} holds scalars, not `{}`", self.type_name(ty)));
+                }
+                _ => return refuse(self, 0, format!("`{name}` needs a type as its first template argument")),
+            };
+        let mut extents = [4; 2];
+        for (index, argument) in given.iter().enumerate().skip(1) {
+            match *argument {
+                _ if index == most => return refuse(self, index, format!("too many template arguments for `{name}`")),
+                TemplateArg::Value(_, extent @ 1..=4) => extents[index - 1] = extent as u8,
+                _ => return refuse(self, index, format!("the size of a {name} must be 1, 2, 3 or 4")),
+            }
+        }
+        let shape = if is_matrix { Shape::Matrix(extents[0], extents[1]) } else { Shape::Vector(extents[0]) };
+        Qualified {
+            modifiers: modifiers & (KEPT_MODIFIERS - CONST_VOLATILE),
+            ..Qualified::plain(TypeId::shaped(scalar, shape))
+        }
+    }
+
+    /// The template and the arguments that a type is made from.
+    pub(in crate::sema) fn decompose(&self, ty: TypeId) -> Option<(TemplateName, TemplateArgs)> {
+        let component = |scalar| TemplateArg::Type(TypeId::scalar(scalar), Modifiers::empty());
+        let number = |value: u32| TemplateArg::Value(TypeId::INT, value.into());
+        match self.program.ty(ty) {
+            Type::Vector(scalar, count) => {
+                Some((TemplateName::Vector, smallvec![component(scalar), number(count.into())]))
+            }
+            Type::Matrix(scalar, rows, columns) => {
+                Some((TemplateName::Matrix, smallvec![component(scalar), number(rows.into()), number(columns.into())]))
+            }
+            Type::Struct(class) => {
+                self.classes[class].origin.clone().map(|(id, arguments)| (TemplateName::User(id), arguments))
+            }
+            Type::Object(object) => {
+                let element = (object.element != TypeId::VOID)
+                    .then_some(TemplateArg::Type(object.element, object.element_modifiers));
+                let value = (object.value != 0).then(|| number(object.value));
+                Some((TemplateName::Builtin(builtins::class_of(object)), element.into_iter().chain(value).collect()))
+            }
+            _ => self.decompose_inline(ty).map(|(inline, arguments)| (TemplateName::Inline(inline), arguments)),
+        }
+    }
+
+    fn user_instance(&mut self, id: TemplateId, given: &[TemplateArg], spans: &[Span], span: Span) -> Entity {
+        let as_given = (id, TemplateArgs::from_slice(given));
+        if let Some(&known) = self.templates.instances.get(&as_given) {
+            return known;
+        }
+        let given: SmallVec<[_; 4]> = given.iter().copied().map(Some).collect();
+        let Some(arguments) = self.all_arguments(id, &given, spans, span) else { return Entity::Error };
+        let key = (id, arguments);
+        let entity = match self.templates.instances.get(&key) {
+            Some(&known) => known,
+            None => self.new_instance(&key, span),
+        };
+        // A substitution that failed in a probe must fail again where it is reported.
+        if !matches!(entity, Entity::Error) {
+            self.templates.instances.extend([(as_given, entity), (key, entity)]);
+        }
+        entity
+    }
+
+    fn new_instance(&mut self, key: &(TemplateId, TemplateArgs), span: Span) -> Entity {
+        let (id, arguments) = (key.0, key.1.as_slice());
+        let (name, source) = (self.templates.all[id].name, self.templates.all[id].source);
+        let describe = |this: &Self| this.instance_name(TemplateName::User(id), arguments);
+        match self.ast[source.declaration].kind {
+            DeclKind::Alias { ty, .. } => {
+                let expand = |this: &mut Self| {
+                    let aliased = this.resolve_type(ty);
+                    this.alias_of(aliased, &[this.ast[source.declaration].attributes])
+                };
+                let aliased = self.instantiate(span, describe, |this| this.with_arguments(source, arguments, expand));
+                aliased.filter(|aliased| !aliased.ty.is_error()).map_or(Entity::Error, Entity::Type)
+            }
+            DeclKind::Variables { .. } => {
+                self.for_good(|this| this.instantiate(span, describe, |this| this.variable_instance(key, span)));
+                self.templates.instances.get(key).copied().unwrap_or(Entity::Error)
+            }
+            _ => {
+                let class = self.new_class(name, source.scope, Some(key.clone()));
+                Entity::Type(Qualified::plain(self.classes[class].ty))
+            }
+        }
+    }
+
+    fn variable_instance(&mut self, key: &(TemplateId, TemplateArgs), span: Span) {
+        let (source, arguments) = self.choose_specialization(key.0, &key.1, span);
+        let DeclKind::Variables { ty, declarators } = self.ast[source.declaration].kind else { return };
+        let (Some(declarator), scope) = (declarators.ids().next(), self.bind_parameters(source, &arguments)) else {
+            return;
+        };
+        self.within(scope, |this| {
+            let (base, source) =
+                (this.variable_type(ty), VariableSource { scope, declaration: source.declaration, ty, declarator });
+            this.variable(source, base, Modifiers::STATIC, |this, entity| {
+                _ = this.templates.instances.insert(key.clone(), entity)
+            });
+        });
+    }
+
+    /// Finds what defines a class that is an instance or a member of one, and puts its parameters around the class's scope.
+    pub(in crate::sema) fn class_definition(
+        &mut self,
+        class: StructId,
+        span: Span,
+    ) -> Option<(ast::RecordId, ast::List<ast::Attribute>)> {
+        let own = self.classes[class].scope;
+        let (scope, declaration) = match self.classes[class].origin.clone() {
+            Some((id, arguments)) => match self.choose_specialization(id, &arguments, span) {
+                (source, bound) if self.is_definition(source) => {
+                    (self.bind_parameters(source, &bound), source.declaration)
+                }
+                (source, _) => self.nested_class_definition(source.scope, self.program[class].name, &arguments)?,
+            },
+            None => self.nested_class_definition(self.scopes.all[own].parent?, self.program[class].name, &[])?,
+        };
+        let DeclKind::Record(record) = self.ast[declaration].kind else { return None };
+        self.scopes.all[own].parent = Some(scope);
+        Some((record, self.ast[declaration].attributes))
+    }
+
+    /// The most specialized declaration that takes these arguments, and what its own parameters stand for.
+    fn choose_specialization(
+        &mut self,
+        id: TemplateId,
+        arguments: &[TemplateArg],
+        span: Span,
+    ) -> (Source, TemplateArgs) {
+        let mut matches = SmallVec::<[(usize, TemplateArgs); 2]>::new();
+        for index in 0..self.templates.all[id].specializations.len() {
+            matches.extend(self.match_specialization(id, index, arguments, span).map(|bound| (index, bound)));
+        }
+        let source = |this: &Self, index: usize| this.templates.all[id].specializations[index].source;
+        if matches.len() > 1 && matches.iter().any(|it| self.is_definition(source(self, it.0))) {
+            matches.retain(|it| self.is_definition(source(self, it.0)));
+        }
+        if matches.len() > 1 {
+            let patterns: Vec<_> = matches.iter().map(|it| self.specialization_patterns(id, it.0)).collect();
+            let mut kept = self.most_specialized(&patterns).into_iter();
+            matches.retain(|_| kept.next() == Some(true));
+        }
+        if matches.len() > 1 {
+            let message =
+                format!("several specializations fit `{}`", self.instance_name(TemplateName::User(id), arguments));
+            let spans = matches.iter().filter_map(|it| self.declared_name(source(self, it.0).declaration));
+            let error = spans.fold(Diagnostic::error(Code::Ambiguous, span, message), |error, it| {
+                error.label(it.name.span, "this one")
+            });
+            self.report(Diagnostic { span: span.or(self.templates.all[id].name.span), ..error });
+        }
+        match matches.pop() {
+            Some((index, bound)) => (source(self, index), bound),
+            None => (self.templates.all[id].source, arguments.into()),
+        }
+    }
+
+    /// Deduces the parameters of a specialization, and then sees whether substituting them gives `wanted`.
+    fn match_specialization(
+        &mut self,
+        id: TemplateId,
+        index: usize,
+        wanted: &[TemplateArg],
+        span: Span,
+    ) -> Option<TemplateArgs> {
+        let patterns = self.specialization_patterns(id, index);
+        let super::Specialization { source, arguments: written, .. } = self.templates.all[id].specializations[index];
+        let mut deduced: SmallVec<[_; 4]> = smallvec![None; source.parameters.len()];
+        if !patterns.iter().zip(wanted).all(|(pattern, &argument)| self.deduce(pattern, argument, &mut deduced)) {
+            return None;
+        }
+        let verify = |this: &mut Self| {
+            let mut bound = TemplateArgs::new();
+            for argument in deduced {
+                bound.push(this.fit_argument(source, &bound, argument?, span)?);
+            }
+            let spelled = this.with_arguments(source, &bound, |this| this.template_arguments(written));
+            let spelled: SmallVec<[_; 4]> = spelled.into_iter().map(Some).collect();
+            let spelled = this.all_arguments(id, &spelled, &[], span)?;
+            spelled.iter().zip(wanted).all(|(&a, &b)| this.same_argument(a, b)).then_some(bound)
+        };
+        self.probe(verify).flatten()
+    }
+}

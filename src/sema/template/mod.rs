@@ -1,0 +1,122 @@
+//! Templates. An instance checks the template's syntax tree again, in a scope that binds its parameters.
+
+mod argument;
+mod declare;
+mod deduce;
+mod function;
+mod instance;
+mod out_of_line;
+mod pattern;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use self::pattern::Pattern;
+use super::arena::{Arena, ids};
+use super::checker::Checker;
+use super::inline_spirv::InlineTemplate;
+use super::scope::{Entity, ScopeId, ScopeKind};
+use super::{TypeId, builtins};
+use crate::source::Symbol;
+use crate::syntax::ast::{self, Modifiers};
+
+ids!(TemplateId);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum TemplateArg {
+    Type(TypeId, Modifiers),
+    /// With the bits of an [`super::ExprKind::Literal`].
+    Value(TypeId, u64),
+    Template(TemplateName),
+}
+
+impl TemplateArg {
+    const ERROR: Self = Self::Type(TypeId::ERROR, Modifiers::empty());
+
+    pub fn is_error(self) -> bool {
+        matches!(self, Self::Type(ty, _) | Self::Value(ty, _) if ty.is_error())
+    }
+}
+
+pub(super) type TemplateArgs = SmallVec<[TemplateArg; 3]>;
+
+/// A template of a class, an alias or a variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum TemplateName {
+    User(TemplateId),
+    Vector,
+    Matrix,
+    Inline(InlineTemplate),
+    Builtin(builtins::Class),
+}
+
+/// A declaration under one list of template parameters.
+#[derive(Clone, Copy)]
+pub(super) struct Source {
+    pub scope: ScopeId,
+    parameters: ast::List<ast::TemplateParam>,
+    declaration: ast::DeclId,
+}
+
+pub(super) struct Template {
+    pub name: ast::Name,
+    /// The definition once there is one, and until then the first declaration.
+    pub source: Source,
+    /// The other declarations, which may hold default arguments.
+    redeclarations: Vec<Source>,
+    specializations: Vec<Specialization>,
+    /// Of a function's parameters.
+    patterns: Option<Rc<[Pattern]>>,
+}
+
+/// A partial specialization, or any specialization of a variable template.
+#[derive(Clone)]
+struct Specialization {
+    source: Source,
+    /// What follows the template's name.
+    arguments: ast::List<ast::ExprId>,
+    patterns: Option<Rc<[Pattern]>>,
+}
+
+#[derive(Default)]
+pub(super) struct Templates {
+    pub all: Arena<TemplateId, Template>,
+    /// Under the arguments as they were given, and with defaults and conversions applied.
+    instances: FxHashMap<(TemplateId, TemplateArgs), Entity>,
+    /// `None` where substitution failed.
+    functions: FxHashMap<(TemplateId, TemplateArgs), Option<super::FunctionId>>,
+    /// Definitions that instances may be waiting for, by name: those of function templates, and those outside a class.
+    definitions: FxHashMap<Symbol, Vec<(ScopeId, ast::DeclId)>>,
+}
+
+impl Templates {
+    pub fn instance_count(&self) -> usize {
+        self.instances.len() + self.functions.len()
+    }
+}
+
+impl Checker<'_> {
+    /// A scope in which the first parameters of `source` stand for `arguments`.
+    fn bind_parameters(&mut self, source: Source, arguments: &[TemplateArg]) -> ScopeId {
+        self.scopes.open(source.scope, ScopeKind::Parameters(source.parameters, arguments.into()))
+    }
+
+    fn with_arguments<R>(&mut self, source: Source, arguments: &[TemplateArg], work: impl FnOnce(&mut Self) -> R) -> R {
+        let scope = self.bind_parameters(source, arguments);
+        let result = self.within(scope, |this| {
+            this.context.pack_matrix = this.ast[source.declaration].pack_matrix;
+            work(this)
+        });
+        self.scopes.close_if_unused(scope);
+        result
+    }
+
+    /// Whether what is being checked is part of a template's instance.
+    pub(super) fn in_instance(&self) -> bool {
+        self.scopes
+            .chain(self.context.scope)
+            .any(|scope| matches!(self.scopes.all[scope].kind, ScopeKind::Parameters(..)))
+    }
+}

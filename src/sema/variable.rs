@@ -1,0 +1,323 @@
+//! Variables and fields.
+
+use super::arena::{Arena, ids};
+use super::attribute::Sites;
+use super::checker::Checker;
+use super::path::Prefix;
+use super::scope::{Entity, ScopeId, Want};
+use super::type_spec::Qualified;
+use super::*;
+use crate::diagnostic::Code;
+use crate::source::{Span, Symbol};
+use crate::syntax::ast::{self, AnnotationKind, Modifiers};
+
+ids!(LazyId);
+
+pub(super) type LazyVariables = Arena<LazyId, LazyVariable>;
+
+/// One declarator of a declaration, to be read in a scope.
+#[derive(Clone, Copy)]
+pub(super) struct VariableSource {
+    pub scope: ScopeId,
+    pub declaration: ast::DeclId,
+    pub ty: ast::TypeId,
+    pub declarator: ast::Id<ast::Declarator>,
+}
+
+/// A static data member of a template instance.
+#[derive(Clone, Copy)]
+pub(super) struct LazyVariable {
+    source: VariableSource,
+    entity: Option<Entity>,
+}
+
+const PARAMETER_ONLY: Modifiers = Modifiers::IN.union(Modifiers::OUT);
+const GLOBAL_ONLY: Modifiers = Modifiers::GROUPSHARED.union(Modifiers::EXTERN).union(Modifiers::UNIFORM);
+
+impl Checker<'_> {
+    pub(super) fn variables(
+        &mut self,
+        declaration: ast::DeclId,
+        ty: ast::TypeId,
+        declarators: ast::List<ast::Declarator>,
+    ) {
+        let (class, written) = (self.declaring_class(), self.ast[ty]);
+        let is_static = written.modifiers.intersects(Modifiers::STATIC | Modifiers::GROUPSHARED);
+        let is_lazy = class.is_some()
+            && is_static
+            && self.in_instance()
+            && !matches!(written.kind, ast::TypeKind::Record(_) | ast::TypeKind::Enum(_));
+        let mut base = None;
+        for declarator in declarators.ids() {
+            let source = VariableSource { scope: self.context.scope, declaration, ty, declarator };
+            let name = self.ast[declarator].name;
+            if is_lazy {
+                let lazy = self.lazy_variables.push(LazyVariable { source, entity: None });
+                self.declare(name.name, Entity::Lazy(lazy));
+            } else if let Some(path) = name.path {
+                self.define_out_of_line(source, path);
+            } else {
+                let base = *base.get_or_insert_with(|| self.variable_type(ty));
+                match class.filter(|_| !is_static) {
+                    Some(class) => self.field_declaration(class, source, base),
+                    None => {
+                        self.variable(source, base, Modifiers::empty(), |this, entity| this.declare(name.name, entity))
+                    }
+                }
+            }
+        }
+    }
+
+    /// `None` for `auto`.
+    pub(super) fn variable_type(&mut self, ty: ast::TypeId) -> Option<Qualified> {
+        let is_auto = matches!(self.ast[ty].kind, ast::TypeKind::Name(name) if self.name(name) == "auto");
+        (!is_auto).then(|| self.resolve_type(ty))
+    }
+
+    /// Declares a static member that has waited to be named. Any other entity stays as it is.
+    #[inline]
+    pub(super) fn force(&mut self, entity: Entity, span: Span) -> Entity {
+        let Entity::Lazy(lazy) = entity else { return entity };
+        let LazyVariable { source, entity: None } = self.lazy_variables[lazy] else {
+            return self.lazy_variables[lazy].entity.unwrap_or(Entity::Error);
+        };
+        let owner = self.class_of_scope(source.scope).map_or(TypeId::ERROR, |class| self.classes[class].ty);
+        let name = self.ast[source.declarator].name.name.symbol;
+        let declare = |this: &mut Self| {
+            this.context.pack_matrix = this.ast[source.declaration].pack_matrix;
+            let base = this.variable_type(source.ty);
+            this.variable(source, base, Modifiers::empty(), |this, entity| {
+                this.lazy_variables[lazy].entity = Some(entity)
+            });
+        };
+        let describe = |this: &Self| format!("{}::{}", this.type_name(owner), this.name(name));
+        self.for_good(|this| this.instantiate(span, describe, |this| this.within(source.scope, declare)));
+        self.initialize_from_outside(lazy);
+        *self.lazy_variables[lazy].entity.get_or_insert(Entity::Error)
+    }
+
+    /// Gives a static member of an instance the initializer of its definition outside the template, if there is one yet.
+    pub(super) fn initialize_from_outside(&mut self, lazy: LazyId) {
+        if let LazyVariable { source, entity: Some(Entity::Variable(variable)) } = self.lazy_variables[lazy]
+            && self.ast[source.declarator].init.is_none()
+            && self.program[variable].initializer.is_none()
+            && let Some(definition) = self.variable_definition(source.scope, self.program[variable].declared.name)
+        {
+            self.for_good(|this| this.initialize_again(variable, definition));
+        }
+    }
+
+    /// `const int S::x = 1;`
+    pub(super) fn define_out_of_line(&mut self, source: VariableSource, path: ast::PathId) {
+        let name = self.last_segment(path).name;
+        let Some(Prefix::Scope(scope)) = self.resolve_prefix(path) else { return };
+        match self.resolve_path(path, Want::Anything).entity {
+            Entity::Variable(variable) => self.initialize_again(variable, VariableSource { scope, ..source }),
+            Entity::Error => {}
+            _ => self.error(
+                Code::InvalidDeclaration,
+                name.span,
+                format!("`{}` is not a static member", self.name(name.symbol)),
+            ),
+        }
+    }
+
+    fn initialize_again(&mut self, variable: VariableId, source: VariableSource) {
+        let Some(written) = self.ast[source.declarator].init else { return };
+        let ty = self.program[variable].declared.ty;
+        let value = self.within(source.scope, |this| this.initializer(written, ty));
+        self.constant_values.remove(&variable);
+        self.set_initializer(variable, value);
+        // It is initialized where it is defined.
+        if let Some(position) =
+            self.program.globals.iter().rposition(|it| matches!(*it, Global::Variable(it) if it == variable))
+        {
+            self.program.globals[position..].rotate_left(1);
+        }
+    }
+
+    /// What a declarator says of its variable or field.
+    fn declared(&mut self, source: VariableSource, base: Qualified, site: Sites) -> Declared {
+        let declarator = self.ast[source.declarator];
+        let name = declarator.name.name;
+        let span = name.span.or(declarator.span);
+        let mut ty = self.with_dimensions(base.ty, declarator.dimensions);
+        if ty == TypeId::VOID {
+            ty = self.fail_type(
+                Code::InvalidType,
+                span,
+                format!("`{}` cannot have type `void`", self.name(name.symbol)),
+            );
+        } else if !self.complete(ty, span) {
+            ty = TypeId::ERROR;
+        }
+        let forbidden = if site == Sites::GLOBAL { PARAMETER_ONLY } else { PARAMETER_ONLY | GLOBAL_ONLY };
+        if let Some((word, _)) = (self.ast[source.ty].modifiers & forbidden).iter_names().next() {
+            let message = format!("`{}` does not apply to {}", word.to_lowercase(), site.describe());
+            self.error(Code::InvalidDeclaration, self.ast[source.ty].span, message);
+        }
+        let written = [self.ast[source.declaration].attributes, declarator.attributes];
+        let (attributes, annotations) =
+            (self.attributes(base.attributes, &written, site), self.annotations(declarator.annotations));
+        Declared {
+            name: name.symbol,
+            span,
+            ty,
+            modifiers: self.with_packing(ty, base.modifiers),
+            attributes,
+            annotations,
+        }
+    }
+
+    fn field_declaration(&mut self, class: StructId, source: VariableSource, base: Option<Qualified>) {
+        let declarator = self.ast[source.declarator];
+        let base = base.unwrap_or_else(|| {
+            Qualified::plain(self.fail_type(Code::InvalidType, declarator.span, "a field cannot be `auto`"))
+        });
+        let mut declared = self.declared(source, base, Sites::FIELD);
+        if let Some(written) = declarator.init {
+            self.error(Code::InvalidInitializer, self.ast[written].span, "a field cannot have an initializer");
+        }
+        if matches!(self.program.ty(declared.ty), Type::UnsizedArray(element) if self.is_numeric_aggregate(element)) {
+            declared.ty = self.fail_type(Code::InvalidType, declared.span, "an array in a struct needs a length");
+        }
+        let width = self.ast[declarator.annotations].iter().find_map(|annotation| match annotation.kind {
+            AnnotationKind::BitWidth(width) => Some(width),
+            _ => None,
+        });
+        let bits = width.and_then(|width| self.bit_width(width, declared));
+        let entity = self.add_field(class, Field { declared, is_base: false, bits });
+        self.declare(declarator.name.name, entity);
+    }
+
+    fn bit_width(&mut self, written: ast::ExprId, field: Declared) -> Option<u8> {
+        let width = self.expr(written);
+        let (width, span) = (self.constant_integer(width)?, self.ast[written].span);
+        let fewest = i64::from(field.name != Symbol::EMPTY);
+        let message = match self.program.ty(self.program.underlying(field.ty)) {
+            Type::Error => return None,
+            _ if !self.since_2021() => "bit-fields need HLSL 2021".into(),
+            Type::Scalar(scalar) if !scalar.is_float() && (fewest..=scalar.bits().into()).contains(&width) => {
+                return Some(width as u8);
+            }
+            Type::Scalar(scalar) if !scalar.is_float() => {
+                format!("this bit-field can have {fewest} to {} bits, not {width}", scalar.bits())
+            }
+            _ => format!("a bit-field must be an integer or an enum, not `{}`", self.type_name(field.ty)),
+        };
+        self.error(Code::InvalidDeclaration, span, message);
+        None
+    }
+
+    /// Makes a variable, and has `publish` name it before its initializer is checked. `base` is `None` for `auto`.
+    pub(super) fn variable(
+        &mut self,
+        source: VariableSource,
+        base: Option<Qualified>,
+        implied: Modifiers,
+        publish: impl FnOnce(&mut Self, Entity),
+    ) {
+        let (declarator, is_local) = (self.ast[source.declarator], self.declares_locals());
+        let deduced = base.is_none().then(|| self.auto_initializer(&declarator));
+        let mut base = base.unwrap_or_else(|| Qualified {
+            modifiers: self.ast[source.ty].modifiers,
+            ..Qualified::plain(deduced.map_or(TypeId::ERROR, |value| self.type_of(value)))
+        });
+        base.modifiers |= implied;
+        let declared = self.declared(source, base, if is_local { Sites::LOCAL } else { Sites::GLOBAL });
+        let storage = self.storage(declared);
+        let qualifier = if is_local { None } else { self.qualifier(self.context.scope) };
+        let variable = self.program.variables.push(Variable { declared, storage, initializer: None, qualifier });
+        if let Storage::BufferMember(buffer, _) = storage {
+            self.program.buffers[buffer].members.push(variable);
+        }
+        publish(self, Entity::Variable(variable));
+        match deduced.or_else(|| declarator.init.map(|written| self.initializer(written, declared.ty))) {
+            Some(value) => self.set_initializer(variable, value),
+            None => self.check_uninitialized(variable),
+        }
+        match storage {
+            _ if declared.ty == TypeId::STRING => {}
+            Storage::BufferMember(..) => {}
+            _ if is_local => self.emit_declaration(variable),
+            _ => self.program.globals.push(Global::Variable(variable)),
+        }
+    }
+
+    fn auto_initializer(&mut self, declarator: &ast::Declarator) -> ExprId {
+        let Some(written) = declarator.init.filter(|_| declarator.dimensions.is_empty()) else {
+            return self.fail(
+                Code::InvalidDeclaration,
+                declarator.span,
+                "`auto` needs an initializer, and no array length",
+            );
+        };
+        let value = self.expr(written);
+        self.concrete(value)
+    }
+
+    fn storage(&self, declared: Declared) -> Storage {
+        let has = |modifier| declared.modifiers.contains(modifier);
+        match () {
+            () if declared.ty == TypeId::STRING => Storage::Constant,
+            () if self.declares_locals() && has(Modifiers::STATIC) => Storage::StaticLocal,
+            () if self.declares_locals() => Storage::Local,
+            () if has(Modifiers::GROUPSHARED) => Storage::GroupShared,
+            () if self.program.attribute(declared.attributes, AttributeKind::ConstantId).is_some() => {
+                Storage::SpecializationConstant
+            }
+            () if has(Modifiers::STATIC) || has(Modifiers::CONSTEXPR) => Storage::Static,
+            () => self
+                .context
+                .buffer
+                .map_or(Storage::Uniform, |it| Storage::BufferMember(it, self.program[it].members.len() as u32)),
+        }
+    }
+
+    fn set_initializer(&mut self, variable: VariableId, value: ExprId) {
+        let Variable { declared, storage, .. } = self.program[variable];
+        let is_const = declared.modifiers.contains(Modifiers::CONST);
+        let value = if is_const || storage == Storage::SpecializationConstant { self.fold(value) } else { value };
+        let (ty, is_literal) = (self.type_of(value), self.program.literal(value).is_some());
+        if matches!(self.program.ty(declared.ty), Type::UnsizedArray(_)) {
+            self.program.variables[variable].declared.ty = ty;
+        }
+        self.program.variables[variable].initializer = Some(value);
+        match storage {
+            Storage::Static | Storage::StaticLocal
+                if is_const && (is_literal || ty.is_error() || self.constant_value(variable).is_some()) =>
+            {
+                self.program.variables[variable].storage = Storage::Constant;
+            }
+            Storage::SpecializationConstant if !ty.is_error() => {
+                self.check_specialization_constant(variable, is_literal)
+            }
+            _ => {}
+        }
+    }
+
+    fn check_uninitialized(&mut self, variable: VariableId) {
+        let Variable { declared, storage, .. } = self.program[variable];
+        match (storage, self.program.ty(declared.ty)) {
+            (Storage::SpecializationConstant, _) => self.check_specialization_constant(variable, false),
+            (Storage::Local | Storage::StaticLocal | Storage::GroupShared, Type::UnsizedArray(_)) => {
+                let ty =
+                    self.fail_type(Code::InvalidType, declared.span, "this array needs a length or an initializer");
+                self.program.variables[variable].declared.ty = ty;
+            }
+            _ => {}
+        }
+    }
+
+    fn check_specialization_constant(&mut self, variable: VariableId, has_default: bool) {
+        let declared = self.program[variable].declared;
+        let problem = match self.program.ty(self.program.underlying(declared.ty)) {
+            Type::Error => return,
+            Type::Scalar(_) if declared.modifiers.contains(Modifiers::STATIC) => "cannot be `static`",
+            Type::Scalar(_) if has_default => return,
+            Type::Scalar(_) => "needs a constant as its default value",
+            _ => "must be a scalar",
+        };
+        self.error(Code::InvalidDeclaration, declared.span, format!("a specialization constant {problem}"));
+    }
+}
