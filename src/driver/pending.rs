@@ -2,15 +2,7 @@
 
 use crate::diagnostic::{Code, Diagnostics};
 use crate::options::Options;
-use crate::source::{Interner, SourceMap, Span};
-
-pub mod sema {
-    use super::*;
-    pub(crate) use crate::sema::Program;
-    pub(crate) fn check(_: &crate::syntax::ast::Ast, _: &mut Interner, _: &Options, _: &mut Diagnostics) -> Program {
-        std::panic::resume_unwind(Box::new("analysis has not landed"))
-    }
-}
+use crate::source::{SourceMap, Span};
 
 pub mod opt {
     use super::*;

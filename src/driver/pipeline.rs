@@ -1,6 +1,6 @@
 //! The stages of one compile, in order.
 
-use super::pending::{opt, sema, spirv};
+use super::pending::{opt, spirv};
 use super::{Module, Outcome, Source, warnings};
 use crate::diagnostic::{Code, Diagnostics, Severity};
 use crate::interface::{Context, Origins};
@@ -8,7 +8,7 @@ use crate::limits::STACK_BYTES;
 use crate::options::{Emit, Options};
 use crate::source::{Interner, SourceFile, SourceMap, Span, decode};
 use crate::syntax::{Input, Preprocessor, WarningPragmas};
-use crate::{ir, lower, reflect, syntax};
+use crate::{ir, lower, reflect, sema, syntax};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
