@@ -1,6 +1,7 @@
 // flags: -P -T ps_6_0
 // check-not: wrong
-// count 6: right
+// count 5: right
+// count 1: right right$
 #if -1 < 0u || 7 / 2 != 3 || (1 ? 2 : 1 / 0) != 2 || 0 && 1 / 0 || UNDEFINED || 'A' != 0x41
 wrong
 #elif 1 << 40 > 0 && true && __SHADER_TARGET_STAGE == __SHADER_STAGE_PIXEL

@@ -14,7 +14,7 @@ a1 STRING( a  +  "b\n" ) // check: a1 "a + \"b\\n\""$
 a2 EXPANDED(GIVEN, TWICE(2)) // check: a2 "7, 2+2"$
 a3 JOIN(GIV, EN) JOIN(, x) JOIN(1, 0) JOIN(<, <) // check: a3 7 x 10 <<$
 a4 SELF // check: a4 SELF + 1$
-a5 CALL(f) CALL(g, 1, 2) // check: a5 f(0) g(0 , 1, 2)$
+a5 CALL(f) CALL(g, 1, 2) // check: a5 f(0) g(0, 1, 2)$
 a6 GNU(f) GNU(g, 1) // check: a6 f(0) g(0,1)$
 a7 LATE(1)(2)(3) // check: a7 1 2 3 LATER$
 a8 SPLIT JOIN // check: a8 1 + 2 JOIN$

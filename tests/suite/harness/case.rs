@@ -102,7 +102,8 @@ fn slot(text: &str) -> Result<Slot, Failure> {
 
 impl Case {
     pub fn read(path: &Path) -> Result<Self, Failure> {
-        let mut case = Case { path: path.into(), validates: true, groups: [1; 3], target_size: [1; 3], ..Case::default() };
+        let mut case =
+            Case { path: path.into(), validates: true, groups: [1; 3], target_size: [1; 3], ..Case::default() };
         case.draw = [3, 1, 0, 0];
         for (line, number) in String::from_utf8_lossy(&fs::read(path)?).lines().zip(1..) {
             if let Some(message) = line.strip_prefix(MESSAGE) {
@@ -111,7 +112,8 @@ impl Case {
             } else if let Some((_, comment)) = line.split_once("// ") {
                 let (head, value) = comment.split_once(':').unwrap_or((comment, ""));
                 let head: Vec<_> = head.split_whitespace().collect();
-                case.directive(&head, value.trim(), comment.contains(':')).map_err(|why| format!("line {number}: {why}"))?;
+                case.directive(&head, value.trim(), comment.contains(':'))
+                    .map_err(|why| format!("line {number}: {why}"))?;
             }
         }
         if case.flags.is_empty() { Err("it has no `// flags:` line".into()) } else { Ok(case) }
@@ -146,7 +148,9 @@ impl Case {
             [kind, place, ref words @ ..] if is_slot(place) && kind.starts_with(char::is_lowercase) => {
                 self.resource(kind, slot(place)?, words, Values::parse(value)?)?;
             }
-            [word] if word.starts_with("check") || word.starts_with("expect") => return Err(format!("`{word}:` is no directive").into()),
+            [word] if word.starts_with("check") || word.starts_with("expect") => {
+                return Err(format!("`{word}:` is no directive").into());
+            }
             _ => {}
         }
         Ok(())
@@ -166,7 +170,12 @@ impl Case {
         };
         match self.resources.iter_mut().find(|earlier| earlier.slot == slot) {
             Some(earlier) => earlier.values.extend(values),
-            None => self.resources.push(Resource { kind, slot, words: words.iter().map(|&word| word.into()).collect(), values }),
+            None => self.resources.push(Resource {
+                kind,
+                slot,
+                words: words.iter().map(|&word| word.into()).collect(),
+                values,
+            }),
         }
         Ok(())
     }
@@ -189,7 +198,9 @@ impl Case {
         for (check, pattern) in &self.checks {
             let mut found = text.lines().zip(1..).filter(|(line, _)| matches(line, pattern)).map(|(_, number)| number);
             let problem = match *check {
-                Check::Present => found.next().map(|number| previous = number).is_none().then(|| "no line matches".into()),
+                Check::Present => {
+                    found.next().map(|number| previous = number).is_none().then(|| "no line matches".into())
+                }
                 Check::Later => {
                     let later = found.find(|&number| number > previous).map(|number| previous = number);
                     later.is_none().then(|| "no later line matches".into())
@@ -217,7 +228,8 @@ impl Case {
 
 /// Whether `line` holds `pattern`, in which `*` stands for any text and a final `$` for the end of the line.
 fn matches(line: &str, pattern: &str) -> bool {
-    let (line, pattern) = (format!("{line}\n"), pattern.strip_suffix('$').map_or(pattern.into(), |rest| format!("{rest}\n")));
+    let (line, pattern) =
+        (format!("{line}\n"), pattern.strip_suffix('$').map_or(pattern.into(), |rest| format!("{rest}\n")));
     pattern.split('*').try_fold(line.as_str(), |rest, part| Some(rest.split_once(part)?.1)).is_some()
 }
 

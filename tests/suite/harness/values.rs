@@ -91,7 +91,11 @@ impl Values {
             found.push(text);
             wrong.extend((!right).then_some(index));
         }
-        if wrong.is_empty() { Ok(()) } else { Err(format!("values {wrong:?} are wrong in: {}", found.join(" ")).into()) }
+        if wrong.is_empty() {
+            Ok(())
+        } else {
+            Err(format!("values {wrong:?} are wrong in: {}", found.join(" ")).into())
+        }
     }
 }
 
@@ -105,7 +109,8 @@ fn is_close(found: f64, wanted: f64, size: usize) -> bool {
 
 #[test]
 fn a_wrong_value_is_noticed() {
-    let compare = |wanted, found| Values::parse(wanted).unwrap().compare(&Values::parse(found).unwrap().bytes(u64::from));
+    let compare =
+        |wanted, found| Values::parse(wanted).unwrap().compare(&Values::parse(found).unwrap().bytes(u64::from));
     assert!(compare("1 i16 -2 _ f32 0.5 inf", "1 i16 -2 9 f32 0.50001 inf 7").is_ok());
     for (wanted, found) in [("1", "2"), ("-1", "1"), ("f32 1", "f32 1.01"), ("f32 inf", "f32 1"), ("1 2", "1")] {
         assert!(compare(wanted, found).is_err(), "{wanted} matched {found}");

@@ -34,7 +34,8 @@ impl Driver {
         // SAFETY: the library is Vulkan's loader, and the instance lives as long as the process.
         unsafe {
             let entry = ash::Entry::load_from(super::tool("lib", "libvulkan.so.1")).or_else(|_| ash::Entry::load())?;
-            let instance = entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None)?;
+            let instance =
+                entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None)?;
             let devices = instance.enumerate_physical_devices()?.into_iter();
             let (processor, _) = (devices.map(|device| (device, instance.get_physical_device_properties(device))))
                 .filter(|(_, properties)| properties.device_type == vk::PhysicalDeviceType::CPU)
@@ -90,11 +91,13 @@ impl Run {
             driver.instance.get_physical_device_features2(driver.processor, &mut all);
             let extensions = driver.instance.enumerate_device_extension_properties(driver.processor)?;
             let names = extensions.iter().filter_map(|extension| extension.extension_name_as_c_str().ok());
-            let names: Vec<_> = names.filter(|name| name.to_string_lossy().contains("shader")).map(|name| name.as_ptr()).collect();
+            let names: Vec<_> =
+                names.filter(|name| name.to_string_lossy().contains("shader")).map(|name| name.as_ptr()).collect();
             let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&names);
             driver.instance.create_device(driver.processor, &info.push_next(&mut all), None)?
         };
-        let mut run = Run { driver, device, commands: vk::CommandBuffer::null(), cleanup: Vec::new(), results: Vec::new() };
+        let mut run =
+            Run { driver, device, commands: vk::CommandBuffer::null(), cleanup: Vec::new(), results: Vec::new() };
         let pool = create!(run, create_command_pool, destroy_command_pool, vk::CommandPoolCreateInfo::default());
         // SAFETY: see `Run`.
         unsafe {
@@ -111,7 +114,9 @@ impl Run {
         let memory = [vk::MemoryBarrier::default().src_access_mask(access).dst_access_mask(access)];
         let stages = vk::PipelineStageFlags::ALL_COMMANDS | vk::PipelineStageFlags::HOST;
         // SAFETY: see `Run`.
-        unsafe { self.device.cmd_pipeline_barrier(self.commands, stages, stages, Default::default(), &memory, &[], images) }
+        unsafe {
+            self.device.cmd_pipeline_barrier(self.commands, stages, stages, Default::default(), &memory, &[], images)
+        }
     }
 
     fn finish(self) -> Result<HashMap<Target, Vec<u8>>, Failure> {
@@ -122,7 +127,11 @@ impl Run {
         unsafe {
             self.device.end_command_buffer(self.commands)?;
             let (queue, commands) = (self.device.get_device_queue(0, 0), [self.commands]);
-            self.device.queue_submit(queue, &[vk::SubmitInfo::default().command_buffers(&commands)], vk::Fence::null())?;
+            self.device.queue_submit(
+                queue,
+                &[vk::SubmitInfo::default().command_buffers(&commands)],
+                vk::Fence::null(),
+            )?;
             self.device.queue_wait_idle(queue)?;
             Ok(self.results.iter().map(|(target, storage)| (*target, (*storage.mapped).to_vec())).collect())
         }

@@ -61,7 +61,12 @@ impl Run {
     }
 
     /// Draws triangles, or patches of three points, into a target of zeros.
-    fn draw(&mut self, case: &Case, stages: &[vk::PipelineShaderStageCreateInfo], layout: vk::PipelineLayout) -> Result<(), Failure> {
+    fn draw(
+        &mut self,
+        case: &Case,
+        stages: &[vk::PipelineShaderStageCreateInfo],
+        layout: vk::PipelineLayout,
+    ) -> Result<(), Failure> {
         let has = |flag| stages.iter().any(|stage| stage.stage == flag);
         let [width, height, _] = case.target_size;
         let words = vec!["rgba32f".into(), format!("{width}x{height}")];
@@ -72,7 +77,12 @@ impl Run {
         for &(location, ref values) in &case.attributes {
             let buffer = self.buffer(&values.bytes(u64::from))?.buffer;
             bindings.push(vk::VertexInputBindingDescription::default().binding(location).stride(16));
-            attributes.push(vk::VertexInputAttributeDescription { location, binding: location, format: COLOR, offset: 0 });
+            attributes.push(vk::VertexInputAttributeDescription {
+                location,
+                binding: location,
+                format: COLOR,
+                offset: 0,
+            });
             // SAFETY: see `Run`.
             unsafe { self.device.cmd_bind_vertex_buffers(self.commands, location, &[buffer], &[0]) };
         }
@@ -88,7 +98,8 @@ impl Run {
         let viewports = [vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0)];
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&area);
         let rasterization = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-        let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
+        let multisample =
+            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
         let writes = [vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA)];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&writes);
         let mut formats = vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&[COLOR]);

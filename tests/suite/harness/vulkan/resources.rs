@@ -99,7 +99,8 @@ impl Run {
     }
 
     fn describe(&mut self, resource: &Resource, set: vk::DescriptorSet) -> Result<(), Failure> {
-        let (target, bytes) = (Target::Descriptor(resource.slot), resource.values.bytes(|binding| self.address(binding)));
+        let (target, bytes) =
+            (Target::Descriptor(resource.slot), resource.values.bytes(|binding| self.address(binding)));
         let mut buffers = [vk::DescriptorBufferInfo::default().range(vk::WHOLE_SIZE)];
         let mut images = [vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL)];
         let mut views = [vk::BufferView::null()];
@@ -113,7 +114,11 @@ impl Run {
             views[0] = create!(self, create_buffer_view, destroy_buffer_view, info.format(format(resource)?.0));
         }
         if matches!(resource.kind, Kind::Texture | Kind::RwTexture | Kind::Combined) {
-            let usage = if resource.kind == Kind::RwTexture { vk::ImageUsageFlags::STORAGE } else { vk::ImageUsageFlags::SAMPLED };
+            let usage = if resource.kind == Kind::RwTexture {
+                vk::ImageUsageFlags::STORAGE
+            } else {
+                vk::ImageUsageFlags::SAMPLED
+            };
             images[0].image_view = self.image(target, resource, usage, bytes)?;
         }
         if matches!(resource.kind, Kind::Sampler | Kind::Combined) {
@@ -165,9 +170,11 @@ impl Run {
         mut bytes: Vec<u8>,
     ) -> Result<vk::ImageView, Failure> {
         let (format, texel_bytes) = format(resource)?;
-        let size = resource.words.iter().find(|word| word.starts_with(char::is_numeric)).ok_or("a texture needs a size")?;
+        let size =
+            resource.words.iter().find(|word| word.starts_with(char::is_numeric)).ok_or("a texture needs a size")?;
         let ([width, height, depth], dimensions) = (numbers(size, [1; 3])?, size.matches('x').count());
-        let (is_cube, layers, levels) = (resource.has("cube"), resource.number("layers"), resource.number("mips").unwrap_or(1));
+        let (is_cube, layers, levels) =
+            (resource.has("cube"), resource.number("layers"), resource.number("mips").unwrap_or(1));
         let view_type = match (dimensions, layers.is_some()) {
             (_, false) if is_cube => vk::ImageViewType::CUBE,
             (_, true) if is_cube => vk::ImageViewType::CUBE_ARRAY,
@@ -205,7 +212,10 @@ impl Run {
         unsafe {
             let memory = self.allocate(self.device.get_image_memory_requirements(image).size)?;
             self.device.bind_image_memory(image, memory, 0)?;
-            self.barrier(&[vk::ImageMemoryBarrier::default().image(image).subresource_range(range).new_layout(general)]);
+            self.barrier(&[vk::ImageMemoryBarrier::default()
+                .image(image)
+                .subresource_range(range)
+                .new_layout(general)]);
             self.device.cmd_copy_buffer_to_image(self.commands, storage.buffer, image, general, &regions);
             self.barrier(&[]);
         }
@@ -224,7 +234,8 @@ impl Run {
 
     fn sampler(&mut self, resource: &Resource) -> Result<vk::Sampler, Failure> {
         let filter = if resource.has("linear") { vk::Filter::LINEAR } else { vk::Filter::NEAREST };
-        let mode = if resource.has("repeat") { vk::SamplerAddressMode::REPEAT } else { vk::SamplerAddressMode::CLAMP_TO_EDGE };
+        let mode =
+            if resource.has("repeat") { vk::SamplerAddressMode::REPEAT } else { vk::SamplerAddressMode::CLAMP_TO_EDGE };
         let info = (vk::SamplerCreateInfo::default().mag_filter(filter).min_filter(filter))
             .mipmap_mode(vk::SamplerMipmapMode::from_raw(filter.as_raw()))
             .address_mode_u(mode)
