@@ -105,6 +105,7 @@ impl Job<'_> {
     fn optimized(&mut self, program: &sema::Program) -> Option<(ir::Module, Origins)> {
         let (mut module, origins) = self.lowered(program)?;
         opt::optimize(&mut module, self.options, &mut self.diagnostics);
+        ir::check_stages(&module, &mut self.diagnostics);
         self.passed("optimize").then_some((module, origins))
     }
 

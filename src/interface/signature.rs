@@ -185,6 +185,7 @@ impl<'a> Builder<'a, '_, '_> {
         let (ty, port, vertices) = match self.context.program.ty(declared.ty) {
             Type::Object(patch) => {
                 let points = match (patch.kind, port) {
+                    (ObjectKind::Node(_), _) if self.stage == Stage::Node => return None,
                     (ObjectKind::Stream(_), _) | (ObjectKind::OutputPatch, Ports::PATCH_IN) => return None,
                     (ObjectKind::InputPatch, Ports::PATCH_IN) if self.has_input_patch() => return None,
                     (ObjectKind::InputPatch, Ports::HULL_IN | Ports::PATCH_IN) => Ports::HULL_POINT_IN,

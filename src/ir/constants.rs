@@ -24,6 +24,8 @@ pub(crate) enum ConstantKind {
         name: Option<StringId>,
         notes: NotesId,
     },
+    /// `OpConstantStringAMDX`, which has no type.
+    Text(StringId),
     /// `OpSpecConstantOp`.
     SpecOp {
         op: Op,

@@ -10,6 +10,7 @@ mod effects;
 pub(crate) mod fold;
 mod function;
 mod module;
+mod stage_rules;
 mod types;
 
 pub(crate) use builder::Builder;
@@ -22,6 +23,7 @@ pub(crate) use module::*;
 /// SPIR-V's enumerations: `spv::Decoration`, `spv::Capability`, `spv::Scope` and so on.
 pub(crate) use rspirv::spirv as spv;
 pub(crate) use spv::{GlslStd450Op as Glsl, Op};
+pub(crate) use stage_rules::check_stages;
 pub(crate) use types::*;
 
 /// Declares `u32` ids, each of which indexes a `Vec` of one item type.
@@ -110,4 +112,3 @@ impl From<GlobalId> for Value {
         Value::Global(global)
     }
 }
-mod stage_rules;

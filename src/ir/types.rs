@@ -187,6 +187,12 @@ impl Module {
         Type(self.types.len() as u32 - 1)
     }
 
+    /// A type that equals no other, so that it can have decorations of its own.
+    pub fn distinct_type(&mut self, kind: TypeKind) -> Type {
+        self.types.push(kind);
+        Type(self.types.len() as u32 - 1)
+    }
+
     pub fn define_struct(&mut self, declared: Type, definition: StructType) {
         self.types[declared] = TypeKind::Struct(Box::new(definition));
     }

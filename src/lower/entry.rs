@@ -22,6 +22,7 @@ pub(super) struct Entry {
     pub ray_variables: Vec<GlobalId>,
     /// Variables that are listed even if nothing uses them.
     pub interface: Vec<GlobalId>,
+    pub node_ports: Vec<super::builtins::NodePort>,
     pub initializers: Initializers,
     pub workgroup_size: Option<[Value; 3]>,
     modes: Vec<ExecutionMode>,
@@ -63,9 +64,6 @@ impl<'a> Lowering<'a> {
             let modes = interface::execution_modes(&mut self.context(), &program[root], stage);
             let signature = Signature::new(&mut self.context(), &program[root], stage);
             self.b.span = program[root].declared.span;
-            if stage == Stage::Node {
-                self.error(Code::Unsupported, "work graphs are not supported");
-            }
             if self.diagnostics.error_count() > errors {
                 continue;
             }
@@ -102,6 +100,10 @@ impl<'a> Lowering<'a> {
         let wrapper = self.b.add_function(name, &[], ir::Type::VOID, declared.span);
         if matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification) {
             self.entry.workgroup_size = self.workgroup_size(&declared);
+        }
+        if stage == Stage::Node {
+            self.entry.workgroup_size = self.workgroup_size(&declared).or(Some([self.b.const_u32(1); 3]));
+            self.declare_node(&program[root]);
         }
         self.initialize_effectful_statics();
         let main = self.declare_callee(root, self.entry.signature.main.clone());
@@ -235,6 +237,8 @@ impl<'a> Lowering<'a> {
             self.b.span = declared.span;
             if let Some(storage) = self.shared_storage(declared, index) {
                 values.push(self.parameter_variable(declared, storage));
+            } else if let Some(port) = self.node_argument(parameter) {
+                values.push(port);
             } else if passing == Passing::Value {
                 values.push(self.argument(callee, declared, index));
             } else if let Passing::Pointer(pointer, _) = passing {

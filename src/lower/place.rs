@@ -115,6 +115,10 @@ impl Lowering<'_> {
                     let (patch, index) = (self.place(object), self.index_value(index));
                     self.index(patch, index, ty)
                 }
+                Some(ObjectKind::Node(_)) => {
+                    let (records, index) = (self.value(object), self.index_value(index));
+                    Place::memory(ty, self.b.access(records, &[index]), super::builtins::RECORD_LAYOUT)
+                }
                 _ => {
                     let (block, index) = (self.buffer(object), self.index_value(index));
                     self.element(block, self.program[object].ty, index)

@@ -197,6 +197,7 @@ impl Lowering<'_> {
                 self.b.array_type(point, object.value, None)
             }
             ObjectKind::Stream(_) | ObjectKind::Heap { .. } => self.b.tuple_type(&[]),
+            ObjectKind::Node(class) => self.node_type(object, class),
             ObjectKind::HeapSlot { .. } => ir::Type::U32,
             ObjectKind::BufferPointer => {
                 let pointee = self.ty_in(object.element, self.element_layout(object));

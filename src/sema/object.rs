@@ -37,6 +37,8 @@ pub(crate) enum ObjectKind {
     InputPatch,
     OutputPatch,
     Stream(Topology),
+    /// An input, an output or records of a node in a work graph.
+    Node(NodeClass),
     /// `vk::BufferPointer`.
     BufferPointer,
     /// `ResourceDescriptorHeap` or `SamplerDescriptorHeap`.
@@ -77,4 +79,31 @@ pub(crate) enum Topology {
     Point,
     Line,
     Triangle,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum NodeClass {
+    DispatchInput(Access),
+    GroupInput(Access),
+    ThreadInput(Access),
+    EmptyInput,
+    Output { empty: bool },
+    OutputArray { empty: bool },
+    GroupRecords,
+    ThreadRecords,
+}
+
+impl NodeClass {
+    pub fn is_output(self) -> bool {
+        matches!(self, Self::Output { .. } | Self::OutputArray { .. })
+    }
+
+    /// What may be done to its records, if it has any.
+    pub fn access(self) -> Option<Access> {
+        match self {
+            Self::DispatchInput(access) | Self::GroupInput(access) | Self::ThreadInput(access) => Some(access),
+            Self::GroupRecords | Self::ThreadRecords => Some(Access::ReadWrite),
+            _ => None,
+        }
+    }
 }

@@ -72,7 +72,8 @@ impl Checker<'_> {
                         | ConstantBuffer
                         | TextureBuffer
                 );
-                read_only.then_some(Obstacle::ReadOnly(ty))
+                let is_input = matches!(kind, Node(class) if class.access() == Some(Access::Read));
+                (read_only || is_input).then_some(Obstacle::ReadOnly(ty))
             }
             ExprKind::Field { base, index } => {
                 let declared = self.field(self.type_of(base), index).declared;

@@ -10,6 +10,7 @@ mod image;
 mod image_query;
 mod linear;
 mod math;
+mod node;
 mod pipeline;
 mod ray;
 mod wave;
@@ -22,6 +23,7 @@ use crate::diagnostic::Code;
 use crate::ir::{self, Builder, Op, Value};
 use crate::sema::builtins::{Builtin, Operation, Pipeline};
 use crate::sema::{ExprId, ExprKind, Program, Scalar, ScalarClass, Type, TypeId};
+pub(super) use node::{NodePort, RECORD_LAYOUT};
 
 type Values = SmallVec<[Value; 4]>;
 
@@ -72,6 +74,7 @@ impl Lowering<'_> {
             Operation::Ray(ray) => self.ray(ray, call),
             Operation::Query(query) => self.ray_query(query, call),
             Operation::Pipeline(pipeline) => self.pipeline(pipeline, call),
+            Operation::Node(node) => self.node_method(node, call),
             Operation::Rewrite(_) => self.refuse(call, Code::Internal, "should have become another expression"),
             Operation::Unsupported(why) => self.refuse(call, Code::Unsupported, &format!("is not supported: {why}")),
         }

@@ -231,6 +231,10 @@ impl Checker<'_> {
             (Pattern::Struct, _) => given,
             (Pattern::RayDesc, _) => self.builtin_type(Class::RayDesc, &[], call.span),
             (Pattern::Object(kind), _) => self.plain_object(kind),
+            (Pattern::Records(class), _) => match call.object {
+                Some((_, output)) => self.intern(Type::Object(Object { kind: ObjectKind::Node(class), ..output })),
+                None => TypeId::ERROR,
+            },
             (Pattern::Image(role), _) => self.role_type(role, call.kind(), given),
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Code;
 use crate::sema::Access::{RasterizerOrdered, Read, ReadWrite};
+use crate::sema::NodeClass::*;
 use crate::sema::ObjectKind::{self, *};
 use crate::sema::checker::Checker;
 use crate::sema::template::TemplateArg;
@@ -80,6 +81,19 @@ pub(super) static GLOBAL: phf::Map<&'static str, Class> = phf::phf_map! {
     "TriangleStream" => Class::Object(Stream(Topology::Triangle)),
     "SamplerState" | "sampler" | "sampler1D" | "sampler2D" | "sampler3D" | "samplerCUBE" =>
         Class::Object(Sampler { comparison: false }),
+    "DispatchNodeInputRecord" => Class::Object(Node(DispatchInput(Read))),
+    "RWDispatchNodeInputRecord" => Class::Object(Node(DispatchInput(ReadWrite))),
+    "GroupNodeInputRecords" => Class::Object(Node(GroupInput(Read))),
+    "RWGroupNodeInputRecords" => Class::Object(Node(GroupInput(ReadWrite))),
+    "ThreadNodeInputRecord" => Class::Object(Node(ThreadInput(Read))),
+    "RWThreadNodeInputRecord" => Class::Object(Node(ThreadInput(ReadWrite))),
+    "EmptyNodeInput" => Class::Object(Node(EmptyInput)),
+    "NodeOutput" => Class::Object(Node(Output { empty: false })),
+    "EmptyNodeOutput" => Class::Object(Node(Output { empty: true })),
+    "NodeOutputArray" => Class::Object(Node(OutputArray { empty: false })),
+    "EmptyNodeOutputArray" => Class::Object(Node(OutputArray { empty: true })),
+    "GroupNodeOutputRecords" => Class::Object(Node(GroupRecords)),
+    "ThreadNodeOutputRecords" => Class::Object(Node(ThreadRecords)),
     "RayDesc" => Class::RayDesc,
     "BuiltInTriangleIntersectionAttributes" => Class::TriangleAttributes,
     "RAY_FLAG" | "RAYQUERY_FLAG" | "COMMITTED_STATUS" | "CANDIDATE_TYPE" | "MEMORY_TYPE_FLAG"
@@ -136,7 +150,8 @@ impl ObjectKind {
             Image(shape, _) | SampledImage(shape) => (Some(Contents::Texel), 0, shape.multisampled.into()),
             SubpassInput { .. } => (Some(Contents::Texel), 0, 0),
             StructuredBuffer(_) | AppendBuffer | ConsumeBuffer | Stream(_) => (Some(Contents::Data), 0, 0),
-            ConstantBuffer | TextureBuffer => (Some(Contents::Struct), 0, 0),
+            Node(EmptyInput | Output { empty: true } | OutputArray { empty: true }) => (None, 0, 0),
+            ConstantBuffer | TextureBuffer | Node(_) => (Some(Contents::Struct), 0, 0),
             InputPatch | OutputPatch => (Some(Contents::Data), 1, 1),
             BufferPointer => (Some(Contents::Data), 0, 1),
             RayQuery => (None, 1, 2),

@@ -245,6 +245,7 @@ pub(super) static GLOBAL: Table = intrinsics! {
     "NonUniformResourceIndex": ANY T(T) => Pipeline(P::NonUniform);
     "CheckAccessFullyMapped": FIXED BOOL(UINT) => Image(super::Image::FullyMapped);
     "printf": FIXED VOID() => Pipeline(P::Printf);
+    "GetRemainingRecursionLevels": FIXED UINT() => Node(super::Node::RemainingLevels);
     "DebugBreak": FIXED VOID() => Pipeline(P::DebugBreak);
 
     // What Vulkan lacks. These take any arguments.
@@ -299,3 +300,4 @@ pub(super) static VK: Table = intrinsics! {
 
 pub(super) static HEAP: Row = row!("descriptor heap", FIXED VOID() => Pipeline(P::Heap));
 pub(super) static LEVELS: Row = row!("`mips` or `sample`", FIXED VOID() => Pipeline(P::Levels));
+pub(super) static CHOOSE_OUTPUT: Row = row!("[]", FIXED VOID() => Node(super::Node::Choose));

@@ -1,11 +1,12 @@
 //! The table of the built-in classes' methods.
 
-use rspirv::spirv::Op;
+use rspirv::spirv::{Op, Scope};
 
 use super::Operation::{self, *};
 use super::intrinsics::{ADD, AND, MAX, MIN, NO_EQUIVALENT, OR, XOR};
 use super::signature::{Row, notation::*, row};
-use super::{Atomic as A, Buffer as B, Image as I, Pipeline as P, Query as Q, Rewrite as Re};
+use super::{Atomic as A, Buffer as B, Image as I, Node as N, Pipeline as P, Query as Q, Rewrite as Re};
+use crate::sema::NodeClass::*;
 use crate::sema::{Access, Dimension, ObjectKind};
 
 /// The forms of the method `name` of a class.
@@ -36,6 +37,15 @@ const WRITABLE_BYTES: Receiver = |object| BYTES(object) && object != ObjectKind:
 const STREAM: Receiver = |object| matches!(object, ObjectKind::Stream(_));
 const POINTER: Receiver = |object| object == ObjectKind::BufferPointer;
 const QUERY: Receiver = |object| object == ObjectKind::RayQuery;
+const ONE_RECORD: Receiver = |object| matches!(object, ObjectKind::Node(DispatchInput(_) | ThreadInput(_)));
+pub(super) const RECORDS: Receiver =
+    |object| matches!(object, ObjectKind::Node(GroupInput(_))) || OUTPUT_RECORDS(object);
+const OUTPUT_RECORDS: Receiver = |object| matches!(object, ObjectKind::Node(GroupRecords | ThreadRecords));
+const COUNTED_INPUT: Receiver = |object| matches!(object, ObjectKind::Node(GroupInput(_) | EmptyInput));
+const SHARED_INPUT: Receiver = |object| object == ObjectKind::Node(DispatchInput(Access::ReadWrite));
+const OUTPUT: Receiver = |object| object == ObjectKind::Node(Output { empty: false });
+const EMPTY_OUTPUT: Receiver = |object| object == ObjectKind::Node(Output { empty: true });
+const ANY_OUTPUT: Receiver = |object| OUTPUT(object) || EMPTY_OUTPUT(object);
 
 fn dimension(object: ObjectKind) -> Option<Dimension> {
     object.image().map(|(shape, _)| shape.dimension)
@@ -116,7 +126,20 @@ static METHODS: phf::Map<&'static str, &'static [(Receiver, Row)]> = methods! {
         APPEND FIXED VOID(ELEMENT) => Buffer(B::Append),
         STREAM FIXED VOID(ELEMENT) => Pipeline(P::EmitVertex);
     "RestartStrip": STREAM FIXED VOID() => Pipeline(P::EndPrimitive);
-    "Get": POINTER FIXED ELEMENT() => Rewrite(Re::Contents);
+    "Get":
+        POINTER FIXED ELEMENT() => Rewrite(Re::Contents),
+        ONE_RECORD FIXED ELEMENT() => Rewrite(Re::Element),
+        RECORDS FIXED ELEMENT(; UINT) => Rewrite(Re::Element);
+
+    // Work graphs.
+    "Count": COUNTED_INPUT FIXED UINT() => Node(N::Count);
+    "FinishedCrossGroupSharing": SHARED_INPUT FIXED BOOL() => Node(N::FinishSharing);
+    "IsValid": ANY_OUTPUT FIXED BOOL() => Node(N::IsValid);
+    "GetGroupNodeOutputRecords": OUTPUT FIXED GROUP_RECORDS(UINT) => Node(N::Allocate(Scope::Workgroup));
+    "GetThreadNodeOutputRecords": OUTPUT FIXED THREAD_RECORDS(UINT) => Node(N::Allocate(Scope::Invocation));
+    "GroupIncrementOutputCount": EMPTY_OUTPUT FIXED VOID(UINT) => Node(N::Allocate(Scope::Workgroup));
+    "ThreadIncrementOutputCount": EMPTY_OUTPUT FIXED VOID(UINT) => Node(N::Allocate(Scope::Invocation));
+    "OutputComplete": OUTPUT_RECORDS FIXED VOID() => Node(N::Complete);
 
     // Byte-address buffers.
     "Load2": BYTES FIXED UINT2(UINT) => Buffer(B::LoadBytes), BYTES FIXED UINT2(UINT, OUT_UINT) => NO_STATUS;

@@ -5,7 +5,7 @@ use super::{Operation, Pipeline, intrinsics, methods};
 use crate::diagnostic::Code;
 use crate::sema::checker::Checker;
 use crate::sema::template::TemplateArg;
-use crate::sema::{Dimension, ExprId, ExprKind, ObjectKind, Scalar, Shape, TypeId};
+use crate::sema::{Dimension, ExprId, ExprKind, NodeClass, Object, ObjectKind, Scalar, Shape, Type, TypeId};
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -69,6 +69,13 @@ impl Checker<'_> {
                 return self.add(ExprKind::Texel { image, coordinate, level }, class.element, span);
             }
             (ObjectKind::StructuredBuffer(_) | ObjectKind::InputPatch | ObjectKind::OutputPatch, _) => class.element,
+            (kind, _) if methods::RECORDS(kind) => class.element,
+            (ObjectKind::Node(NodeClass::OutputArray { empty }), _) => {
+                let ty =
+                    self.intern(Type::Object(Object { kind: ObjectKind::Node(NodeClass::Output { empty }), ..class }));
+                let index = self.convert(index, TypeId::UINT);
+                return self.builtin_call(&intrinsics::CHOOSE_OUTPUT, &[object, index], ty, span);
+            }
             (ObjectKind::Heap { samplers }, _) => self.plain_object(ObjectKind::HeapSlot { samplers }),
             _ => {
                 let message = format!("`{}` cannot be indexed", self.type_name(self.type_of(object)));

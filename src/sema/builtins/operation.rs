@@ -1,6 +1,6 @@
 //! What intrinsics and methods do, in the groups that lowering handles together.
 
-use rspirv::spirv::{BuiltIn, GlslStd450Op as Glsl, GroupOperation, Op};
+use rspirv::spirv::{BuiltIn, GlslStd450Op as Glsl, GroupOperation, Op, Scope};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operation {
@@ -22,6 +22,7 @@ pub(crate) enum Operation {
     Ray(Ray),
     Query(Query),
     Pipeline(Pipeline),
+    Node(Node),
     /// Becomes another kind of expression, and so never reaches lowering.
     Rewrite(Rewrite),
     /// Is an error in reachable code, for this reason.
@@ -164,6 +165,19 @@ pub(crate) enum Query {
     Candidate(Op),
     Committed(Op),
     NonOpaque,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Node {
+    /// Makes records for an output, which a group shares or each invocation has for itself.
+    Allocate(Scope),
+    /// One output of an array.
+    Choose,
+    Complete,
+    Count,
+    FinishSharing,
+    IsValid,
+    RemainingLevels,
 }
 
 /// Whatever touches the stage's inputs, outputs or execution.

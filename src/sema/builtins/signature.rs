@@ -1,7 +1,7 @@
 //! The notation of the tables: a row has one type variable `T`, whose component and shape the arguments decide.
 
 use super::operation::Operation;
-use crate::sema::{Access, Dimension, ImageShape, ObjectKind, Scalar, Shape, TypeId};
+use crate::sema::{Access, Dimension, ImageShape, NodeClass, ObjectKind, Scalar, Shape, TypeId};
 
 #[derive(Debug)]
 pub(crate) struct Row {
@@ -94,6 +94,8 @@ pub(super) enum Pattern {
     Struct,
     RayDesc,
     Object(ObjectKind),
+    /// Records whose type argument is that of the object.
+    Records(NodeClass),
     Image(Role),
 }
 
@@ -212,7 +214,7 @@ impl ImageShape {
 /// The words that rows are written in.
 pub(super) mod notation {
     use super::{Components, Domain, Pattern, Pattern::*, Role, Shapes};
-    use crate::sema::{ObjectKind, Scalar, Scalar::*, Shape, TypeId};
+    use crate::sema::{NodeClass, ObjectKind, Scalar, Scalar::*, Shape, TypeId};
 
     macro_rules! domains {
         ($($name:ident = $components:ident $shapes:ident;)*) => {
@@ -297,6 +299,8 @@ pub(super) mod notation {
         EXPLICIT = Explicit;
         STRUCT = Struct;
         RAY = RayDesc;
+        GROUP_RECORDS = Records(NodeClass::GroupRecords);
+        THREAD_RECORDS = Records(NodeClass::ThreadRecords);
         SCENE = Object(ObjectKind::AccelerationStructure);
 
         SAMPLER = Image(Role::Sampler);

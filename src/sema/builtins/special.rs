@@ -63,6 +63,9 @@ impl Checker<'_> {
                 ExprKind::Select { condition, then, otherwise }
             }
             (Operation::Rewrite(Rewrite::Element), &[object, index]) => ExprKind::Element { object, index },
+            (Operation::Rewrite(Rewrite::Element), &[object]) => {
+                ExprKind::Element { object, index: self.literal(TypeId::UINT, 0, span) }
+            }
             (Operation::Rewrite(Rewrite::Contents), &[pointer]) => {
                 if !self.complete(ty, span) {
                     return Ok(self.invalid());
