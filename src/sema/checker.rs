@@ -66,6 +66,8 @@ pub(super) struct Context {
     pub in_switch: bool,
     /// Inside `decltype` or `sizeof`, where a call does not use its callee.
     pub unevaluated: bool,
+    /// Under a constant condition.
+    pub may_be_dead: bool,
     pub mode: Mode,
     pub pack_matrix: Option<ast::MatrixOrder>,
 }
@@ -89,6 +91,7 @@ impl Context {
             in_loop: false,
             in_switch: false,
             unevaluated: false,
+            may_be_dead: false,
             mode,
             pack_matrix: None,
         }

@@ -51,7 +51,7 @@ impl Checker<'_> {
                 (_, Type::Object(target)) => {
                     other(Object { element_modifiers: target.element_modifiers, ..object } == target)
                 }
-                _ => None,
+                _ => other(explicit && self.try_complete(to) && self.flattens_to(from, to)),
             },
             (Type::Scalar(scalar), Type::Object(object)) if object.kind == ObjectKind::BufferPointer => {
                 other(explicit && scalar.is_integer())

@@ -43,7 +43,8 @@ impl Checker<'_> {
                 self.add(ExprKind::Comma(left, right), self.type_of(right), span)
             }
             Syntax::Conditional { condition, then, otherwise } => {
-                let [condition, then, otherwise] = [condition, then, otherwise].map(|operand| self.expr(operand));
+                let condition = self.expr(condition);
+                let (then, otherwise) = self.guarded_by(condition, |this| (this.expr(then), this.expr(otherwise)));
                 self.conditional(condition, then, otherwise, span)
             }
             Syntax::Call { callee, args } => self.call(callee, args, span),
@@ -82,10 +83,20 @@ impl Checker<'_> {
         }
         let mut left = self.expr(id);
         for &(op, right, span) in steps.iter().rev() {
-            let right = self.expr(right);
+            let is_logical = matches!(op, ast::BinaryOp::And | ast::BinaryOp::Or);
+            let right = if is_logical { self.guarded_by(left, |this| this.expr(right)) } else { self.expr(right) };
             left = self.binary(op, left, right, span);
         }
         left
+    }
+
+    /// Runs `work` on code that `condition` selects, and that may therefore never run if that is a constant.
+    pub(super) fn guarded_by<R>(&mut self, condition: ExprId, work: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.context.may_be_dead;
+        self.context.may_be_dead |= self.program.literal(condition).is_some();
+        let result = work(self);
+        self.context.may_be_dead = outer;
+        result
     }
 
     fn integer_literal(&mut self, value: u64, suffix: IntSuffix, is_decimal: bool, span: Span) -> ExprId {

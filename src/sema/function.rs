@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::attribute::Sites;
 use super::checker::Checker;
 use super::path::Prefix;
-use super::scope::{Binding, Entity, Overload, ScopeId};
+use super::scope::{Binding, Entity, Overload, ScopeId, ScopeKind};
 use super::template::{TemplateArgs, TemplateId};
 use super::*;
 use crate::diagnostic::{Code, Diagnostic};
@@ -62,6 +62,8 @@ impl Checker<'_> {
             source.scope = scope;
         } else if self.declares_locals() && written.body.is_some() {
             return self.error(Code::InvalidDeclaration, name.span, "a function cannot be defined inside another");
+        } else if self.declares_locals() {
+            return self.local_prototype(source);
         } else if self.declaring_class().is_some() && self.in_instance() {
             let method = self.new_function(source, None);
             self.functions[method].is_lazy = true;
@@ -88,6 +90,15 @@ impl Checker<'_> {
                 self.check_body(function);
             }
         }
+    }
+
+    /// A prototype in a function declares a function of the enclosing namespace.
+    fn local_prototype(&mut self, source: FunctionSource) {
+        let is_namespace = |&scope: &ScopeId| matches!(self.scopes.all[scope].kind, ScopeKind::Namespace(_));
+        let namespace = self.scopes.chain(source.scope).find(is_namespace).unwrap_or(ScopeId::GLOBAL);
+        self.within(namespace, |this| this.function_declaration(source.declaration, source.function));
+        let name = self.ast[source.function].name.name;
+        self.redeclare(name, self.scopes.own(namespace, name.symbol).map_or(Entity::Error, |binding| binding.entity));
     }
 
     pub(super) fn new_function(

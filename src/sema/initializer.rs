@@ -48,6 +48,9 @@ impl Checker<'_> {
         let is_composite = matches!(self.program.ty(ty), Type::Vector(..) | Type::Matrix(..));
         match *arguments {
             _ if ty.is_error() => self.invalid(),
+            [] if matches!(self.program.ty(ty), Type::Object(Object { kind: ObjectKind::RayQuery, .. })) => {
+                self.add(ExprKind::Construct(List::default()), ty, span)
+            }
             [] => self.fail(Code::InvalidInitializer, span, format!("`{}()` needs arguments", self.type_name(ty))),
             [only] if !(is_composite && is_spelled_out) => self.cast(only, ty, span),
             _ if ty.numeric().is_some() => self.construct(ty, arguments, span),

@@ -5,6 +5,7 @@ use super::path::{Named, Prefix};
 use super::scope::{Entity, Want};
 use super::*;
 use crate::diagnostic::Code;
+use crate::options::LanguageVersion;
 use crate::source::Span;
 use crate::syntax::ast;
 
@@ -113,10 +114,12 @@ impl Checker<'_> {
         let (base, index) = (self.concrete(base), self.subscript(index));
         if let (Some(bits), Some(length)) = (self.program.literal(index), length)
             && bits >= length.into()
+            && !self.context.may_be_dead
+            && !self.context.unevaluated
         {
             let message = format!("index {} is outside `{}`", bits as i64, self.type_name(ty));
-            // A template or a constant condition may well guard such an access, and DXC lets the first pass.
-            if self.in_instance() {
+            // DXC lets these pass, and takes an array of one element for a buffer's open end.
+            if self.in_instance() || length == 1 || self.options.language == LanguageVersion::V2016 {
                 self.warn(Code::ArrayBounds, self.span_of(index), message);
             } else {
                 return self.fail(Code::InvalidExpression, self.span_of(index), message);

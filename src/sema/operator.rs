@@ -119,6 +119,17 @@ impl Checker<'_> {
         if is_logical && self.since_2021() {
             return self.short_circuit(op, left, right, span);
         }
+        let result = self.arithmetic(written, left, right, span);
+        // Two values of one enum give another.
+        let ty = self.type_of(left);
+        if ty == self.type_of(right) && !is_logical && !op.is_comparison() && ty != self.program.underlying(ty) {
+            return self.cast(result, ty, span);
+        }
+        result
+    }
+
+    fn arithmetic(&mut self, written: ast::BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        let (op, is_logical) = (typed_op(written), matches!(written, ast::BinaryOp::And | ast::BinaryOp::Or));
         let operands = self.numeric_operand(left).zip(self.numeric_operand(right));
         let working = operands.and_then(|((left, a, left_shape), (right, b, right_shape))| {
             let scalar = if is_logical { Scalar::Bool } else { working_scalar(op, a, b)? };

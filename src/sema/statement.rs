@@ -81,7 +81,8 @@ impl Checker<'_> {
             Syntax::If { condition, then, otherwise } => self.scoped(span, |this| {
                 let condition = this.tested(condition);
                 let condition = this.truth(condition);
-                let (then, otherwise) = (this.block(then), otherwise.map(|otherwise| this.block(otherwise)));
+                let (then, otherwise) = this
+                    .guarded_by(condition, |this| (this.block(then), otherwise.map(|otherwise| this.block(otherwise))));
                 this.emit(StmtKind::If { condition, then, otherwise, attributes }, span);
             }),
             Syntax::For { init, condition, step, body } if self.since_2021() => self.scoped(span, |this| {
@@ -105,7 +106,11 @@ impl Checker<'_> {
                 self.scoped(span, |this| this.emit_switch(selector, body, attributes, span))
             }
             Syntax::Case(_) | Syntax::Default => {
-                self.error(Code::InvalidStatement, span, "a label must stand directly in the body of a `switch`");
+                self.error(
+                    Code::InvalidStatement,
+                    span,
+                    "a label must be in a `switch`, and not inside an `if` or a loop there",
+                );
             }
             Syntax::Break if self.context.in_loop || self.context.in_switch => self.emit(StmtKind::Break, span),
             Syntax::Break => self.error(Code::InvalidStatement, span, "`break` must be in a loop or a `switch`"),
@@ -168,15 +173,13 @@ impl Checker<'_> {
     fn emit_switch(&mut self, selector: ast::Condition, body: ast::StmtId, attributes: List<Attribute>, span: Span) {
         let selector = self.tested(selector);
         let selector = self.selector(selector);
-        let items = match self.ast[body].kind {
-            ast::StmtKind::Block(items) => &self.ast[items],
-            _ => std::slice::from_ref(&body),
-        };
+        let mut items = Vec::new();
+        self.flatten_labelled(body, &mut items);
         let outer = std::mem::replace(&mut self.context.in_switch, true);
         let (start, mut cases, mut labels) = (self.statements.len(), Vec::new(), Labels::default());
         let mut seen = FxHashMap::default();
         self.in_block(|this| {
-            for &item in items {
+            for item in items {
                 let ast::Stmt { kind: kind @ (ast::StmtKind::Case(_) | ast::StmtKind::Default), span, .. } =
                     this.ast[item]
                 else {
@@ -206,6 +209,19 @@ impl Checker<'_> {
         self.context.in_switch = outer;
         let cases = self.program.case_lists.add(&cases);
         self.emit(StmtKind::Switch { selector, cases, attributes }, span);
+    }
+
+    /// Lists a statement, or the statements in it if it is a block that holds labels. Tells whether it holds any.
+    fn flatten_labelled(&self, id: ast::StmtId, items: &mut Vec<ast::StmtId>) -> bool {
+        let (start, kind) = (items.len(), self.ast[id].kind);
+        if let ast::StmtKind::Block(inner) = kind {
+            if self.ast[inner].iter().filter(|&&item| self.flatten_labelled(item, items)).count() > 0 {
+                return true;
+            }
+            items.truncate(start);
+        }
+        items.push(id);
+        matches!(kind, ast::StmtKind::Case(_) | ast::StmtKind::Default)
     }
 
     fn close_case(&mut self, labels: Labels, start: usize) -> Case {

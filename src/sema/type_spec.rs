@@ -1,7 +1,7 @@
 //! Turns types as they are written into types.
 
 use super::arena::List;
-use super::checker::Checker;
+use super::checker::{Checker, Mode};
 use super::scope::{Entity, Want};
 use super::template::TemplateName;
 use super::*;
@@ -26,8 +26,10 @@ impl Qualified {
 
 pub(super) const PACKING: Modifiers = Modifiers::ROW_MAJOR.union(Modifiers::COLUMN_MAJOR);
 
-/// The modifiers that make a template argument another one.
 pub(super) const CONST_VOLATILE: Modifiers = Modifiers::CONST.union(Modifiers::VOLATILE);
+
+/// HLSL cannot spell a reference, but `decltype(a[0])` is one, and libraries specialize templates on it.
+pub(super) const REFERENCE: Modifiers = Modifiers::IN.union(Modifiers::OUT);
 
 impl Checker<'_> {
     pub(super) fn resolve_type(&mut self, id: ast::TypeId) -> Qualified {
@@ -48,6 +50,7 @@ impl Checker<'_> {
             ast::TypeKind::Enum(id) => Qualified::plain(self.enum_type(id)),
             ast::TypeKind::Array(element, dimensions) => {
                 let element = self.resolve_type(element);
+                let element = self.array_element(element, span);
                 Qualified { ty: self.with_dimensions(element.ty, dimensions), ..element }
             }
         };
@@ -108,7 +111,16 @@ impl Checker<'_> {
             },
             _ => Modifiers::empty(),
         };
-        Qualified { modifiers: declared & CONST_VOLATILE, ..Qualified::plain(self.type_of(value).concrete()) }
+        let modifiers = match (self.ast[expr].kind, self.program[value].kind) {
+            (ast::ExprKind::Index { .. }, ExprKind::Index { base, .. })
+                if let ExprKind::Variable(array) = self.program[base].kind
+                    && self.type_of(base).numeric().is_none() =>
+            {
+                self.program[array].declared.modifiers & CONST_VOLATILE | REFERENCE
+            }
+            _ => declared & CONST_VOLATILE,
+        };
+        Qualified { modifiers, ..Qualified::plain(self.type_of(value).concrete()) }
     }
 
     pub(super) fn unevaluated<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
@@ -116,6 +128,14 @@ impl Checker<'_> {
         let result = work(self);
         self.context.unevaluated = outer;
         result
+    }
+
+    /// Refuses a reference as the element of an array type.
+    pub(super) fn array_element(&mut self, element: Qualified, span: Span) -> Qualified {
+        if element.modifiers.contains(REFERENCE) && self.context.mode != Mode::Reporting {
+            return Qualified::plain(self.fail_type(Code::InvalidType, span, "an array cannot hold references"));
+        }
+        element
     }
 
     /// Applies `[2][3]`, which come outermost first.

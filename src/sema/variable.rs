@@ -163,7 +163,7 @@ impl Checker<'_> {
             name: name.symbol,
             span,
             ty,
-            modifiers: self.with_packing(ty, base.modifiers),
+            modifiers: self.with_packing(ty, base.modifiers - PARAMETER_ONLY),
             attributes,
             annotations,
         }
@@ -299,6 +299,7 @@ impl Checker<'_> {
     fn check_uninitialized(&mut self, variable: VariableId) {
         let Variable { declared, storage, .. } = self.program[variable];
         match (storage, self.program.ty(declared.ty)) {
+            (_, Type::String) => self.error(Code::InvalidDeclaration, declared.span, "a `string` needs an initializer"),
             (Storage::SpecializationConstant, _) => self.check_specialization_constant(variable, false),
             (Storage::Local | Storage::StaticLocal | Storage::GroupShared, Type::UnsizedArray(_)) => {
                 let ty =

@@ -5,14 +5,17 @@ use crate::diagnostic::Code;
 use crate::sema::checker::Checker;
 use crate::sema::describe::count;
 use crate::sema::scope::Entity;
-use crate::sema::type_spec::{CONST_VOLATILE, PACKING, Qualified};
-use crate::sema::{ExprId, Scalar, Type, TypeId, fold};
+use crate::sema::type_spec::{CONST_VOLATILE, PACKING, Qualified, REFERENCE};
+use crate::sema::{ExprId, Object, ObjectKind, Scalar, Type, TypeId, fold};
 use crate::source::Span;
 use crate::syntax::ast::{self, Modifiers, TemplateParamKind};
 
+/// The modifiers that make a type argument another one.
+pub(super) const DISTINCT_MODIFIERS: Modifiers = CONST_VOLATILE.union(REFERENCE);
+
 /// The modifiers that travel with a type argument.
 pub(super) const KEPT_MODIFIERS: Modifiers =
-    CONST_VOLATILE.union(PACKING).union(Modifiers::SNORM).union(Modifiers::UNORM);
+    DISTINCT_MODIFIERS.union(PACKING).union(Modifiers::SNORM).union(Modifiers::UNORM);
 
 impl From<Qualified> for TemplateArg {
     fn from(found: Qualified) -> Self {
@@ -66,6 +69,7 @@ impl Checker<'_> {
                 _ => return None,
             },
         };
+        let element = dimensions.first().map_or(element, |&(_, span)| self.array_element(element, span));
         let ty = dimensions.into_iter().fold(element.ty, |element, (size, span)| self.array_of(element, size, span));
         Some(Qualified { ty, ..element }.into())
     }
@@ -144,6 +148,11 @@ impl Checker<'_> {
             if matches!(kind, TemplateParamKind::Type) { self.as_type_argument(argument, span) } else { argument };
         let wanted = match (kind, argument) {
             _ if argument.is_error() => return None,
+            (_, TemplateArg::Type(ty, _))
+                if matches!(self.program.ty(ty), Type::Object(Object { kind: ObjectKind::Heap { .. }, .. })) =>
+            {
+                "a type that can be declared, which a descriptor heap's is not"
+            }
             (TemplateParamKind::Type, TemplateArg::Type(..))
             | (TemplateParamKind::Template(_), TemplateArg::Template(_)) => return Some(argument),
             (TemplateParamKind::Template(_), TemplateArg::Type(ty, _))

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::argument::DISTINCT_MODIFIERS;
 use super::pattern::Pattern;
 use super::{TemplateArg, TemplateName};
 use crate::sema::checker::Checker;
-use crate::sema::type_spec::CONST_VOLATILE;
 use crate::sema::{Type, TypeId};
 use crate::syntax::ast::Modifiers;
 
@@ -15,7 +15,9 @@ impl Checker<'_> {
     /// Values are compared as numbers, since each is later converted to the type of its parameter.
     pub(super) fn same_argument(&self, a: TemplateArg, b: TemplateArg) -> bool {
         match (a, b) {
-            (TemplateArg::Type(a, x), TemplateArg::Type(b, y)) => a == b && x & CONST_VOLATILE == y & CONST_VOLATILE,
+            (TemplateArg::Type(a, x), TemplateArg::Type(b, y)) => {
+                a == b && x & DISTINCT_MODIFIERS == y & DISTINCT_MODIFIERS
+            }
             (TemplateArg::Value(_, a), TemplateArg::Value(_, b)) => a == b,
             _ => a == b,
         }

@@ -2,12 +2,12 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::argument::KEPT_MODIFIERS;
+use super::argument::{DISTINCT_MODIFIERS, KEPT_MODIFIERS};
 use super::{Source, TemplateArg, TemplateArgs, TemplateId, TemplateName};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::sema::checker::Checker;
 use crate::sema::scope::Entity;
-use crate::sema::type_spec::{CONST_VOLATILE, Qualified};
+use crate::sema::type_spec::Qualified;
 use crate::sema::variable::VariableSource;
 use crate::sema::{Shape, StructId, Type, TypeId, builtins};
 use crate::source::Span;
@@ -74,7 +74,7 @@ impl Checker<'_> {
         }
         let shape = if is_matrix { Shape::Matrix(extents[0], extents[1]) } else { Shape::Vector(extents[0]) };
         Qualified {
-            modifiers: modifiers & (KEPT_MODIFIERS - CONST_VOLATILE),
+            modifiers: modifiers & (KEPT_MODIFIERS - DISTINCT_MODIFIERS),
             ..Qualified::plain(TypeId::shaped(scalar, shape))
         }
     }
