@@ -212,9 +212,17 @@ impl Entry<'_, '_, '_> {
     }
 
     fn hull(&mut self) {
-        self.choice(AttributeKind::Domain, DOMAINS);
-        self.choice(AttributeKind::Partitioning, PARTITIONINGS);
-        self.choice(AttributeKind::OutputTopology, HULL_TOPOLOGIES);
+        // Vulkan takes each of these from either tessellation stage.
+        let settings = [
+            (AttributeKind::Domain, DOMAINS),
+            (AttributeKind::Partitioning, PARTITIONINGS),
+            (AttributeKind::OutputTopology, HULL_TOPOLOGIES),
+        ];
+        for (kind, choices) in settings {
+            if self.context.program.attribute(self.declared.attributes, kind).is_some() {
+                self.choice(kind, choices);
+            }
+        }
         self.output_vertices(AttributeKind::OutputControlPoints);
         self.required(AttributeKind::PatchConstantFunc);
     }
@@ -232,7 +240,7 @@ impl Entry<'_, '_, '_> {
                     Topology::Line => (&mut output, Mode::OutputLineStrip),
                     Topology::Triangle => (&mut output, Mode::OutputTriangleStrip),
                 },
-                (Type::Array(_, length), Some((mode, count))) if length == count => (&mut input, mode),
+                (Type::Array(_, length), Some((mode, count))) if length >= count => (&mut input, mode),
                 (_, Some((_, count))) => {
                     return self.error(parameter.span, format!("this must be an array of {count} vertices"));
                 }

@@ -9,7 +9,7 @@ use crate::diagnostic::Code;
 use crate::interface::{Interpolation, NodeId, NodeKind};
 use crate::ir::{self, Glsl, Op, ScalarKind, Value};
 use crate::options::Stage;
-use crate::sema::{ExprId, ExprKind, VariableId};
+use crate::sema::{AttributeKind, ExprId, ExprKind, VariableId};
 
 #[derive(Clone, Copy)]
 enum Evaluation {
@@ -63,6 +63,17 @@ impl Lowering<'_> {
             ExprKind::Convert(operand) => {
                 let value = self.evaluate(operand, how);
                 return self.convert(value, self.program[operand].ty, ty);
+            }
+            ExprKind::Variable(variable)
+                if let Evaluation::Interpolate(op, extra) = how
+                    && self
+                        .program
+                        .attribute(self.program[variable].declared.attributes, AttributeKind::ExtBuiltinInput)
+                        .is_some()
+                    && let place = self.variable(variable)
+                    && let Some(pointer) = self.pointer(&place) =>
+            {
+                return self.interpolate_pointer(pointer, op, extra);
             }
             ExprKind::Variable(variable)
                 if let Some(initializer) = self.program[variable].initializer.filter(|&it| it < expr) =>

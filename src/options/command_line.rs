@@ -13,6 +13,8 @@ pub struct CommandLine {
     pub options: Options,
     /// The source file.
     pub input: Option<String>,
+    /// Words before the source file that are neither flags nor paths. They deserve a warning.
+    pub ignored_words: Vec<String>,
     /// `-Fo`: where the module goes.
     pub output: Option<String>,
     /// `-Fc`: where its text goes.
@@ -109,6 +111,10 @@ impl CommandLine {
         }
         if let Some(index) = file_after_preprocess.filter(|_| files.len() > 1 && line.preprocess_file.is_none()) {
             line.preprocess_file = Some(files.remove(index).into());
+        }
+        // DXC compiles the last file and ignores the rest, so scripts have gathered stray words.
+        while files.len() > 1 && !files[0].contains(['.', '/', '\\']) {
+            line.ignored_words.push(files.remove(0).into());
         }
         if let [first, second, ..] = files[..] {
             return Err(ArgumentError(format!("more than one input file or unknown flag: `{first}` and `{second}`")));

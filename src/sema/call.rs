@@ -218,6 +218,9 @@ impl Checker<'_> {
         for index in 0..parameters.len() {
             let parameter = self.program[self.program[parameters][index]].declared;
             let argument = given.get(index).copied().unwrap_or_else(|| self.default_argument(function, index));
+            if matches!(self.program.ty(parameter.ty), Type::Object(Object { kind: ObjectKind::Heap { .. }, .. })) {
+                return self.fail(Code::InvalidType, parameter.span, "a descriptor heap cannot be a parameter");
+            }
             arguments.push(if !parameter.modifiers.contains(Modifiers::OUT) {
                 self.convert(argument, parameter.ty)
             } else if self.require_writable(argument) {

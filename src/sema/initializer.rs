@@ -51,6 +51,9 @@ impl Checker<'_> {
             [] if matches!(self.program.ty(ty), Type::Object(Object { kind: ObjectKind::RayQuery, .. })) => {
                 self.add(ExprKind::Construct(List::default()), ty, span)
             }
+            [] if matches!(self.program.ty(ty), Type::Object(Object { kind: ObjectKind::RayQuery, .. })) => {
+                self.add(ExprKind::Construct(List::default()), ty, span)
+            }
             [] => self.fail(Code::InvalidInitializer, span, format!("`{}()` needs arguments", self.type_name(ty))),
             [only] if !(is_composite && is_spelled_out) => self.cast(only, ty, span),
             _ if ty.numeric().is_some() => self.construct(ty, arguments, span),

@@ -24,6 +24,9 @@ pub fn run(args: &[String]) -> Result<ExitCode, Failure> {
         return print(concat!("hlspv ", env!("CARGO_PKG_VERSION"), "\n"));
     }
     let input = line.input.as_deref().ok_or("no input file: see `hlspv --help`")?;
+    for word in line.ignored_words.iter().filter(|_| !line.options.warnings.suppress) {
+        files::print_error(&format!("warning: the argument `{word}` is ignored\n"));
+    }
     let text = files::read(input)?;
     let source = Source::new(input, &text).with_includes(&|path: &str| std::fs::read(path));
     let (mut compiler, options) = (Compiler::new(), &line.options);
