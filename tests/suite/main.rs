@@ -1,4 +1,5 @@
 //! Every test that uses the compiler from outside, in one binary so that it links once. See `docs/testing.md`.
 
 mod harness;
+mod reflection;
 mod shaders;

@@ -64,6 +64,7 @@ pub enum Kind {
     RwTexture,
     Combined,
     Sampler,
+    Scene,
 }
 
 pub struct Resource {
@@ -166,6 +167,7 @@ impl Case {
             "rwtexture" => Kind::RwTexture,
             "combined" => Kind::Combined,
             "sampler" => Kind::Sampler,
+            "scene" => Kind::Scene,
             _ => return Err(format!("`{kind}` is no kind of resource").into()),
         };
         match self.resources.iter_mut().find(|earlier| earlier.slot == slot) {

@@ -1,6 +1,7 @@
 //! Runs a case on lavapipe, Mesa's Vulkan driver for the CPU.
 
 mod pipeline;
+mod rays;
 mod resources;
 
 use super::Failure;
@@ -78,21 +79,33 @@ impl Run {
             vk::PhysicalDeviceShaderImageAtomicInt64FeaturesEXT,
             vk::PhysicalDeviceComputeShaderDerivativesFeaturesNV,
             vk::PhysicalDeviceMeshShaderFeaturesEXT,
+            vk::PhysicalDeviceAccelerationStructureFeaturesKHR,
+            vk::PhysicalDeviceRayTracingPipelineFeaturesKHR,
+            vk::PhysicalDeviceRayQueryFeaturesKHR,
         )>::default();
         let mut all = (vk::PhysicalDeviceFeatures2::default().push_next(&mut features.0).push_next(&mut features.1))
             .push_next(&mut features.2)
             .push_next(&mut features.3)
             .push_next(&mut features.4)
             .push_next(&mut features.5)
-            .push_next(&mut features.6);
+            .push_next(&mut features.6)
+            .push_next(&mut features.7)
+            .push_next(&mut features.8)
+            .push_next(&mut features.9);
         let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
         // SAFETY: the structures and names outlive the calls.
         let device = unsafe {
             driver.instance.get_physical_device_features2(driver.processor, &mut all);
             let extensions = driver.instance.enumerate_device_extension_properties(driver.processor)?;
             let names = extensions.iter().filter_map(|extension| extension.extension_name_as_c_str().ok());
-            let names: Vec<_> =
-                names.filter(|name| name.to_string_lossy().contains("shader")).map(|name| name.as_ptr()).collect();
+            let names: Vec<_> = names
+                .filter(|name| {
+                    ["shader", "_ray_", "acceleration", "deferred"]
+                        .iter()
+                        .any(|word| name.to_string_lossy().contains(word))
+                })
+                .map(|name| name.as_ptr())
+                .collect();
             let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&names);
             driver.instance.create_device(driver.processor, &info.push_next(&mut all), None)?
         };

@@ -25,6 +25,9 @@ fn stage_flag(stage: Stage) -> Result<Stages, Failure> {
 
 impl Run {
     pub fn record(&mut self, case: &Case, shaders: &[Shader], layout: vk::PipelineLayout) -> Result<(), Failure> {
+        if shaders[0].0.stage() == Stage::Library {
+            return self.trace(case, &shaders[0].1, layout);
+        }
         let (mut entries, mut data) = (Vec::new(), Vec::new());
         for (id, values) in &case.specialization {
             let bytes = values.bytes(u64::from);
@@ -54,7 +57,7 @@ impl Run {
         Ok(())
     }
 
-    fn use_pipeline(&mut self, point: vk::PipelineBindPoint, pipeline: vk::Pipeline) {
+    pub fn use_pipeline(&mut self, point: vk::PipelineBindPoint, pipeline: vk::Pipeline) {
         // SAFETY: see `Run`.
         self.cleanup.push(Box::new(move |device| unsafe { device.destroy_pipeline(pipeline, None) }));
         unsafe { self.device.cmd_bind_pipeline(self.commands, point, pipeline) }

@@ -45,6 +45,7 @@ fn descriptor_type(kind: Kind) -> Descriptor {
         Kind::RwTexture => Descriptor::STORAGE_IMAGE,
         Kind::Combined => Descriptor::COMBINED_IMAGE_SAMPLER,
         Kind::Sampler => Descriptor::SAMPLER,
+        Kind::Scene => Descriptor::ACCELERATION_STRUCTURE_KHR,
     }
 }
 
@@ -84,7 +85,11 @@ impl Run {
         // SAFETY: see `Run`.
         unsafe {
             self.device.cmd_push_constants(self.commands, layout, vk::ShaderStageFlags::ALL, 0, &constants);
-            for point in [vk::PipelineBindPoint::COMPUTE, vk::PipelineBindPoint::GRAPHICS] {
+            for point in [
+                vk::PipelineBindPoint::COMPUTE,
+                vk::PipelineBindPoint::GRAPHICS,
+                vk::PipelineBindPoint::RAY_TRACING_KHR,
+            ] {
                 self.device.cmd_bind_descriptor_sets(self.commands, point, layout, 0, &sets, &[]);
             }
         }
@@ -124,12 +129,15 @@ impl Run {
         if matches!(resource.kind, Kind::Sampler | Kind::Combined) {
             images[0].sampler = self.sampler(resource)?;
         }
+        let scenes = [if resource.kind == Kind::Scene { self.scene(&bytes)? } else { Default::default() }];
+        let mut scenes = vk::WriteDescriptorSetAccelerationStructureKHR::default().acceleration_structures(&scenes);
         let write = (vk::WriteDescriptorSet::default().dst_set(set).dst_binding(resource.slot.binding))
             .dst_array_element(resource.slot.element)
             .descriptor_type(descriptor_type(resource.kind))
             .buffer_info(&buffers)
             .image_info(&images)
             .texel_buffer_view(&views);
+        let write = if resource.kind == Kind::Scene { write.push_next(&mut scenes) } else { write };
         // SAFETY: see `Run`.
         unsafe { self.device.update_descriptor_sets(&[write], &[]) };
         Ok(())
@@ -147,7 +155,11 @@ impl Run {
         if bytes.is_empty() {
             return Err("a buffer needs values, such as `0*16`".into());
         }
-        let usage = vk::BufferUsageFlags::from_raw(0xFF) | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
+        let usage = vk::BufferUsageFlags::from_raw(0xFF)
+            | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS
+            | vk::BufferUsageFlags::SHADER_BINDING_TABLE_KHR
+            | vk::BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR
+            | vk::BufferUsageFlags::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
         let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage);
         let buffer = create!(self, create_buffer, destroy_buffer, info);
         // SAFETY: see `Run`. The memory is at least as long as `bytes`.

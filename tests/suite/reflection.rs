@@ -35,7 +35,11 @@ fn descriptors_have_vulkans_kinds() {
         RaytracingAccelerationStructure scene;
         void main() {}",
     );
-    let found: Vec<_> = reflection.descriptors.iter().map(|it| (it.set, it.binding, &*it.name, it.kind, it.count, it.writable)).collect();
+    let found: Vec<_> = reflection
+        .descriptors
+        .iter()
+        .map(|it| (it.set, it.binding, &*it.name, it.kind, it.count, it.writable))
+        .collect();
     assert_eq!(
         found,
         [
@@ -73,14 +77,22 @@ fn each_entry_point_lists_what_it_still_uses() {
         float4 place(float3 ignored : NORMAL, float3 at : POSITION1) : SV_Position { return float4(at + push.shift, first[0]); }"#,
     );
     let [count, place] = &reflection.entry_points[..] else { panic!("{reflection:?}") };
-    assert_eq!(reflection.descriptors.iter().map(|it| (&*it.name, it.binding)).collect::<Vec<_>>(), [("first", 1), ("second", 2)]);
-    assert_eq!((count.stage, count.workgroup_size, &count.descriptors[..]), (Stage::Compute, Some([None, Some(2), Some(1)]), &[1][..]));
+    assert_eq!(
+        reflection.descriptors.iter().map(|it| (&*it.name, it.binding)).collect::<Vec<_>>(),
+        [("first", 1), ("second", 2)]
+    );
+    assert_eq!(
+        (count.stage, count.workgroup_size, &count.descriptors[..]),
+        (Stage::Compute, Some([None, Some(2), Some(1)]), &[1][..])
+    );
     assert_eq!((place.stage, place.workgroup_size, &place.descriptors[..]), (Stage::Vertex, None, &[0][..]));
-    let inputs: Vec<_> = place.inputs.iter().map(|it| (&*it.name, &*it.semantic, &*it.hlsl_type, it.location)).collect();
+    let inputs: Vec<_> =
+        place.inputs.iter().map(|it| (&*it.name, &*it.semantic, &*it.hlsl_type, it.location)).collect();
     assert_eq!(inputs, [("at", "POSITION1", "float3", Some(1))]);
     assert_eq!(place.outputs[0].builtin.as_deref(), Some("Position"));
     assert_eq!(offsets(&reflection.push_constants.as_ref().unwrap().contents), [("scale", 0), ("shift", 4)]);
-    let constants: Vec<_> = reflection.specialization_constants.iter().map(|it| (&*it.name, it.id, it.scalar, it.default_bits)).collect();
+    let constants: Vec<_> =
+        reflection.specialization_constants.iter().map(|it| (&*it.name, it.id, it.scalar, it.default_bits)).collect();
     assert_eq!(constants, [("width", 7, ScalarType::U32, 16)]);
 }
 
@@ -161,16 +173,23 @@ fn run(command: &mut Command) {
 fn host_structs_compile_under_every_layout() {
     for layout in ["relaxed", "gl", "dx", "scalar"] {
         let flag = if layout == "relaxed" { String::new() } else { format!("-fvk-use-{layout}-layout") };
-        let reflection = reflect(&format!("-T ps_6_2 -enable-16bit-types -fspv-preserve-bindings {flag}"), AWKWARD_BUFFERS);
+        let reflection =
+            reflect(&format!("-T ps_6_2 -enable-16bit-types -fspv-preserve-bindings {flag}"), AWKWARD_BUFFERS);
         let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("host-{layout}"));
         std::fs::create_dir_all(&folder).unwrap();
         let scene = reflection.descriptors[1].contents.as_ref().unwrap();
         let after = offsets(scene)[1].1;
-        let rust = format!("{}const _: () = assert!(core::mem::offset_of!(Scene, after_weights) == {after});", reflection.rust_structs());
+        let rust = format!(
+            "{}const _: () = assert!(core::mem::offset_of!(Scene, after_weights) == {after});",
+            reflection.rust_structs()
+        );
         std::fs::write(folder.join("host.rs"), rust).unwrap();
         std::fs::write(folder.join("host.h"), reflection.c_structs()).unwrap();
-        std::fs::write(folder.join("use.c"), "#include \"host.h\"\nScene scene; n_Light light; Globals globals;\n").unwrap();
-        run(Command::new("rustc").current_dir(&folder).args("--edition 2024 --crate-type lib --emit metadata -Dwarnings host.rs".split(' ')));
+        std::fs::write(folder.join("use.c"), "#include \"host.h\"\nScene scene; n_Light light; Globals globals;\n")
+            .unwrap();
+        run(Command::new("rustc")
+            .current_dir(&folder)
+            .args("--edition 2024 --crate-type lib --emit metadata -Dwarnings host.rs".split(' ')));
         for language in ["-xc -std=c11", "-xc++ -std=c++11"] {
             let flags = format!("{language} -Wall -Wextra -pedantic -Werror -fsyntax-only use.c");
             run(Command::new("cc").current_dir(&folder).args(flags.split(' ')));
