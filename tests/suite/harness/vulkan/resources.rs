@@ -109,6 +109,7 @@ impl Run {
         let mut buffers = [vk::DescriptorBufferInfo::default().range(vk::WHOLE_SIZE)];
         let mut images = [vk::DescriptorImageInfo::default().image_layout(vk::ImageLayout::GENERAL)];
         let mut views = [vk::BufferView::null()];
+        let scenes = [if resource.kind == Kind::Scene { self.scene(&bytes)? } else { Default::default() }];
         if matches!(resource.kind, Kind::Buffer | Kind::Uniform | Kind::Texels | Kind::RwTexels) {
             let storage = self.buffer(&bytes)?;
             buffers[0].buffer = storage.buffer;
@@ -129,7 +130,6 @@ impl Run {
         if matches!(resource.kind, Kind::Sampler | Kind::Combined) {
             images[0].sampler = self.sampler(resource)?;
         }
-        let scenes = [if resource.kind == Kind::Scene { self.scene(&bytes)? } else { Default::default() }];
         let mut scenes = vk::WriteDescriptorSetAccelerationStructureKHR::default().acceleration_structures(&scenes);
         let write = (vk::WriteDescriptorSet::default().dst_set(set).dst_binding(resource.slot.binding))
             .dst_array_element(resource.slot.element)
