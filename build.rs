@@ -1,6 +1,47 @@
-//! Generates the parser from `grammar/`.
+//! Generates the parser from `grammar/`, and links the optimized command statically where that is possible.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::{env, fs, io};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let out_dir = std::env::var("OUT_DIR")?;
-    lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(out_dir).emit_rerun_directives(true).process()
+    let out_dir = PathBuf::from(env::var("OUT_DIR")?);
+    lalrpop::Configuration::new().set_in_dir("grammar").set_out_dir(&out_dir).emit_rerun_directives(true).process()?;
+    println!("cargo::rerun-if-env-changed=HLSPV_DYNAMIC");
+    if env::var("PROFILE")? == "release" && env::var_os("HLSPV_DYNAMIC").is_none() && has_static_glibc() {
+        link_statically(&out_dir)?;
+    }
+    Ok(())
+}
+
+/// Whether this is a plain native build for Linux, whose C compiler can link a static program.
+fn has_static_glibc() -> bool {
+    let target = env::var("TARGET").unwrap_or_default();
+    let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+    let is_plain =
+        env::var_os("RUSTC_LINKER").is_none() && !["link", "crt-static", "-Z"].iter().any(|flag| flags.contains(flag));
+    let has_archive = |name: &&str| {
+        let found = Command::new("cc").arg(format!("-print-file-name={name}")).output();
+        found.is_ok_and(|found| found.stdout.starts_with(b"/"))
+    };
+    is_plain
+        && target.ends_with("-linux-gnu")
+        && env::var("HOST") == Ok(target)
+        && ["libc.a", "libm.a", "libgcc_eh.a"].iter().all(has_archive)
+}
+
+/// Loading shared libraries costs as much as compiling a small shader. Cargo cannot ask for `crt-static` for one
+/// binary, so linker scripts stand in for the shared libraries that rustc names.
+fn link_statically(out_dir: &Path) -> io::Result<()> {
+    for library in ["c", "m", "dl", "rt", "util", "pthread", "gcc_s"] {
+        let own = if library == "gcc_s" { "gcc_eh" } else { library };
+        fs::write(
+            out_dir.join(format!("lib{library}.so")),
+            format!("GROUP(-l:lib{own}.a -l:libgcc_eh.a -l:libgcc.a)"),
+        )?;
+    }
+    for argument in [&format!("-L{}", out_dir.display()), "-static", "-no-pie"] {
+        println!("cargo::rustc-link-arg-bins={argument}");
+    }
+    Ok(())
 }

@@ -4,6 +4,8 @@ mod arguments;
 mod compile;
 mod files;
 mod formats;
+#[cfg(target_os = "linux")]
+mod heap;
 mod render;
 
 use std::process::ExitCode;
@@ -21,5 +23,7 @@ fn main() -> ExitCode {
 fn run() -> Result<ExitCode, Failure> {
     let args = arguments::read()?;
     // Subcommands go here; anything else is a compile.
+    #[cfg(target_os = "linux")]
+    heap::switch_on();
     compile::run(&args)
 }
