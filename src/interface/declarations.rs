@@ -26,12 +26,23 @@ pub(super) fn inline_decoration(program: &Program, declared: &Declared, kind: sp
 }
 
 impl Context<'_, '_> {
+    fn is_builtin_input(&self, builtin: Option<u32>) -> bool {
+        let input =
+            |variable: &Variable| self.program.attribute(variable.declared.attributes, AttributeKind::ExtBuiltinInput);
+        self.program
+            .variables
+            .iter()
+            .filter_map(|(_, variable)| input(variable))
+            .any(|it| self.program.integer(it, 0) == builtin)
+    }
+
     /// `push_constant` is where the program's push constant block was declared, if one has been.
     pub(super) fn check_global(&mut self, variable: &Variable, push_constant: &mut Option<Span>) {
         let (program, declared) = (self.program, &variable.declared);
         let resource = resource_of(program, declared.ty);
         if let Some(object) = resource.filter(|object| matches!(object.kind, ObjectKind::Image(..)))
             && texel_components(program, object.element).0 == Scalar::F16
+            && self.options.target_env != crate::options::TargetEnv::Universal1_5
         {
             let message = "Vulkan has no images of 16-bit floats; use `float` and convert what is read";
             self.diagnostics.error(Code::InvalidType, declared.span, message);
@@ -87,6 +98,9 @@ impl Context<'_, '_> {
                 }
                 AttributeKind::ExtBuiltinOutput if has(AttributeKind::ExtBuiltinInput) => {
                     (attribute.span, "cannot be used together with `vk::ext_builtin_input`")
+                }
+                AttributeKind::ExtBuiltinOutput if self.is_builtin_input(program.integer(attribute, 0)) => {
+                    (attribute.span, "names a built-in that is also declared as an input")
                 }
                 AttributeKind::ExtBuiltinInput | AttributeKind::ExtBuiltinOutput if !is_static => {
                     (declared.span, "needs a `static` variable")

@@ -115,6 +115,10 @@ impl Signature {
         if let Some(id) = function.patch_constant_function.filter(|_| stage == Stage::Hull) {
             builder.signature.patch_constants = builder.function(&program[id], Ports::PATCH_IN, Ports::PATCH_OUT, None);
         }
+        let is_point_id = |variable: &StageVariable| variable.builtin == Some(BuiltIn::InvocationId);
+        if stage == Stage::Hull && !builder.signature.variables.iter().any(is_point_id) {
+            builder.error(function.declared.span, "a hull shader needs an input with `SV_OutputControlPointID`");
+        }
         builder.share_distances();
         let mut signature = builder.signature;
         for is_output in [false, true] {
@@ -459,7 +463,12 @@ impl<'a> Builder<'a, '_, '_> {
             return flags;
         }
         let smooth = Modifiers::LINEAR | Modifiers::CENTROID | Modifiers::NOPERSPECTIVE | Modifiers::SAMPLE;
-        if scalar.is_some_and(|scalar| !scalar.is_float() || scalar == Scalar::F64 && port == Ports::PIXEL_IN) {
+        // Only a pixel shader's input must be flat. DXC leaves arrays and `out` parameters as they are declared.
+        let is_exempt = port != Ports::PIXEL_IN
+            && (modifiers.contains(Modifiers::OUT) || self.context.program.array_element(variable.ty) != variable.ty);
+        if !is_exempt
+            && scalar.is_some_and(|scalar| !scalar.is_float() || scalar == Scalar::F64 && port == Ports::PIXEL_IN)
+        {
             if modifiers.intersects(smooth) {
                 self.error(variable.declared.span, "only floats can be interpolated");
             }

@@ -69,7 +69,8 @@ impl Lowering<'_> {
             Leaf { name: self.interner.resolve(global.name).into(), ty: global.ty, declarations: [global; 2] };
         loop {
             match self.program.ty(leaf.ty) {
-                Type::Array(element, _) if self.bindings.is_split(leaf.ty) => {
+                Type::Array(..) if self.bindings.is_split(leaf.ty) => {
+                    let element = self.program.array_element(leaf.ty);
                     let each = self.bindings.resource_count(element).max(1);
                     leaf.name += &format!("[{}]", skipped / each);
                     (leaf.ty, skipped) = (element, skipped % each);

@@ -79,6 +79,10 @@ impl Lowering<'_> {
         if !self.is_in(Stage::Amplification, "DispatchMesh") {
             return;
         }
+        let storage = self.pointer(&payload).and_then(|pointer| self.b.as_pointer(self.b.type_of(pointer)));
+        if !matches!(storage, Some((StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT, _))) {
+            return self.error(Code::InvalidIntrinsic, "the payload of `DispatchMesh` must be `groupshared`");
+        }
         let semantics = spv::MemorySemantics::ACQUIRE_RELEASE | spv::MemorySemantics::WORKGROUP_MEMORY;
         let barrier = [spv::Scope::Workgroup as u32, spv::Scope::Workgroup as u32, semantics.bits()]
             .map(|word| self.b.const_u32(word));
