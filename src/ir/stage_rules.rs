@@ -13,7 +13,8 @@ use crate::diagnostic::{Code, Diagnostics};
 type Stages = (&'static [ExecutionModel], &'static str);
 
 const PIXEL: Stages = (&[Fragment], "pixel shaders");
-const QUADS: Stages = (&[Fragment], "pixel shaders, and in compute and mesh shaders whose threads form quads");
+const QUADS: Stages =
+    (&[Fragment], "pixel shaders, or where `numthreads` is a row of a multiple of four or is even in x and y");
 const GROUPS: Stages = (&[GLCompute, MeshEXT, MeshNV, TaskEXT, TaskNV], "compute, mesh and amplification shaders");
 const PATCHES_AND_GROUPS: Stages = (
     &[GLCompute, MeshEXT, MeshNV, TaskEXT, TaskNV, TessellationControl],

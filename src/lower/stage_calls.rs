@@ -20,7 +20,7 @@ impl Lowering<'_> {
     /// Outside pixel shaders, derivatives need the workgroup to be divided into quads.
     pub(super) fn use_derivatives(&mut self) {
         let Some(size) = self.entry.workgroup_size else { return };
-        if self.stage() != Stage::Compute && !interface::uses_ext_mesh(self.options) {
+        if !matches!(self.stage(), Stage::Compute | Stage::Node) && !interface::uses_ext_mesh(self.options) {
             return;
         }
         let mode = match size.map(|count| self.b.as_u32(count)) {
@@ -28,11 +28,8 @@ impl Lowering<'_> {
             [x, y, _] if [x, y].iter().flatten().all(|count| count % 2 == 0) => {
                 spv::ExecutionMode::DerivativeGroupQuadsKHR
             }
-            _ => {
-                let message =
-                    "derivatives need `numthreads` to be a row of a multiple of four, or even in both x and y";
-                return self.error(Code::WrongStage, message);
-            }
+            // A derivative that survives the optimizer is reported then.
+            _ => return,
         };
         self.add_mode(ExecutionMode::new(mode, &[]));
     }
