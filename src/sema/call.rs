@@ -223,7 +223,10 @@ impl Checker<'_> {
             }
             arguments.push(if !parameter.modifiers.contains(Modifiers::OUT) {
                 self.convert(argument, parameter.ty)
-            } else if self.require_writable(argument) {
+            } else if parameter.modifiers.contains(Modifiers::IN) && self.is_lendable(argument) {
+                let parts = self.list(&[argument]);
+                self.add(ExprKind::Construct(parts), self.type_of(argument), self.span_of(argument))
+            } else if self.context.unevaluated || self.require_writable(argument) {
                 argument
             } else {
                 self.invalid()

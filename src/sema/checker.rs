@@ -193,7 +193,8 @@ impl<'a> Checker<'a> {
     pub fn mark_instantiation(&mut self, first: usize, span: Span, what: &str) {
         const LONGEST_TRAIL: usize = 8;
         for diagnostic in self.diagnostics.since(first) {
-            if !span.is_none() && diagnostic.span != span {
+            if !span.is_none() && diagnostic.span != span && diagnostic.labels.last().is_none_or(|last| last.0 != span)
+            {
                 diagnostic.labels.truncate(LONGEST_TRAIL - 1);
                 diagnostic.labels.push((span, format!("in `{what}`, instantiated here")));
             }

@@ -223,6 +223,10 @@ impl Checker<'_> {
                 ty = TypeId::shaped(scalar, shape);
                 self.convert(condition, TypeId::shaped(Scalar::Bool, shape))
             }
+            // HLSL 202x follows C++ here, and converts the condition as it would any argument.
+            _ if self.since_202x() && matches!(self.program.ty(ty), Type::Scalar(_)) => {
+                self.convert(condition, TypeId::BOOL)
+            }
             _ => self.scalar_condition(condition, "?:", "select(condition, a, b)"),
         };
         if self.type_of(condition).is_error() {

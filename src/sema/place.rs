@@ -28,6 +28,13 @@ impl Checker<'_> {
         self.obstacle(expr).is_none()
     }
 
+    /// Whether an `inout` parameter takes a copy of this, since it cannot be written. Libraries use `inout` to spare
+    /// copies of structs, and DXC lets uniforms and temporaries through.
+    pub(super) fn is_lendable(&self, expr: ExprId) -> bool {
+        self.is_class(expr)
+            && matches!(self.obstacle(expr), Some(Obstacle::Uniform(_) | Obstacle::ReadOnly(_) | Obstacle::NotAPlace))
+    }
+
     /// Reports why an expression cannot be written, if it cannot.
     pub(super) fn require_writable(&mut self, expr: ExprId) -> bool {
         let Some(obstacle) = self.obstacle(expr) else { return true };

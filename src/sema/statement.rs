@@ -259,7 +259,7 @@ impl Checker<'_> {
             self.error(
                 Code::InvalidStatement,
                 span,
-                format!("this function must return a `{}`", self.type_name(wanted)),
+                format!("this function must return a value of type `{}`", self.type_name(wanted)),
             );
         }
         self.emit(StmtKind::Return(value), span);

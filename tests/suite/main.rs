@@ -2,4 +2,5 @@
 
 mod harness;
 mod reflection;
+mod inline_operands;
 mod shaders;

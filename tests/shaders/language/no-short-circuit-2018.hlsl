@@ -1,0 +1,22 @@
+// Before HLSL 2021, `&&`, `||` and `?:` evaluate everything, component by component.
+// flags: -T cs_6_0 -HV 2018
+// flags: -T cs_6_0 -HV 2016
+// buffer 0: 0*6
+// buffer 1: i32 0 1 2 3 4 5 6 7 8 9
+// expect 0: i32 0 1 2 3 7 5
+RWStructuredBuffer<int> results : register(u0);
+RWStructuredBuffer<int> n : register(u1);
+
+static int calls;
+bool touch() { calls++; return true; }
+
+[numthreads(1, 1, 1)]
+void main() {
+    results[0] = n[0] && touch();
+    results[1] = n[1] || touch();
+    results[2] = n[1] ? 2 : touch();
+    results[3] = calls;
+    int2 chosen = int2(n[1], n[0]) ? int2(7, 8) : 5;
+    results[4] = chosen.x;
+    results[5] = chosen.y;
+}
