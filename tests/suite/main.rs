@@ -1,6 +1,6 @@
 //! Every test that uses the compiler from outside, in one binary so that it links once. See `docs/testing.md`.
 
 mod harness;
-mod reflection;
 mod inline_operands;
+mod reflection;
 mod shaders;
