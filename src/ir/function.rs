@@ -273,6 +273,27 @@ impl Function {
         }
     }
 
+    /// The variable or other pointer that an access chain starts from.
+    pub fn root_of(&self, mut pointer: Value) -> Value {
+        while let Value::Inst(id) = pointer
+            && self.insts[id].op == Op::AccessChain
+            && let Some(base) = self.values_of(id).next()
+        {
+            pointer = base;
+        }
+        pointer
+    }
+
+    /// If all that this construct does is to jump away or not: its condition, the value on which it jumps, and
+    /// the empty arm that has the jump.
+    pub fn conditional_jump(&self, id: ConstructId) -> Option<(Value, bool, BlockId)> {
+        let ConstructKind::If { condition, then, otherwise } = self.constructs[id].kind else { return None };
+        let stays = |arm: BlockId| self.blocks[arm].jump == Jump::Exit(id);
+        let is_bare = self.blocks[then].nodes.is_empty() && self.blocks[otherwise].nodes.is_empty();
+        (is_bare && self.constructs[id].results.is_empty() && stays(then) != stays(otherwise))
+            .then(|| (condition, stays(otherwise), if stays(then) { otherwise } else { then }))
+    }
+
     pub fn is_defined(&self) -> bool {
         !self.blocks.is_empty()
     }

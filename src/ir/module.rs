@@ -183,6 +183,12 @@ impl Module {
         FunctionId(self.functions.len() as u32 - 1)
     }
 
+    /// The functions that are there for their own sake: entry points and exports.
+    pub fn roots(&self) -> impl Iterator<Item = FunctionId> + '_ {
+        let is_root = |function: &Function| function.entry.is_some() || function.linkage.is_some() && function.is_defined();
+        (0..self.functions.len() as u32).map(FunctionId).filter(move |&id| is_root(&self.functions[id]))
+    }
+
     pub fn require_capability(&mut self, capability: spv::Capability) {
         self.capabilities.push(capability as u32);
     }

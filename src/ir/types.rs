@@ -271,6 +271,27 @@ impl Module {
         }
     }
 
+    pub fn is_float(&self, ty: Type) -> bool {
+        matches!(self.types[self.scalar_of(ty)], TypeKind::Float { .. })
+    }
+
+    /// The widths of all the numbers in a type, or-ed together. A pointer has 64 bits.
+    pub fn scalar_widths(&self, ty: Type) -> u32 {
+        match &self.types[self.scalar_of(self.without_arrays(ty))] {
+            TypeKind::Int { width, .. } | TypeKind::Float { width } => *width,
+            TypeKind::Pointer { .. } => 64,
+            TypeKind::Struct(definition) => definition.members.iter().fold(0, |all, m| all | self.scalar_widths(m.ty)),
+            _ => 0,
+        }
+    }
+
+    /// Whether a global of this class and type is a storage buffer or an array of them, in either spelling.
+    pub fn is_storage_buffer(&self, storage: StorageClass, ty: Type) -> bool {
+        let is_marked = |block: &StructType| Decoration::find(&block.decorations, spv::Decoration::BufferBlock).is_some();
+        storage == StorageClass::StorageBuffer
+            || storage == StorageClass::Uniform && self.as_struct(self.without_arrays(ty)).is_some_and(is_marked)
+    }
+
     /// The size of a vector; 1 for any other type.
     pub fn lanes(&self, ty: Type) -> u32 {
         if let TypeKind::Vector { count, .. } = self.types[ty] { count } else { 1 }

@@ -1,0 +1,7 @@
+//! Binary SPIR-V.
+
+mod text;
+mod write;
+
+pub(crate) use text::disassemble;
+pub(crate) use write::write;
