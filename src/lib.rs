@@ -5,10 +5,12 @@ mod interface;
 mod ir;
 mod limits;
 mod lower;
+mod opt;
 mod options;
 pub mod reflect;
 mod sema;
 mod source;
+mod spirv;
 mod syntax;
 
 pub use diagnostic::{Label, Location, Report as Diagnostic, Severity};

@@ -50,3 +50,15 @@ pub(crate) const STAGE_VARIABLES: usize = 4096;
 
 /// Members in all the buffers that reflection describes, counting a struct's each time that it occurs.
 pub(crate) const REFLECTED_MEMBERS: usize = 1 << 20;
+
+/// Instructions that the optimizer visits for one entry point, once for each inlined or unrolled copy.
+pub(crate) const OPTIMIZER_STEPS: usize = 1 << 24;
+
+/// Inlined calls and blocks nested in each other.
+pub(crate) const INLINING_DEPTH: usize = 8192;
+
+/// Iterations of an `[unroll]` loop. One with more stays a loop.
+pub(crate) const UNROLLED_ITERATIONS: usize = 4096;
+
+/// Instructions that unrolling one loop may make. One that needs more stays a loop.
+pub(crate) const UNROLLED_INSTRUCTIONS: usize = 1 << 19;

@@ -74,11 +74,16 @@ impl Effect {
 
 impl Function {
     pub fn effect(&self, id: InstId) -> Effect {
-        let opcode = self.insts[id].opcode;
+        Effect::of_inst(self.insts[id].opcode, self.operands_of(id))
+    }
+}
+
+impl Effect {
+    pub fn of_inst(opcode: u16, operands: &[Operand]) -> Effect {
         if opcode != Op::ExtInst as u16 {
             return Effect::of(opcode);
         }
-        let &[Operand::Text(StringId::GLSL_STD_450), Operand::Literal(number), ..] = self.operands_of(id) else {
+        let &[Operand::Text(StringId::GLSL_STD_450), Operand::Literal(number), ..] = operands else {
             return Effect::Writes;
         };
         match Glsl::from_u32(number) {

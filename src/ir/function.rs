@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{BlockId, ConstructId, GlobalId, Glsl, InstId, Notes, NotesId, Op, Operand, StringId, Type, Value, spv};
+use super::{BlockId, ConstructId, FunctionId, GlobalId, Glsl, InstId, Notes, NotesId, Op, Operand, StringId, Type, Value, spv};
 use crate::source::Span;
 
 /// A value is visible after its definition in its own block and in the blocks nested there. It leaves
@@ -228,6 +228,28 @@ impl Function {
         function
     }
 
+    /// This function without its body.
+    pub fn declaration(&self) -> Function {
+        let mut function = Function {
+            return_notes: self.return_notes,
+            notes: self.notes.clone(),
+            entry: self.entry.clone(),
+            noinline: self.noinline,
+            linkage: self.linkage,
+            ..Function::new(self.name, &[], self.return_type, self.span)
+        };
+        function.params = self.params.iter().map(|&param| function.add_inst(self.insts[param], [])).collect();
+        function
+    }
+
+    /// Makes an instruction another one, which its users then use.
+    pub fn rewrite(&mut self, id: InstId, op: Op, operands: &[Operand]) {
+        let inst = &mut self.insts[id];
+        (inst.op, inst.opcode) = (op, op as u16);
+        (inst.first_operand, inst.operand_count) = (self.operands.len() as u32, operands.len() as u32);
+        self.operands.extend_from_slice(operands);
+    }
+
     /// Stores an instruction, without placing it in a block.
     pub fn add_inst(&mut self, mut inst: Inst, operands: impl IntoIterator<Item = Operand>) -> InstId {
         inst.first_operand = self.operands.len() as u32;
@@ -292,6 +314,47 @@ impl Function {
         let is_bare = self.blocks[then].nodes.is_empty() && self.blocks[otherwise].nodes.is_empty();
         (is_bare && self.constructs[id].results.is_empty() && stays(then) != stays(otherwise))
             .then(|| (condition, stays(otherwise), if stays(then) { otherwise } else { then }))
+    }
+
+    /// The constructs that lie directly in a block.
+    pub fn constructs_in(&self, block: BlockId) -> impl Iterator<Item = ConstructId> + '_ {
+        self.blocks[block].nodes.iter().filter_map(|&node| if let Node::Construct(id) = node { Some(id) } else { None })
+    }
+
+    /// The blocks of the body, each before those nested in it.
+    pub fn block_order(&self) -> Vec<BlockId> {
+        self.with_nested(if self.is_defined() { vec![BlockId::BODY] } else { Vec::new() })
+    }
+
+    /// The blocks of a construct, at any depth.
+    pub fn blocks_within(&self, construct: ConstructId) -> Vec<BlockId> {
+        self.with_nested(self.constructs[construct].blocks().into_vec())
+    }
+
+    fn with_nested(&self, mut blocks: Vec<BlockId>) -> Vec<BlockId> {
+        let mut visited = 0;
+        while let Some(&block) = blocks.get(visited) {
+            blocks.extend(self.constructs_in(block).flat_map(|construct| self.constructs[construct].blocks()));
+            visited += 1;
+        }
+        blocks
+    }
+
+    pub fn has_jump_within(&self, construct: ConstructId, jump: Jump) -> bool {
+        self.constructs[construct].blocks().into_iter().any(|block| {
+            self.blocks[block].jump == jump || self.constructs_in(block).any(|inner| self.has_jump_within(inner, jump))
+        })
+    }
+
+    /// The instructions in the blocks of the body, in no useful order.
+    pub fn placed_insts(&self) -> impl Iterator<Item = InstId> + '_ {
+        let nodes = self.block_order().into_iter().flat_map(|block| &self.blocks[block].nodes);
+        nodes.filter_map(|&node| if let Node::Inst(id) = node { Some(id) } else { None })
+    }
+
+    pub fn callees(&self) -> impl Iterator<Item = FunctionId> + '_ {
+        let operands = self.placed_insts().flat_map(|id| self.operands_of(id));
+        operands.filter_map(|&operand| if let Operand::Function(callee) = operand { Some(callee) } else { None })
     }
 
     pub fn is_defined(&self) -> bool {

@@ -372,6 +372,15 @@ impl Module {
         matches!(self.types[ty], Image(_) | Sampler | SampledImage { .. } | AccelerationStructure)
     }
 
+    /// Whether Vulkan lets no variable, phi or composite hold this: a handle, a ray query or a logical pointer.
+    pub fn is_resource(&self, ty: Type) -> bool {
+        match self.types[ty] {
+            TypeKind::Pointer { storage, .. } => storage != StorageClass::PhysicalStorageBuffer,
+            TypeKind::RayQuery => true,
+            _ => self.is_handle(ty),
+        }
+    }
+
     /// The type that an access chain reaches from `ty`.
     pub fn indexed_type(&self, ty: Type, indices: &[Value]) -> Type {
         indices.iter().fold(ty, |ty, &index| {

@@ -85,6 +85,14 @@ impl Writer<'_> {
         if self.debug.is_on && self.debug_inst(body, id) {
             return;
         }
+        if inst.op == Op::CopyObject
+            && inst.notes == NotesId::NONE
+            && !inst.flags.contains(Flags::NON_UNIFORM)
+            && let Some(value) = function.values_of(id).next()
+        {
+            body.ids[id.index()] = self.value_id(body, value);
+            return;
+        }
         let mut words = std::mem::take(&mut body.words);
         words.clear();
         let is_void = inst.ty == Type::VOID;
@@ -124,13 +132,16 @@ impl Writer<'_> {
         if inst.notes != NotesId::NONE {
             self.write_notes(result, &self.module.notes[inst.notes].clone());
         }
-        if !inst.flags.is_empty() && result != 0 {
+        if result != 0 {
             self.decorate_flags(function, id, result);
         }
     }
 
-    fn decorate_flags(&mut self, function: &Function, id: InstId, result: Id) {
+    pub(super) fn decorate_flags(&mut self, function: &Function, id: InstId, result: Id) {
         let inst = &function.insts[id];
+        if inst.flags.is_empty() {
+            return;
+        }
         let decorations = &self.module.notes[inst.notes].decorations;
         let arithmetic = (Op::SNegate as u16..=Op::Dot as u16).contains(&inst.opcode) || function.as_glsl(id).is_some();
         let contracts = arithmetic && self.module.is_float(inst.ty);

@@ -219,11 +219,16 @@ impl Writer<'_> {
         self.begin_label(body, header);
         // Where each phi's second pair of operands is, to be filled in once the back edge is known.
         let mut gaps = Vec::new();
-        for (&param, &value) in function.blocks[first].params.iter().zip(&function.blocks[first].entry_args) {
+        let carried = function.blocks[first].entry_args.iter().zip(&function.blocks[continuing].args);
+        for (&param, (&value, &back)) in function.blocks[first].params.iter().zip(carried) {
+            if back == Value::Inst(param) || back == value {
+                body.ids[param.index()] = self.value_id(body, value);
+                continue;
+            }
             let words = [self.type_id(function.insts[param].ty), self.new_id(), self.value_id(body, value), before, 0, 0];
             body.ids[param.index()] = words[1];
             self.code.add(Op::Phi, &words);
-            gaps.push(self.code.words.len() - 2);
+            gaps.push((self.code.words.len() - 2, back));
         }
         let control = match function.constructs[id].hint {
             Hint::Unroll => spv::LoopControl::UNROLL,
@@ -240,7 +245,7 @@ impl Writer<'_> {
         let outer = std::mem::replace(&mut body.flow.repeat, Join::new(header));
         self.write_block(body, continuing);
         body.flow.repeat = outer;
-        for (gap, &value) in gaps.into_iter().zip(&function.blocks[continuing].args) {
+        for (gap, value) in gaps {
             self.code.words[gap] = self.value_id(body, value);
             self.code.words[gap + 1] = body.flow.label;
         }
@@ -301,6 +306,7 @@ impl Writer<'_> {
                 Some(_) => {
                     (words[0], words[1]) = (self.type_id(ty), self.new_id());
                     self.code.add(Op::Phi, &words);
+                    self.decorate_flags(function, param, words[1]);
                     words[1]
                 }
                 None => {

@@ -3,7 +3,7 @@
 use super::{Id, Writer, section};
 use crate::diagnostic::Code;
 use crate::ir::{
-    ConstId, ConstantKind, Decoration, GlobalId, Notes, Op, Operand, Scalar, ScalarKind, StorageClass, StringId,
+    ConstId, ConstantKind, Decoration, Global, GlobalId, Notes, Op, Operand, Scalar, ScalarKind, StorageClass, StringId,
     StructType, Type, TypeKind, Value, spv,
 };
 
@@ -76,7 +76,7 @@ impl Writer<'_> {
                 self.open_structs -= 1;
                 (Op::TypeStruct, words)
             }
-            TypeKind::Pointer { storage, pointee } => (Op::TypePointer, vec![0, storage.0, self.type_id(pointee)]),
+            TypeKind::Pointer { storage, pointee } => (Op::TypePointer, vec![0, self.spelled(storage).0, self.type_id(pointee)]),
             TypeKind::Image(image) => {
                 let (element, dim, format) = (self.type_id(image.sampled_type), image.dim as u32, image.format as u32);
                 let (arrayed, multisampled) = (image.arrayed.into(), image.multisampled.into());
@@ -103,7 +103,7 @@ impl Writer<'_> {
             TypeKind::Array { stride: Some(stride), .. } | TypeKind::RuntimeArray { stride: Some(stride), .. } => {
                 self.decorate(id, spv::Decoration::ArrayStride, &[stride]);
             }
-            TypeKind::Struct(ref definition) => self.annotate_struct(id, definition),
+            TypeKind::Struct(ref definition) => self.annotate_struct(id, ty, definition),
             _ => {}
         }
         if let Some(notes) = self.module.type_notes.get(&ty).cloned() {
@@ -111,7 +111,7 @@ impl Writer<'_> {
         }
     }
 
-    fn annotate_struct(&mut self, id: Id, definition: &StructType) {
+    fn annotate_struct(&mut self, id: Id, ty: Type, definition: &StructType) {
         self.name(id, definition.name);
         for (index, member) in (0..).zip(&definition.members) {
             if let Some(name) = member.name {
@@ -121,9 +121,22 @@ impl Writer<'_> {
                 self.write_decoration(id, Some(index), decoration);
             }
         }
+        let holds_it = |global: &Global| {
+            global.storage == StorageClass::StorageBuffer && self.module.without_arrays(global.ty) == ty
+        };
+        let is_old_buffer = self.version < 3 && !definition.decorations.is_empty() && self.module.globals.iter().any(holds_it);
         for decoration in &definition.decorations {
-            self.write_decoration(id, None, decoration);
+            if is_old_buffer && decoration.kind == spv::Decoration::Block as u32 {
+                self.decorate(id, spv::Decoration::BufferBlock, &[]);
+            } else {
+                self.write_decoration(id, None, decoration);
+            }
         }
+    }
+
+    /// Before SPIR-V 1.3, a storage buffer is a `Uniform` whose struct is a `BufferBlock`.
+    pub(super) fn spelled(&self, storage: StorageClass) -> StorageClass {
+        if storage == StorageClass::StorageBuffer && self.version < 3 { StorageClass::Uniform } else { storage }
     }
 
     /// The id of a function type, given those of its result and parameters.
@@ -225,7 +238,7 @@ impl Writer<'_> {
         let definition = self.module.globals[global].clone();
         let outer = self.span;
         self.span = definition.span.or(outer);
-        let mut words = vec![self.type_id(definition.pointer_type), 0, definition.storage.0];
+        let mut words = vec![self.type_id(definition.pointer_type), 0, self.spelled(definition.storage).0];
         words.extend(definition.initializer.map(|value| self.module_value_id(value)));
         let id = self.new_id();
         words[1] = id;

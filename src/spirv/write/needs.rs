@@ -130,6 +130,7 @@ impl Writer<'_> {
     }
 
     fn need_for_storage_class(&mut self, storage: StorageClass) {
+        let storage = self.spelled(storage);
         if self.features.looked_up.insert((Op::TypePointer, storage.0)) {
             self.need_enumerant(spv::StorageClass::from_u32(storage.0).map(Enumerant::StorageClass));
         }
@@ -146,7 +147,7 @@ impl Writer<'_> {
         let [for_8, for_16] = match storage {
             _ if self.module.is_storage_buffer(storage, ty) || storage == StorageClass::PhysicalStorageBuffer => {
                 // Only the 16-bit capability covers the old spelling of a storage buffer.
-                let old = storage == StorageClass::Uniform;
+                let old = self.spelled(storage) == StorageClass::Uniform;
                 let bytes = if old { Cap::UniformAndStorageBuffer8BitAccess } else { Cap::StorageBuffer8BitAccess };
                 [bytes, Cap::StorageBuffer16BitAccess]
             }

@@ -1,0 +1,74 @@
+//! Reports what has survived the optimizer although Vulkan forbids it.
+
+use super::walk::image_offset;
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::ir::{Function, InstId, Module, Node, Op, Type, Value};
+use crate::source::Span;
+
+fn holds_resource(module: &Module, ty: Type) -> bool {
+    let ty = module.without_arrays(ty);
+    module.is_resource(ty)
+        || module.as_struct(ty).is_some_and(|fields| fields.members.iter().any(|field| holds_resource(module, field.ty)))
+}
+
+/// Whether `value` is, or comes from, a resource that the walk could not trace to a global.
+pub(super) fn is_unresolved(module: &Module, function: &Function, value: Value) -> bool {
+    match value {
+        Value::Const(id) => holds_resource(module, module.constants[id].ty),
+        Value::Inst(id) => {
+            module.is_resource(function.insts[id].ty)
+                && function.values_of(id).any(|operand| is_unresolved(module, function, operand))
+        }
+        Value::Global(_) => false,
+    }
+}
+
+pub(super) fn report_illegal(module: &Module, function: &Function, diagnostics: &mut Diagnostics) {
+    let mut reported = None;
+    let mut report = |error: Diagnostic| {
+        if reported.replace(error.span) != Some(error.span) {
+            diagnostics.push(error);
+        }
+    };
+    for block in function.block_order() {
+        let block = &function.blocks[block];
+        for &node in &block.nodes {
+            if let Node::Inst(id) = node {
+                check(module, function, id).into_iter().for_each(&mut report);
+            }
+        }
+        if block.args.iter().any(|&arg| matches!(arg, Value::Const(_)) && is_unresolved(module, function, arg)) {
+            report(unresolved(function.span));
+        }
+    }
+}
+
+fn unresolved(span: Span) -> Diagnostic {
+    Diagnostic::error(Code::Legalization, span, "this resource cannot be traced to a global one")
+        .note("Vulkan cannot keep a resource in memory, and has no empty one")
+        .help("assign it a global resource before this use")
+}
+
+fn check(module: &Module, function: &Function, id: InstId) -> Option<Diagnostic> {
+    let inst = &function.insts[id];
+    let span = inst.span.or(function.span);
+    let mut values = function.values_of(id);
+    if values.any(|value| matches!(value, Value::Const(_)) && is_unresolved(module, function, value)) {
+        return Some(unresolved(span));
+    }
+    if inst.op == Op::Store {
+        let stored = module.type_in(function, function.values_of(id).nth(1)?);
+        if module.is_handle(module.without_arrays(stored)) {
+            return Some(Diagnostic::error(Code::Legalization, span, "a resource cannot be stored in memory"));
+        }
+    }
+    let is_gather = matches!(
+        inst.op,
+        Op::ImageGather | Op::ImageDrefGather | Op::ImageSparseGather | Op::ImageSparseDrefGather
+    );
+    if !is_gather && image_offset(inst.op, function.operands_of(id)).is_some() {
+        let error = Diagnostic::error(Code::Legalization, span, "this texel offset is not a constant");
+        return Some(error.help("only `Gather` takes a variable offset; a loop that counts it needs `[unroll]`"));
+    }
+    None
+}

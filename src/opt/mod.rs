@@ -1,0 +1,83 @@
+//! Makes naive IR legal for Vulkan, and small.
+//!
+//! One [`walk`] rebuilds each entry point, and does all that needs values to be known. The passes after it only
+//! remove or rearrange.
+
+mod check;
+mod exits;
+mod facts;
+mod graph;
+mod spread;
+mod structure;
+mod sweep;
+mod walk;
+
+use self::facts::Facts;
+use self::graph::Graph;
+use crate::diagnostic::Diagnostics;
+use crate::ir::{Flags, Function, FunctionId, Module};
+use crate::options::{Optimization, Options};
+
+/// What the passes need to know of the options.
+#[derive(Clone, Copy)]
+struct Settings {
+    /// The minor version of SPIR-V.
+    version: u8,
+    /// Unused operations on images, waves and the like stay, and so does the shape of the control flow.
+    keep_unused: bool,
+    /// Floating-point arithmetic is simplified only where no value can change.
+    exact: bool,
+    /// Source variables and inlined calls are tracked for debuggers.
+    debug: bool,
+}
+
+/// Rebuilds every entry point and export, and the few functions that they still call, as SPIR-V allows them.
+/// All other functions lose their bodies.
+pub(crate) fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) {
+    for id in simplify(module, options, diagnostics) {
+        let mut function = std::mem::take(&mut module.functions[id]);
+        exits::legalize(module, &mut function);
+        check::report_illegal(module, &function, diagnostics);
+        module.functions[id] = function;
+    }
+}
+
+/// As [`optimize`], for a consumer that takes exits from any depth. Returns the functions that have a body.
+pub(crate) fn simplify(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Vec<FunctionId> {
+    let mut pending: Vec<_> = module.roots().collect();
+    let sources = std::mem::take(&mut module.functions);
+    let is_precise = sources.iter().flat_map(|source| &source.insts).any(|inst| inst.flags.contains(Flags::PRECISE));
+    let settings = Settings {
+        version: options.target_env.spirv_version().1,
+        keep_unused: options.optimization == Optimization::None,
+        exact: options.ieee_strict || is_precise,
+        debug: options.debug.rich,
+    };
+    let mut facts = Facts::new(module, &sources);
+    let mut rebuilt: Vec<_> = sources.iter().map(Function::declaration).collect();
+    let mut done = Vec::new();
+    while let Some(id) = pending.pop() {
+        if done.contains(&id) || !sources[id].is_defined() {
+            continue;
+        }
+        let mut function = match walk::rebuild(module, &sources, &mut facts, settings, id) {
+            Ok(function) => function,
+            Err(error) => {
+                diagnostics.push(*error);
+                continue;
+            }
+        };
+        let graph = Graph::new(&function);
+        if settings.exact {
+            spread::precision(&mut function, &graph, options.ieee_strict);
+        }
+        spread::non_uniformity(module, &mut function, &graph);
+        sweep::remove_dead_code(module, &mut function, &graph, settings.keep_unused);
+        structure::tidy(module, &mut function, settings);
+        pending.extend(function.callees());
+        rebuilt[id] = function;
+        done.push(id);
+    }
+    module.functions = rebuilt;
+    done
+}

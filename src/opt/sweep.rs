@@ -1,0 +1,174 @@
+//! Removes the instructions, phis, variables and whole constructs that nothing observable depends on.
+
+use rustc_hash::FxHashMap;
+
+use super::graph::Graph;
+use crate::ir::{
+    BlockId, ConstructId, ConstructKind, Effect, Function, Inst, InstId, Jump, Module, Node, NotesId, Op, Value,
+};
+
+pub(super) fn remove_dead_code(module: &Module, function: &mut Function, graph: &Graph, keep_unused: bool) {
+    let mut marker = Marker {
+        function,
+        graph,
+        insts: vec![false; function.insts.len()],
+        constructs: vec![false; function.constructs.len()],
+        pending: Vec::new(),
+        stores: FxHashMap::default(),
+    };
+    marker.mark_roots(module, keep_unused);
+    marker.follow();
+    let Marker { insts, constructs, .. } = marker;
+    let is_live = |phi: &InstId| insts[phi.index()];
+    fn keep_with<T: Copy>(values: &[T], phis: &[InstId], is_live: impl Fn(&InstId) -> bool) -> impl Iterator<Item = T> {
+        values.iter().zip(phis).filter(move |(_, phi)| is_live(phi)).map(|(&value, _)| value)
+    }
+
+    for &id in &graph.order {
+        let Some(join) = graph.targets[id.index()] else { continue };
+        let phis = match graph.started_by(join) {
+            Some(block) => &function.blocks[block].params,
+            None => &function.constructs[graph.construct_of(join)].results,
+        };
+        function.blocks[id].args = keep_with(&function.blocks[id].args, phis, is_live).collect();
+    }
+    for &id in &graph.order {
+        let block = &mut function.blocks[id];
+        block.entry_args = keep_with(&block.entry_args, &block.params, is_live).collect();
+        block.params.retain(is_live);
+        block.nodes.retain(|&node| match node {
+            Node::Inst(inst) => insts[inst.index()],
+            Node::Construct(construct) => {
+                function.constructs[construct].results.retain(is_live);
+                constructs[construct.index()]
+            }
+        });
+    }
+    function.variables.retain(is_live);
+}
+
+struct Marker<'a> {
+    function: &'a Function,
+    graph: &'a Graph,
+    insts: Vec<bool>,
+    constructs: Vec<bool>,
+    pending: Vec<Node>,
+    /// The stores to each local variable, which matter only if something else uses it.
+    stores: FxHashMap<InstId, Vec<InstId>>,
+}
+
+/// Whether this is an operation that `-O0` keeps for debuggers to see.
+fn is_notable(inst: &Inst, effect: Effect) -> bool {
+    let within = |first: Op, last: Op| (first as u16..=last as u16).contains(&inst.opcode);
+    match effect {
+        Effect::Pure => {
+            inst.op == Inst::VERBATIM
+                || inst.op == Op::ArrayLength
+                || within(Op::ImageSampleImplicitLod, Op::ImageQuerySamples)
+                || within(Op::ImageSparseSampleImplicitLod, Op::ImageSparseRead)
+        }
+        _ => inst.op != Op::Load,
+    }
+}
+
+impl Marker<'_> {
+    fn mark_roots(&mut self, module: &Module, keep_unused: bool) {
+        let function = self.function;
+        for &block in &self.graph.order {
+            for &node in &function.blocks[block].nodes {
+                match node {
+                    Node::Inst(inst) => self.consider(module, inst, keep_unused),
+                    // Nothing follows a loop that never ends, so it cannot go.
+                    Node::Construct(construct) => {
+                        let is_loop = matches!(function.constructs[construct].kind, ConstructKind::Loop { .. });
+                        if is_loop && self.graph.edges_to(construct.0).is_empty() && !self.leaves(construct) {
+                            self.mark(node);
+                        }
+                    }
+                }
+            }
+            if matches!(function.blocks[block].jump, Jump::Return | Jump::Halt) {
+                self.mark_block(block);
+                function.blocks[block].args.iter().for_each(|&value| self.mark_value(value));
+            }
+        }
+        for &variable in &function.variables {
+            if function.insts[variable].notes != NotesId::NONE && keep_unused {
+                self.mark(Node::Inst(variable));
+            }
+        }
+    }
+
+    /// Whether some jump in a construct leads out of it.
+    fn leaves(&self, construct: ConstructId) -> bool {
+        // An inner construct is made before the ones around it.
+        let blocks = self.function.blocks_within(construct);
+        blocks.iter().any(|&block| matches!(self.function.blocks[block].jump, Jump::Exit(target) if target > construct))
+    }
+
+    fn consider(&mut self, module: &Module, id: InstId, keep_unused: bool) {
+        let function = self.function;
+        let (inst, effect) = (&function.insts[id], function.effect(id));
+        if inst.op == Op::Store
+            && let Some(Value::Inst(root)) = function.values_of(id).next().map(|pointer| function.root_of(pointer))
+            && function.insts[root].op == Op::Variable
+        {
+            return self.stores.entry(root).or_default().push(id);
+        }
+        let lacks_resource = || function.values_of(id).any(|value| super::check::is_unresolved(module, function, value));
+        if effect == Effect::Writes || keep_unused && is_notable(inst, effect) && !lacks_resource() {
+            self.mark(Node::Inst(id));
+        }
+    }
+
+    fn mark(&mut self, node: Node) {
+        let is_live = match node {
+            Node::Inst(id) => &mut self.insts[id.index()],
+            Node::Construct(id) => &mut self.constructs[id.index()],
+        };
+        if !std::mem::replace(is_live, true) {
+            self.pending.push(node);
+        }
+    }
+
+    fn mark_value(&mut self, value: Value) {
+        if let Value::Inst(id) = value {
+            self.mark(Node::Inst(id));
+        }
+    }
+
+    /// It matters whether control gets to `block`.
+    fn mark_block(&mut self, block: BlockId) {
+        if block != BlockId::BODY {
+            self.mark(Node::Construct(self.graph.owners[block.index()]));
+        }
+    }
+
+    fn follow(&mut self) {
+        let (function, graph) = (self.function, self.graph);
+        while let Some(node) = self.pending.pop() {
+            match node {
+                Node::Inst(id) if function.insts[id].op == Op::Phi => {
+                    graph.inputs(function, id).for_each(|value| self.mark_value(value));
+                    graph.join_of(id).into_iter().for_each(|join| self.mark(Node::Construct(graph.construct_of(join))));
+                }
+                Node::Inst(id) => {
+                    function.values_of(id).for_each(|value| self.mark_value(value));
+                    match graph.block_of(id) {
+                        Some(block) => self.mark_block(block),
+                        None => self.stores.remove(&id).into_iter().flatten().for_each(|store| self.mark(Node::Inst(store))),
+                    }
+                }
+                Node::Construct(id) => {
+                    let construct = &function.constructs[id];
+                    construct.scrutinee().into_iter().for_each(|value| self.mark_value(value));
+                    self.mark_block(graph.outer[id.index()]);
+                    let starts = construct.blocks().into_iter().map(|block| graph.start_of(block));
+                    for join in starts.chain([id.0]) {
+                        graph.edges_to(join).iter().for_each(|&edge| self.mark_block(edge));
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,246 @@
+//! Structs and arrays as virtual values: made of parts, still in their buffer, or a twin in another layout.
+
+use super::emit::{ALWAYS, State};
+use super::{Values, Walker};
+use crate::ir::{ConstantKind, Inst, NotesId, Op, Operand, Type, TypeKind, Value};
+
+/// An array with more elements than this, or four times as many leaves, is never taken apart.
+const SPLIT_ELEMENTS: u32 = 256;
+
+impl Walker<'_> {
+    #[inline]
+    pub(super) fn is_aggregate(&self, ty: Type) -> bool {
+        matches!(self.module.kind(ty), TypeKind::Struct(_) | TypeKind::Array { .. } | TypeKind::RuntimeArray { .. })
+    }
+
+    /// The number of parts of an aggregate that is tracked part by part.
+    pub(super) fn split_count(&mut self, ty: Type) -> Option<u32> {
+        if !self.is_aggregate(ty) {
+            return None;
+        }
+        let (count, facts) = (self.module.part_count(ty)?, self.facts.of(self.module, ty));
+        let is_small = count <= SPLIT_ELEMENTS && facts.leaves <= 4 * SPLIT_ELEMENTS;
+        (is_small || facts.has_resource || !self.module.is_array(ty)).then_some(count)
+    }
+
+    pub(super) fn aggregate(&mut self, ty: Type, parts: &[Operand]) -> Value {
+        Value::Inst(self.record(Inst::new(Op::CompositeConstruct, ty, self.span), parts, State::Virtual, ALWAYS))
+    }
+
+    /// One part of any composite. One that is out of range is undefined.
+    pub(super) fn extract(&mut self, whole: Value, index: u32) -> Value {
+        if let Some((Op::CompositeConstruct, parts)) = self.as_virtual(whole)
+            && let Some(&Operand::Value(part)) = parts.get(index as usize)
+        {
+            return part;
+        }
+        let whole_type = self.type_of(whole);
+        let ty = self.module.part_type(whole_type, index);
+        if self.module.part_count(whole_type).is_some_and(|count| index >= count) {
+            return self.module.undef(ty);
+        }
+        if self.module.lanes(whole_type) > 1 {
+            return self.extract_lane(whole, index);
+        }
+        if let Some(part) = self.module.constant_part(whole, index) {
+            return part;
+        }
+        match self.as_virtual(whole) {
+            Some((Op::CopyLogical, &[Operand::Value(twin)])) => {
+                let part = self.extract(twin, index);
+                return self.convert(part, ty);
+            }
+            Some((Op::Load, &[Operand::Value(pointer)])) => return self.load_part(pointer, index),
+            _ => {}
+        }
+        if let Value::Inst(id) = whole
+            && let Some(&[Operand::Value(pointer)]) = self.made_by(whole, Op::Load)
+            && self.is_aggregate(whole_type)
+            && self.slots[id.index()].time == self.memory_time
+            && !self.is_revisit
+        {
+            // Nothing has been written since the whole was loaded.
+            return self.load_part(pointer, index);
+        }
+        let is_matrix = matches!(self.module.kind(whole_type), TypeKind::Matrix { .. });
+        match self.made_by(whole, Op::CompositeConstruct) {
+            Some(columns) if is_matrix => columns[index as usize].value().unwrap_or(whole),
+            _ => {
+                let whole = self.realize(whole);
+                self.number(self.inst(Op::CompositeExtract, ty), &[whole.into(), Operand::Literal(index)], ALWAYS)
+            }
+        }
+    }
+
+    fn load_part(&mut self, mut pointer: Value, index: u32) -> Value {
+        if self.as_virtual(pointer).is_none()
+            && let Some(chain) = self.made_by(pointer, Op::AccessChain)
+        {
+            let chain = super::Operands::from_slice(chain);
+            pointer = self.imagine(Op::AccessChain, self.type_of(pointer), &chain);
+        }
+        let index = self.module.const_u32(index);
+        let pointer = self.access(pointer, &[index]);
+        self.load(pointer, &[], NotesId::NONE)
+    }
+
+    /// `whole` with `part` at `path`. A path that is out of range changes nothing.
+    pub(super) fn insert(&mut self, whole: Value, path: &[u32], part: Value) -> Value {
+        let Some((&index, rest)) = path.split_first() else { return part };
+        let ty = self.type_of(whole);
+        let count = self.module.part_count(ty);
+        if count.is_some_and(|count| index >= count) {
+            return whole;
+        }
+        if self.module.lanes(ty) > 1 {
+            return self.insert_lane(whole, index, part);
+        }
+        let mut part = part;
+        if !rest.is_empty() {
+            let old = self.extract(whole, index);
+            part = self.insert(old, rest, part);
+        }
+        let is_matrix = matches!(self.module.kind(ty), TypeKind::Matrix { .. });
+        let Some(count) = if is_matrix { count } else { self.split_count(ty) } else {
+            let operands = [self.realize(part).into(), self.realize(whole).into(), Operand::Literal(index)];
+            return self.number(self.inst(Op::CompositeInsert, ty), &operands, ALWAYS);
+        };
+        let mut parts = match self.as_virtual(whole) {
+            Some((Op::CompositeConstruct, parts)) if parts[index as usize] == part.into() => return whole,
+            Some((Op::CompositeConstruct, parts)) => parts.to_vec(),
+            _ => (0..count).map(|at| if at == index { part } else { self.extract(whole, at) }.into()).collect(),
+        };
+        parts[index as usize] = part.into();
+        if is_matrix { self.emit(self.inst(Op::CompositeConstruct, ty), &parts) } else { self.aggregate(ty, &parts) }
+    }
+
+    /// `value` as its twin `ty` in another layout. Handles and pointers keep the types that they have.
+    #[inline]
+    pub(super) fn convert(&mut self, value: Value, ty: Type) -> Value {
+        if self.type_of(value) == ty { value } else { self.convert_differing(value, ty) }
+    }
+
+    fn convert_differing(&mut self, value: Value, ty: Type) -> Value {
+        let from = self.type_of(value);
+        if self.module.is_undef(value) {
+            return self.module.undef(ty);
+        }
+        if self.is_aggregate(ty) && self.is_aggregate(from) {
+            return match self.as_virtual(value) {
+                // Through booleans, an integer would become 0 or 1.
+                Some((Op::CopyLogical, &[Operand::Value(twin)])) if !self.facts.of(self.module, from).has_bool => {
+                    self.convert(twin, ty)
+                }
+                _ => self.imagine(Op::CopyLogical, ty, &[value.into()]),
+            };
+        }
+        match (self.module.scalar_of(from), self.module.scalar_of(ty)) {
+            (Type::BOOL, _) => {
+                let (one, zero) = (self.module.const_int(ty, 1), self.module.const_int(ty, 0));
+                self.op(Op::Select, ty, &[value, one, zero])
+            }
+            (_, Type::BOOL) => {
+                let zero = self.module.const_zero(from);
+                self.op(Op::INotEqual, ty, &[value, zero])
+            }
+            _ => value,
+        }
+    }
+
+    /// The constant that a value is, if it is made of constants alone.
+    pub(super) fn as_constant(&mut self, value: Value) -> Option<Value> {
+        let ty = self.type_of(value);
+        match self.as_virtual(value) {
+            None => matches!(value, Value::Const(_)).then_some(value),
+            Some((Op::CopyLogical, &[Operand::Value(twin)])) if self.as_constant(twin).is_none() => None,
+            Some((Op::CompositeConstruct | Op::CopyLogical, _)) => {
+                let mut parts = Vec::new();
+                for index in 0..self.module.part_count(ty)? {
+                    let part = self.extract(value, index);
+                    parts.push(self.as_constant(part)?);
+                }
+                Some(self.constant_of(ty, &parts))
+            }
+            Some(_) => None,
+        }
+    }
+
+    /// The composite of constants. Undefined ones among defined ones become zero, which every driver takes.
+    pub(super) fn constant_of(&mut self, ty: Type, parts: &[Value]) -> Value {
+        if !parts.is_empty() && parts.iter().all(|&part| self.module.is_undef(part)) {
+            return self.module.undef(ty);
+        }
+        let define = |&part: &Value| match self.module.is_undef(part) {
+            true => self.module.const_zero(self.module.type_in(&self.out, part)),
+            false => part,
+        };
+        let parts = parts.iter().map(define).collect();
+        self.module.intern_constant(ty, ConstantKind::Composite(parts))
+    }
+
+    pub(super) fn realize_aggregate(&mut self, value: Value) -> Value {
+        let ty = self.type_of(value);
+        let facts = self.facts.of(self.module, ty);
+        match self.as_virtual(value) {
+            Some((Op::Load, &[Operand::Value(pointer)])) => {
+                let pointer = self.realize(pointer);
+                return self.number(Inst::new(Op::Load, ty, self.span), &[pointer.into()], ALWAYS);
+            }
+            // If this is used, the check of the finished function reports it.
+            _ if facts.has_resource => return self.module.undef(ty),
+            Some((Op::CopyLogical, &[Operand::Value(twin)])) => {
+                let is_whole = !matches!(self.as_virtual(twin), Some((Op::CompositeConstruct | Op::CopyLogical, _)));
+                if self.settings.version >= 4
+                    && is_whole
+                    && !matches!(twin, Value::Const(_))
+                    && !facts.has_bool
+                    && !self.facts.of(self.module, self.type_of(twin)).has_bool
+                    && self.is_logical_twin(self.type_of(twin), ty)
+                {
+                    let twin = self.realize(twin);
+                    return self.number(self.inst(Op::CopyLogical, ty), &[twin.into()], ALWAYS);
+                }
+            }
+            _ => {}
+        }
+        let count = self.module.part_count(ty).unwrap_or(0);
+        let mut parts = Values::with_capacity(count as usize);
+        for index in 0..count {
+            if !self.afford(0) {
+                return self.module.undef(ty);
+            }
+            let part = self.extract(value, index);
+            let part = self.convert(part, self.module.part_type(ty, index));
+            parts.push(self.realize(part));
+        }
+        self.op(Op::CompositeConstruct, ty, &parts)
+    }
+
+    /// Whether `OpCopyLogical` converts between the two.
+    fn is_logical_twin(&self, a: Type, b: Type) -> bool {
+        match (self.module.kind(a), self.module.kind(b)) {
+            _ if a == b => true,
+            (TypeKind::Array { element: x, length: m, .. }, TypeKind::Array { element: y, length: n, .. }) => {
+                m == n && self.is_logical_twin(*x, *y)
+            }
+            (TypeKind::Struct(x), TypeKind::Struct(y)) => {
+                x.members.len() == y.members.len()
+                    && x.members.iter().zip(&y.members).all(|(x, y)| self.is_logical_twin(x.ty, y.ty))
+            }
+            _ => false,
+        }
+    }
+
+    /// A real struct, array or matrix that is all constants, or all the parts of another in order.
+    pub(super) fn simplify_composite(&mut self, ty: Type, parts: &[Value]) -> Option<Value> {
+        if matches!(self.module.kind(ty), TypeKind::Opaque { .. }) {
+            return None;
+        }
+        if parts.iter().all(|part| matches!(part, Value::Const(_))) {
+            return Some(self.constant_of(ty, parts));
+        }
+        let &[Operand::Value(whole), _] = self.made_by(parts[0], Op::CompositeExtract)? else { return None };
+        let is_part = |(index, &part)| self.made_by(part, Op::CompositeExtract) == Some(&[whole.into(), Operand::Literal(index)]);
+        (self.type_of(whole) == ty && (0..).zip(parts).all(is_part)).then_some(whole)
+    }
+}
