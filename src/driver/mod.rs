@@ -1,7 +1,6 @@
 //! The public way in: a source, a compiler, and what comes out.
 
 mod outcome;
-mod pending;
 mod pipeline;
 mod warnings;
 

@@ -78,6 +78,6 @@ impl Module {
 
     /// The module as assembly.
     pub fn disassemble(&self) -> String {
-        super::pending::spirv::disassemble(&self.words)
+        crate::spirv::disassemble(&self.words)
     }
 }

@@ -1,6 +1,5 @@
 //! The stages of one compile, in order.
 
-use super::pending::{opt, spirv};
 use super::{Module, Outcome, Source, warnings};
 use crate::diagnostic::{Code, Diagnostics, Severity};
 use crate::interface::{Context, Origins};
@@ -8,7 +7,7 @@ use crate::limits::STACK_BYTES;
 use crate::options::{Emit, Options};
 use crate::source::{Interner, SourceFile, SourceMap, Span, decode};
 use crate::syntax::{Input, Preprocessor, WarningPragmas};
-use crate::{ir, lower, reflect, sema, syntax};
+use crate::{ir, lower, opt, reflect, sema, spirv, syntax};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -99,7 +98,7 @@ impl Job<'_> {
         }
         let program = self.checked()?;
         let (module, _) = if form == Emit::LoweredIr { self.lowered(&program)? } else { self.optimized(&program)? };
-        Some(super::pending::text(&module))
+        Some(module.to_string())
     }
 
     fn optimized(&mut self, program: &sema::Program) -> Option<(ir::Module, Origins)> {

@@ -2,7 +2,9 @@
 
 use smallvec::SmallVec;
 
-use super::{BlockId, ConstructId, FunctionId, GlobalId, Glsl, InstId, Notes, NotesId, Op, Operand, StringId, Type, Value, spv};
+use super::{
+    BlockId, ConstructId, FunctionId, GlobalId, Glsl, InstId, Notes, NotesId, Op, Operand, StringId, Type, Value, spv,
+};
 use crate::source::Span;
 
 /// A value is visible after its definition in its own block and in the blocks nested there. It leaves

@@ -11,7 +11,9 @@ pub(crate) mod fold;
 mod function;
 mod module;
 mod stage_rules;
+mod text;
 mod types;
+mod validate;
 
 pub(crate) use builder::Builder;
 pub(crate) use constants::{Constant, ConstantKind};
@@ -25,6 +27,7 @@ pub(crate) use rspirv::spirv as spv;
 pub(crate) use spv::{GlslStd450Op as Glsl, Op};
 pub(crate) use stage_rules::check_stages;
 pub(crate) use types::*;
+pub(crate) use validate::validate;
 
 /// Declares `u32` ids, each of which indexes a `Vec` of one item type.
 macro_rules! ids {

@@ -185,7 +185,8 @@ impl Module {
 
     /// The functions that are there for their own sake: entry points and exports.
     pub fn roots(&self) -> impl Iterator<Item = FunctionId> + '_ {
-        let is_root = |function: &Function| function.entry.is_some() || function.linkage.is_some() && function.is_defined();
+        let is_root =
+            |function: &Function| function.entry.is_some() || function.linkage.is_some() && function.is_defined();
         (0..self.functions.len() as u32).map(FunctionId).filter(move |&id| is_root(&self.functions[id]))
     }
 

@@ -287,7 +287,8 @@ impl Module {
 
     /// Whether a global of this class and type is a storage buffer or an array of them, in either spelling.
     pub fn is_storage_buffer(&self, storage: StorageClass, ty: Type) -> bool {
-        let is_marked = |block: &StructType| Decoration::find(&block.decorations, spv::Decoration::BufferBlock).is_some();
+        let is_marked =
+            |block: &StructType| Decoration::find(&block.decorations, spv::Decoration::BufferBlock).is_some();
         storage == StorageClass::StorageBuffer
             || storage == StorageClass::Uniform && self.as_struct(self.without_arrays(ty)).is_some_and(is_marked)
     }

@@ -8,7 +8,9 @@ use crate::source::Span;
 fn holds_resource(module: &Module, ty: Type) -> bool {
     let ty = module.without_arrays(ty);
     module.is_resource(ty)
-        || module.as_struct(ty).is_some_and(|fields| fields.members.iter().any(|field| holds_resource(module, field.ty)))
+        || module
+            .as_struct(ty)
+            .is_some_and(|fields| fields.members.iter().any(|field| holds_resource(module, field.ty)))
 }
 
 /// Whether `value` is, or comes from, a resource that the walk could not trace to a global.
@@ -62,10 +64,8 @@ fn check(module: &Module, function: &Function, id: InstId) -> Option<Diagnostic>
             return Some(Diagnostic::error(Code::Legalization, span, "a resource cannot be stored in memory"));
         }
     }
-    let is_gather = matches!(
-        inst.op,
-        Op::ImageGather | Op::ImageDrefGather | Op::ImageSparseGather | Op::ImageSparseDrefGather
-    );
+    let is_gather =
+        matches!(inst.op, Op::ImageGather | Op::ImageDrefGather | Op::ImageSparseGather | Op::ImageSparseDrefGather);
     if !is_gather && image_offset(inst.op, function.operands_of(id)).is_some() {
         let error = Diagnostic::error(Code::Legalization, span, "this texel offset is not a constant");
         return Some(error.help("only `Gather` takes a variable offset; a loop that counts it needs `[unroll]`"));

@@ -131,11 +131,14 @@ impl Exits<'_> {
         let nodes = &function.blocks[continuing].nodes;
         let is_final_test = |test: ConstructId| {
             nodes.last() == Some(&Node::Construct(test))
-                && function.conditional_jump(test).is_some_and(|(_, _, arm)| function.blocks[arm].jump == Jump::Exit(id))
+                && function
+                    .conditional_jump(test)
+                    .is_some_and(|(_, _, arm)| function.blocks[arm].jump == Jump::Exit(id))
         };
         let is_closed = |construct: ConstructId| {
             let blocks = function.blocks_within(construct);
-            let inner: Vec<_> = blocks.iter().flat_map(|&block| function.constructs_in(block)).chain([construct]).collect();
+            let inner: Vec<_> =
+                blocks.iter().flat_map(|&block| function.constructs_in(block)).chain([construct]).collect();
             blocks.iter().all(|&block| match function.blocks[block].jump {
                 Jump::Exit(target) | Jump::Continue(target) => inner.contains(&target),
                 jump => matches!(jump, Jump::Repeat | Jump::Fallthrough),
@@ -146,7 +149,8 @@ impl Exits<'_> {
         }
         let (first, span) = (function.add_block(), function.constructs[id].span);
         let once = function.add_construct(ConstructKind::Block { body: first }, Hint::None, span);
-        let (old_body, old_end) = (std::mem::take(&mut function.blocks[body]), std::mem::take(&mut function.blocks[continuing]));
+        let (old_body, old_end) =
+            (std::mem::take(&mut function.blocks[body]), std::mem::take(&mut function.blocks[continuing]));
         let block = &mut function.blocks[first];
         (block.nodes, block.jump, block.args) = (old_body.nodes, old_body.jump, old_body.args);
         for edge in function.blocks_within(once) {
@@ -155,7 +159,8 @@ impl Exits<'_> {
             }
         }
         function.constructs[once].results = old_end.params;
-        let params: Vec<_> = old_body.params.iter().map(|&phi| function.add_phi(function.insts[phi].ty, span)).collect();
+        let params: Vec<_> =
+            old_body.params.iter().map(|&phi| function.add_phi(function.insts[phi].ty, span)).collect();
         let block = &mut function.blocks[body];
         (block.params, block.entry_args) = (old_body.params, old_body.entry_args);
         block.nodes = [Node::Construct(once)].into_iter().chain(old_end.nodes).collect();

@@ -39,8 +39,9 @@ pub(super) struct Scopes {
 
 impl Facts {
     pub fn new(module: &Module, sources: &[Function]) -> Self {
-        let is_plain_static =
-            |global: &Global| global.storage == StorageClass::Private && !global.keep && global.notes == Notes::default();
+        let is_plain_static = |global: &Global| {
+            global.storage == StorageClass::Private && !global.keep && global.notes == Notes::default()
+        };
         let mut facts = Facts {
             types: Vec::new(),
             scopes: vec![None; sources.len()],
@@ -65,7 +66,9 @@ impl Facts {
             for operand in &sources[function.index()].operands {
                 match *operand {
                     Operand::Function(callee) if !reached.contains(&callee) => reached.push(callee),
-                    Operand::Value(Value::Global(global)) if module.globals[global].storage == StorageClass::Private => {
+                    Operand::Value(Value::Global(global))
+                        if module.globals[global].storage == StorageClass::Private =>
+                    {
                         statics.push(global);
                     }
                     _ => {}
@@ -108,7 +111,10 @@ impl Facts {
             }),
             &TypeKind::Array { element, .. } | &TypeKind::RuntimeArray { element, .. } => {
                 let part = self.of(module, element);
-                TypeFacts { leaves: part.leaves.max(1).saturating_mul(module.part_count(ty).unwrap_or(u32::MAX)), ..part }
+                TypeFacts {
+                    leaves: part.leaves.max(1).saturating_mul(module.part_count(ty).unwrap_or(u32::MAX)),
+                    ..part
+                }
             }
             kind => TypeFacts {
                 has_resource: module.is_resource(ty),

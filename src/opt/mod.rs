@@ -37,8 +37,17 @@ pub(crate) fn optimize(module: &mut Module, options: &Options, diagnostics: &mut
     for id in simplify(module, options, diagnostics) {
         let mut function = std::mem::take(&mut module.functions[id]);
         exits::legalize(module, &mut function);
+        validate(module, &function, "legalizing exits");
         check::report_illegal(module, &function, diagnostics);
         module.functions[id] = function;
+    }
+}
+
+fn validate(module: &Module, function: &Function, pass: &str) {
+    if cfg!(debug_assertions)
+        && let Err(fault) = crate::ir::validate(module, function)
+    {
+        panic!("after {pass}, in `{}`: {fault}", module.strings[function.name]);
     }
 }
 
@@ -67,13 +76,16 @@ pub(crate) fn simplify(module: &mut Module, options: &Options, diagnostics: &mut
                 continue;
             }
         };
+        validate(module, &function, "the walk");
         let graph = Graph::new(&function);
         if settings.exact {
             spread::precision(&mut function, &graph, options.ieee_strict);
         }
         spread::non_uniformity(module, &mut function, &graph);
         sweep::remove_dead_code(module, &mut function, &graph, settings.keep_unused);
+        validate(module, &function, "the sweep");
         structure::tidy(module, &mut function, settings);
+        validate(module, &function, "tidying");
         pending.extend(function.callees());
         rebuilt[id] = function;
         done.push(id);

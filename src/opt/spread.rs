@@ -86,7 +86,9 @@ pub(super) fn non_uniformity(module: &Module, function: &mut Function, graph: &G
 
     let varying_index = |id: InstId| {
         let mut values = function.values_of(id);
-        let (Op::AccessChain, Some(Value::Global(global))) = (function.insts[id].op, values.next()) else { return None };
+        let (Op::AccessChain, Some(Value::Global(global))) = (function.insts[id].op, values.next()) else {
+            return None;
+        };
         let global = &module.globals[global];
         let dimensions = std::iter::successors(Some(global.ty), |&ty| Some(module.part_type(ty, 0)));
         let indices = values.zip(dimensions.take_while(|&ty| module.is_array(ty)));
@@ -99,7 +101,8 @@ pub(super) fn non_uniformity(module: &Module, function: &mut Function, graph: &G
             _ => None,
         })
     };
-    let (chains, indices): (Vec<_>, Vec<_>) = placed(function, graph).filter_map(|id| Some((id, varying_index(id)?))).unzip();
+    let (chains, indices): (Vec<_>, Vec<_>) =
+        placed(function, graph).filter_map(|id| Some((id, varying_index(id)?))).unzip();
     let mut is_decorated = reach(count, chains, |id| users(id).filter(|&user| is_resource(user)));
     indices.into_iter().for_each(|index| is_decorated[index.index()] = true);
     for (inst, is_decorated) in function.insts.iter_mut().zip(is_decorated) {

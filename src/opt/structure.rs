@@ -80,23 +80,35 @@ impl Structure<'_> {
         let mut last = first;
         if is_last && (!is_if || depth < MOST_NESTED_EXITS) {
             self.skip_join(first, &stays, block, exit);
-        } else if is_if && depth < MOST_NESTED_EXITS && stays.len() == 1 && self.function.constructs[first].results.is_empty() {
+        } else if is_if
+            && depth < MOST_NESTED_EXITS
+            && stays.len() == 1
+            && self.function.constructs[first].results.is_empty()
+        {
             self.move_rest(block, position + 1, stays[0]);
         } else {
             let body = self.function.add_block();
-            last = self.function.add_construct(ConstructKind::Block { body }, Hint::None, self.function.constructs[target].span);
+            last = self.function.add_construct(
+                ConstructKind::Block { body },
+                Hint::None,
+                self.function.constructs[target].span,
+            );
             self.move_rest(block, position, body);
             self.function.blocks[block].nodes.push(Node::Construct(last));
         }
         if last == first && is_if {
-            self.function.constructs[first].blocks().into_iter().for_each(|arm| self.move_exits_last(arm, target, depth + 1));
+            self.function.constructs[first]
+                .blocks()
+                .into_iter()
+                .for_each(|arm| self.move_exits_last(arm, target, depth + 1));
         }
         // Now `last` is followed by nothing, and can take the place of `target`.
         for edge in self.jumps_within(last, exit) {
             self.function.blocks[edge].jump = Jump::Exit(last);
         }
         let span = self.function.constructs[target].span;
-        let types: Vec<_> = self.function.constructs[target].results.iter().map(|&phi| self.function.insts[phi].ty).collect();
+        let types: Vec<_> =
+            self.function.constructs[target].results.iter().map(|&phi| self.function.insts[phi].ty).collect();
         let results: Vec<_> = types.into_iter().map(|ty| self.function.add_phi(ty, span)).collect();
         let own = &mut self.function.blocks[block];
         (own.jump, own.args) = (exit, results.iter().map(|&phi| Value::Inst(phi)).collect());
@@ -109,7 +121,9 @@ impl Structure<'_> {
         let onward = self.function.blocks[after].args.clone();
         for &edge in edges {
             let edge = &mut self.function.blocks[edge];
-            let own = |&value: &Value| results.iter().position(|&phi| value == Value::Inst(phi)).map_or(value, |at| edge.args[at]);
+            let own = |&value: &Value| {
+                results.iter().position(|&phi| value == Value::Inst(phi)).map_or(value, |at| edge.args[at])
+            };
             (edge.args, edge.jump) = (onward.iter().map(own).collect(), jump);
         }
     }

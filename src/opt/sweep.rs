@@ -115,7 +115,8 @@ impl Marker<'_> {
         {
             return self.stores.entry(root).or_default().push(id);
         }
-        let lacks_resource = || function.values_of(id).any(|value| super::check::is_unresolved(module, function, value));
+        let lacks_resource =
+            || function.values_of(id).any(|value| super::check::is_unresolved(module, function, value));
         if effect == Effect::Writes || keep_unused && is_notable(inst, effect) && !lacks_resource() {
             self.mark(Node::Inst(id));
         }
@@ -156,7 +157,9 @@ impl Marker<'_> {
                     function.values_of(id).for_each(|value| self.mark_value(value));
                     match graph.block_of(id) {
                         Some(block) => self.mark_block(block),
-                        None => self.stores.remove(&id).into_iter().flatten().for_each(|store| self.mark(Node::Inst(store))),
+                        None => {
+                            self.stores.remove(&id).into_iter().flatten().for_each(|store| self.mark(Node::Inst(store)))
+                        }
                     }
                 }
                 Node::Construct(id) => {

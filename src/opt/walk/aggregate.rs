@@ -101,7 +101,8 @@ impl Walker<'_> {
             part = self.insert(old, rest, part);
         }
         let is_matrix = matches!(self.module.kind(ty), TypeKind::Matrix { .. });
-        let Some(count) = if is_matrix { count } else { self.split_count(ty) } else {
+        let count = if is_matrix { count } else { self.split_count(ty) };
+        let Some(count) = count else {
             let operands = [self.realize(part).into(), self.realize(whole).into(), Operand::Literal(index)];
             return self.number(self.inst(Op::CompositeInsert, ty), &operands, ALWAYS);
         };
@@ -126,11 +127,10 @@ impl Walker<'_> {
             return self.module.undef(ty);
         }
         if self.is_aggregate(ty) && self.is_aggregate(from) {
+            let has_bool = self.facts.of(self.module, from).has_bool;
             return match self.as_virtual(value) {
                 // Through booleans, an integer would become 0 or 1.
-                Some((Op::CopyLogical, &[Operand::Value(twin)])) if !self.facts.of(self.module, from).has_bool => {
-                    self.convert(twin, ty)
-                }
+                Some((Op::CopyLogical, &[Operand::Value(twin)])) if !has_bool => self.convert(twin, ty),
                 _ => self.imagine(Op::CopyLogical, ty, &[value.into()]),
             };
         }
@@ -150,9 +150,11 @@ impl Walker<'_> {
     /// The constant that a value is, if it is made of constants alone.
     pub(super) fn as_constant(&mut self, value: Value) -> Option<Value> {
         let ty = self.type_of(value);
+        if let Some((Op::CopyLogical, &[Operand::Value(twin)])) = self.as_virtual(value) {
+            self.as_constant(twin)?;
+        }
         match self.as_virtual(value) {
             None => matches!(value, Value::Const(_)).then_some(value),
-            Some((Op::CopyLogical, &[Operand::Value(twin)])) if self.as_constant(twin).is_none() => None,
             Some((Op::CompositeConstruct | Op::CopyLogical, _)) => {
                 let mut parts = Vec::new();
                 for index in 0..self.module.part_count(ty)? {
@@ -240,7 +242,8 @@ impl Walker<'_> {
             return Some(self.constant_of(ty, parts));
         }
         let &[Operand::Value(whole), _] = self.made_by(parts[0], Op::CompositeExtract)? else { return None };
-        let is_part = |(index, &part)| self.made_by(part, Op::CompositeExtract) == Some(&[whole.into(), Operand::Literal(index)]);
+        let is_part =
+            |(index, &part)| self.made_by(part, Op::CompositeExtract) == Some(&[whole.into(), Operand::Literal(index)]);
         (self.type_of(whole) == ty && (0..).zip(parts).all(is_part)).then_some(whole)
     }
 }

@@ -34,8 +34,12 @@ impl Walker<'_> {
         match (op, operands) {
             (Op::CompositeConstruct, _) if self.module.lanes(ty) > 1 => self.simplify_vector(ty, &values),
             (Op::CompositeConstruct, _) => self.simplify_composite(ty, &values),
-            (Op::VectorShuffle, &[V(first), V(second), ref picks @ ..]) => self.simplify_shuffle(ty, first, second, picks),
-            (Op::VectorExtractDynamic, &[V(vector), V(index)]) => Some(self.extract(vector, self.module.as_u32(index)?)),
+            (Op::VectorShuffle, &[V(first), V(second), ref picks @ ..]) => {
+                self.simplify_shuffle(ty, first, second, picks)
+            }
+            (Op::VectorExtractDynamic, &[V(vector), V(index)]) => {
+                Some(self.extract(vector, self.module.as_u32(index)?))
+            }
             (Op::VectorInsertDynamic, &[V(vector), V(part), V(index)]) => {
                 Some(self.insert(vector, &[self.module.as_u32(index)?], part))
             }

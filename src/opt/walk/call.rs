@@ -11,7 +11,8 @@ impl Walker<'_> {
             self.define(param, Value::Inst(own));
         }
         for global in (0..self.module.globals.len() as u32).map(GlobalId) {
-            let pointer = if self.facts.promotable[global.index()] { self.declare_static(global) } else { global.into() };
+            let pointer =
+                if self.facts.promotable[global.index()] { self.declare_static(global) } else { global.into() };
             self.globals.push(pointer);
         }
         self.walk_block(BlockId::BODY);

@@ -328,7 +328,8 @@ impl Walker<'_> {
 
     /// The value that `case` gives for whichever of `0..count` the selector is.
     pub(super) fn switch_on(&mut self, selector: Value, count: u32, case: impl Fn(&mut Self, u32) -> Value) -> Value {
-        let label = |index| Case { values: vec![u64::from(index)], is_default: index + 1 == count, body: BlockId::BODY };
+        let label =
+            |index| Case { values: vec![u64::from(index)], is_default: index + 1 == count, body: BlockId::BODY };
         let cases: Vec<_> = (0..count).map(label).collect();
         self.steps += cases.len();
         let results = self.switch(Goal::Own, selector, Hint::None, &cases, |walker, index| {

@@ -47,9 +47,12 @@ impl Walker<'_> {
             (Op::All, [a]) => Some(self.module.const_bool(a.iter().all(|lane| lane.is_true()))),
             (Op::Dot, [a, b]) => self.constant_by_lane(ty, |_| dot(a, b)),
             (Op::VectorTimesScalar, [a, b]) => self.constant_by_lane(ty, |i| fold::binary(Op::FMul, at(a, i), b[0])),
-            (Op::Select, [c, a, b]) => self.constant_by_lane(ty, |i| Some(at(if at(c, i).is_true() { a } else { b }, i))),
+            (Op::Select, [c, a, b]) => {
+                self.constant_by_lane(ty, |i| Some(at(if at(c, i).is_true() { a } else { b }, i)))
+            }
             (Op::BitFieldUExtract | Op::BitFieldSExtract, [a, first, count]) => self.constant_by_lane(ty, |i| {
-                let above = 64_u64.checked_sub(first[0].bits.checked_add(count[0].bits)?).filter(|_| count[0].bits > 0)?;
+                let above =
+                    64_u64.checked_sub(first[0].bits.checked_add(count[0].bits)?).filter(|_| count[0].bits > 0)?;
                 let (top, rest) = (at(a, i).bits << above, 64 - count[0].bits);
                 let bits = if op == Op::BitFieldSExtract { (top as i64 >> rest) as u64 } else { top >> rest };
                 Some(Scalar::uint(64, bits))
@@ -63,7 +66,9 @@ impl Walker<'_> {
             (_, [a]) if a.len() == lanes => {
                 self.constant_by_lane(ty, |i| fold::unary(op, a[i]).or_else(|| fold::conversion(op, a[i], kind, width)))
             }
-            (_, [a, b]) if a.len() == lanes && b.len() == lanes => self.constant_by_lane(ty, |i| fold::binary(op, a[i], b[i])),
+            (_, [a, b]) if a.len() == lanes && b.len() == lanes => {
+                self.constant_by_lane(ty, |i| fold::binary(op, a[i], b[i]))
+            }
             _ => None,
         }
     }

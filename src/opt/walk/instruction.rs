@@ -31,7 +31,8 @@ impl Walker<'_> {
     pub(super) fn apply(&mut self, inst: Inst, operands: &mut [Operand]) -> Value {
         use Operand::{Literal as L, Value as V};
         let values = |operands: &[Operand]| operands.iter().filter_map(|operand| operand.value()).collect::<Values>();
-        let indices = |operands: &[Operand]| operands.iter().filter_map(|operand| operand.literal()).collect::<Vec<_>>();
+        let indices =
+            |operands: &[Operand]| operands.iter().filter_map(|operand| operand.literal()).collect::<Vec<_>>();
         if self.has_choices
             && let Some(result) = self.apply_to_choice(inst, operands)
         {
@@ -52,10 +53,15 @@ impl Walker<'_> {
             (Op::CopyObject, &[V(value)]) => return self.copy(value, inst.flags),
             (Op::CopyLogical, &[V(value)]) => return self.convert(value, inst.ty),
             (Op::CompositeExtract, &[V(whole), ref path @ ..]) => {
-                return path.iter().filter_map(|index| index.literal()).fold(whole, |value, index| self.extract(value, index));
+                return path
+                    .iter()
+                    .filter_map(|index| index.literal())
+                    .fold(whole, |value, index| self.extract(value, index));
             }
             (Op::CompositeInsert, &[V(part), V(whole), L(index)]) => return self.insert(whole, &[index], part),
-            (Op::CompositeInsert, &[V(part), V(whole), ref path @ ..]) => return self.insert(whole, &indices(path), part),
+            (Op::CompositeInsert, &[V(part), V(whole), ref path @ ..]) => {
+                return self.insert(whole, &indices(path), part);
+            }
             (Op::CompositeConstruct, parts) if self.is_aggregate(inst.ty) => return self.aggregate(inst.ty, parts),
             (Op::Select, &[V(condition), V(yes), V(no)]) => return self.select(condition, yes, no),
             (Op::SampledImage, &[V(image), V(sampler)]) => return self.combine(image, sampler),
@@ -72,7 +78,9 @@ impl Walker<'_> {
     /// Only `NonUniformResourceIndex` is a copy that counts.
     fn copy(&mut self, value: Value, flags: Flags) -> Value {
         let ty = self.type_of(value);
-        if !flags.contains(Flags::NON_UNIFORM) || matches!(value, Value::Const(_)) || self.module.scalar_kind(ty).is_none()
+        if !flags.contains(Flags::NON_UNIFORM)
+            || matches!(value, Value::Const(_))
+            || self.module.scalar_kind(ty).is_none()
         {
             return value;
         }

@@ -100,7 +100,9 @@ impl Walker<'_> {
     fn walk_with_memo(&mut self, the_loop: Loop, memo: &mut LoopMemo) -> Values {
         let wants_unrolling = self.frame.source.constructs[the_loop.id].hint == Hint::Unroll;
         if memo.never_repeats || wants_unrolling && !memo.stays_rolled {
-            if let Some(results) = self.try_unrolled(the_loop, if wants_unrolling { limits::UNROLLED_ITERATIONS } else { 1 }) {
+            if let Some(results) =
+                self.try_unrolled(the_loop, if wants_unrolling { limits::UNROLLED_ITERATIONS } else { 1 })
+            {
                 return results;
             }
             (memo.stays_rolled, memo.never_repeats) = (true, false);
@@ -109,7 +111,9 @@ impl Walker<'_> {
         }
         let is_guess = memo.shapes.is_none();
         let mut shapes = match memo.shapes.take() {
-            Some(known) => known.into_iter().filter_map(|(key, shape)| Some((self.find_variable(key)?, shape))).collect(),
+            Some(known) => {
+                known.into_iter().filter_map(|(key, shape)| Some((self.find_variable(key)?, shape))).collect()
+            }
             None => self.guess_shapes(the_loop),
         };
         for walks in 0.. {
@@ -177,7 +181,8 @@ impl Walker<'_> {
 
     fn try_unrolled(&mut self, the_loop: Loop, most: usize) -> Option<Values> {
         let source = self.frame.source;
-        let test = exit_test(source, the_loop.id, the_loop.continuing).or(exit_test(source, the_loop.id, the_loop.body));
+        let test =
+            exit_test(source, the_loop.id, the_loop.continuing).or(exit_test(source, the_loop.id, the_loop.body));
         let (checkpoint, size) = (self.checkpoint(), self.out.insts.len());
         self.begin_region(Goal::Exit(the_loop.id));
         // The last pass only fails the test.
@@ -226,7 +231,8 @@ impl Walker<'_> {
         let source = self.frame.source;
         let (mut pointer, mut reversed) = (pointer?, Values::new());
         while let Value::Inst(id) = pointer
-            && let (Op::AccessChain, [Operand::Value(base), indices @ ..]) = (source.insts[id].op, source.operands_of(id))
+            && let (Op::AccessChain, [Operand::Value(base), indices @ ..]) =
+                (source.insts[id].op, source.operands_of(id))
         {
             reversed.extend(indices.iter().rev().filter_map(|index| index.value()));
             pointer = *base;
@@ -353,7 +359,8 @@ impl Walker<'_> {
         }
 
         (self.out.blocks[body].params, self.out.blocks[body].entry_args) = (params, entry_args);
-        (self.out.blocks[continuing].jump, self.out.blocks[continuing].args) = (Jump::Repeat, Args::from_vec(back_args));
+        (self.out.blocks[continuing].jump, self.out.blocks[continuing].args) =
+            (Jump::Repeat, Args::from_vec(back_args));
         self.span = construct.span;
         let results = self.close(ConstructKind::Loop { body, continuing }, construct.hint, &exits.edges);
         let made = ConstructId(self.out.constructs.len() as u32 - 1);

@@ -194,7 +194,11 @@ impl Walker<'_> {
             self.pin(id, &path);
             let whole = path.iter().fold(ty, |ty, &index| self.module.part_type(ty, index));
             let unknown = self.unknown(whole);
-            if self.can_update(ty, &indices[..path.len()]) { self.insert(old, &path, unknown) } else { self.unknown(ty) }
+            if self.can_update(ty, &indices[..path.len()]) {
+                self.insert(old, &path, unknown)
+            } else {
+                self.unknown(ty)
+            }
         };
         for (inner, cell) in self.cells_within(id, &path) {
             let stored = path.iter().chain(&inner).fold(new, |value, &index| self.extract(value, index));
@@ -243,7 +247,9 @@ impl Walker<'_> {
     /// Asks the next walk to keep in memory the part of a variable at `path`, or the outermost array around it.
     fn pin(&mut self, id: VariableId, path: &[u32]) {
         let (mut ty, mut length) = (self.variables[id.index()].ty, 0);
-        while length < path.len() && (self.module.as_struct(ty).is_some() || self.facts.of(self.module, ty).has_resource) {
+        while length < path.len()
+            && (self.module.as_struct(ty).is_some() || self.facts.of(self.module, ty).has_resource)
+        {
             ty = self.module.part_type(ty, path[length]);
             length += 1;
         }

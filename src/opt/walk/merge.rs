@@ -105,7 +105,11 @@ impl Walker<'_> {
     }
 
     fn on_each_edge(&mut self, join: &Join, values: &[Value], work: impl Fn(&mut Self, Value) -> Value) -> Values {
-        values.iter().zip(&join.blocks).map(|(&value, &block)| self.revisit(block, |walker| work(walker, value))).collect()
+        values
+            .iter()
+            .zip(&join.blocks)
+            .map(|(&value, &block)| self.revisit(block, |walker| work(walker, value)))
+            .collect()
     }
 
     /// Lets real values out of `block`, which is their only way.

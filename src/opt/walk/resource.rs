@@ -37,8 +37,11 @@ impl Walker<'_> {
             return values[0];
         }
         let blocks = join.blocks().to_vec();
-        let inputs: Vec<_> =
-            values.iter().zip(blocks).map(|(&value, block)| self.revisit(block, |w| w.inputs_for(&forms, value))).collect();
+        let inputs: Vec<_> = values
+            .iter()
+            .zip(blocks)
+            .map(|(&value, block)| self.revisit(block, |w| w.inputs_for(&forms, value)))
+            .collect();
         let merge = |index| self.merge_values(join, &inputs.iter().map(|inputs| inputs[index]).collect::<Values>());
         let merged: Values = (0..inputs[0].len()).map(merge).collect();
         self.resource_from(&forms, &merged)
@@ -235,7 +238,9 @@ impl Walker<'_> {
 /// For an image instruction with an `Offset`: the position of its mask, the mask, and the offset's position.
 pub(in crate::opt) fn image_offset(op: Op, operands: &[Operand]) -> Option<(usize, ImageOperands, usize)> {
     let within = |first: Op, last: Op| (first as u32..=last as u32).contains(&(op as u32));
-    if !within(Op::ImageSampleImplicitLod, Op::ImageRead) && !within(Op::ImageSparseSampleImplicitLod, Op::ImageSparseRead) {
+    if !within(Op::ImageSampleImplicitLod, Op::ImageRead)
+        && !within(Op::ImageSparseSampleImplicitLod, Op::ImageSparseRead)
+    {
         return None;
     }
     let mask_at = operands.iter().position(|operand| operand.literal().is_some())?;

@@ -99,7 +99,13 @@ impl Walker<'_> {
         self.assemble(ty, &lanes)
     }
 
-    pub(super) fn simplify_shuffle(&mut self, ty: Type, first: Value, second: Value, picks: &[Operand]) -> Option<Value> {
+    pub(super) fn simplify_shuffle(
+        &mut self,
+        ty: Type,
+        first: Value,
+        second: Value,
+        picks: &[Operand],
+    ) -> Option<Value> {
         let split = self.module.lanes(self.type_of(first));
         let mut lanes = Lanes::new();
         for pick in picks {
@@ -111,7 +117,8 @@ impl Walker<'_> {
 
     /// The vector with these lanes, if it takes at most one instruction.
     fn assemble(&mut self, ty: Type, lanes: &[Lane]) -> Option<Value> {
-        let as_constant = |lane: Lane| if let Lane::Scalar(value @ Value::Const(_)) = lane { Some(value) } else { None };
+        let as_constant =
+            |lane: Lane| if let Lane::Scalar(value @ Value::Const(_)) = lane { Some(value) } else { None };
         let constants: Values = lanes.iter().filter_map(|&lane| as_constant(lane)).collect();
         if constants.len() == lanes.len() {
             return Some(self.constant_of(ty, &constants));
@@ -183,7 +190,9 @@ impl Walker<'_> {
     /// The scalar that is in every lane of a vector, or the scalar itself.
     pub(super) fn splatted(&mut self, value: Value) -> Option<Value> {
         match self.lanes(value)[..] {
-            [Lane::Scalar(scalar), ref rest @ ..] if rest.iter().all(|&lane| lane == Lane::Scalar(scalar)) => Some(scalar),
+            [Lane::Scalar(scalar), ref rest @ ..] if rest.iter().all(|&lane| lane == Lane::Scalar(scalar)) => {
+                Some(scalar)
+            }
             _ => None,
         }
     }

@@ -198,7 +198,8 @@ impl Writer<'_> {
 
     fn write_if(&mut self, body: &mut Body, id: ConstructId, condition: Value, arms: [BlockId; 2]) {
         let function = body.function;
-        let is_empty = |arm: BlockId| function.blocks[arm].nodes.is_empty() && function.blocks[arm].jump == Jump::Exit(id);
+        let is_empty =
+            |arm: BlockId| function.blocks[arm].nodes.is_empty() && function.blocks[arm].jump == Jump::Exit(id);
         // One empty arm needs no block.
         let skipped = arms.into_iter().rfind(|&arm| is_empty(arm));
         let labels = arms.map(|arm| if Some(arm) == skipped { body.flow.edge(function, arm) } else { self.new_id() });
@@ -225,7 +226,8 @@ impl Writer<'_> {
                 body.ids[param.index()] = self.value_id(body, value);
                 continue;
             }
-            let words = [self.type_id(function.insts[param].ty), self.new_id(), self.value_id(body, value), before, 0, 0];
+            let words =
+                [self.type_id(function.insts[param].ty), self.new_id(), self.value_id(body, value), before, 0, 0];
             body.ids[param.index()] = words[1];
             self.code.add(Op::Phi, &words);
             gaps.push((self.code.words.len() - 2, back));

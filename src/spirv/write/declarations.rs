@@ -3,8 +3,8 @@
 use super::{Id, Writer, section};
 use crate::diagnostic::Code;
 use crate::ir::{
-    ConstId, ConstantKind, Decoration, Global, GlobalId, Notes, Op, Operand, Scalar, ScalarKind, StorageClass, StringId,
-    StructType, Type, TypeKind, Value, spv,
+    ConstId, ConstantKind, Decoration, Global, GlobalId, Notes, Op, Operand, Scalar, ScalarKind, StorageClass,
+    StringId, StructType, Type, TypeKind, Value, spv,
 };
 
 /// The entry of a table of ids that grows with the module.
@@ -76,7 +76,9 @@ impl Writer<'_> {
                 self.open_structs -= 1;
                 (Op::TypeStruct, words)
             }
-            TypeKind::Pointer { storage, pointee } => (Op::TypePointer, vec![0, self.spelled(storage).0, self.type_id(pointee)]),
+            TypeKind::Pointer { storage, pointee } => {
+                (Op::TypePointer, vec![0, self.spelled(storage).0, self.type_id(pointee)])
+            }
             TypeKind::Image(image) => {
                 let (element, dim, format) = (self.type_id(image.sampled_type), image.dim as u32, image.format as u32);
                 let (arrayed, multisampled) = (image.arrayed.into(), image.multisampled.into());
@@ -124,7 +126,8 @@ impl Writer<'_> {
         let holds_it = |global: &Global| {
             global.storage == StorageClass::StorageBuffer && self.module.without_arrays(global.ty) == ty
         };
-        let is_old_buffer = self.version < 3 && !definition.decorations.is_empty() && self.module.globals.iter().any(holds_it);
+        let is_old_buffer =
+            self.version < 3 && !definition.decorations.is_empty() && self.module.globals.iter().any(holds_it);
         for decoration in &definition.decorations {
             if is_old_buffer && decoration.kind == spv::Decoration::Block as u32 {
                 self.decorate(id, spv::Decoration::BufferBlock, &[]);
@@ -178,8 +181,16 @@ impl Writer<'_> {
 
     fn declare_constant(&mut self, constant: ConstId) -> Id {
         let definition = self.module.constants[constant].clone();
-        let mut words = vec![self.type_id(definition.ty), 0];
+        let mut words = match definition.kind {
+            ConstantKind::Text(_) => vec![0],
+            _ => vec![self.type_id(definition.ty), 0],
+        };
+        let id_at = words.len() - 1;
         let op = match definition.kind {
+            ConstantKind::Text(text) => {
+                section::push_text(&mut words, &self.module.strings[text]);
+                Op::ConstantStringAMDX
+            }
             ConstantKind::Scalar(bits) => {
                 self.spell_scalar(&mut words, definition.ty, bits, [Op::ConstantFalse, Op::ConstantTrue, Op::Constant])
             }
@@ -201,7 +212,7 @@ impl Writer<'_> {
             }
         };
         let id = self.new_id();
-        words[1] = id;
+        words[id_at] = id;
         *slot(&mut self.constant_ids, constant.index()) = id;
         self.declarations.add(op, &words);
         if let ConstantKind::Spec { id: spec_id, name, notes, .. } = definition.kind {
