@@ -14,7 +14,7 @@ fn holds_resource(module: &Module, ty: Type) -> bool {
 }
 
 /// Whether `value` is, or comes from, a resource that the walk could not trace to a global.
-pub(super) fn is_unresolved(module: &Module, function: &Function, value: Value) -> bool {
+fn is_unresolved(module: &Module, function: &Function, value: Value) -> bool {
     match value {
         Value::Const(id) => holds_resource(module, module.constants[id].ty),
         Value::Inst(id) => {
@@ -23,6 +23,11 @@ pub(super) fn is_unresolved(module: &Module, function: &Function, value: Value) 
         }
         Value::Global(_) => false,
     }
+}
+
+/// Whether keeping this instruction would cause no error.
+pub(super) fn is_legal(module: &Module, function: &Function, id: InstId) -> bool {
+    check(module, function, id).is_none() && !function.values_of(id).any(|value| is_unresolved(module, function, value))
 }
 
 pub(super) fn report_illegal(module: &Module, function: &Function, diagnostics: &mut Diagnostics) {

@@ -115,9 +115,10 @@ impl Marker<'_> {
         {
             return self.stores.entry(root).or_default().push(id);
         }
-        let lacks_resource =
-            || function.values_of(id).any(|value| super::check::is_unresolved(module, function, value));
-        if effect == Effect::Writes || keep_unused && is_notable(inst, effect) && !lacks_resource() {
+        let is_legal = || super::check::is_legal(module, function, id);
+        // Whoever spells out an instruction that is more than arithmetic means it to run.
+        let is_spelled_out = inst.op == Inst::VERBATIM && effect != Effect::Pure && inst.opcode != Op::Load as u16;
+        if effect == Effect::Writes || is_spelled_out || keep_unused && is_notable(inst, effect) && is_legal() {
             self.mark(Node::Inst(id));
         }
     }

@@ -48,6 +48,7 @@ impl Walker<'_> {
                 if is_constant { self.fold_glsl(op, ty, &values) } else { self.simplify_glsl(op, ty, &values) }
             }
             _ if is_constant && let Some(folded) = self.fold(op, ty, &values) => Some(folded),
+            _ if self.settings.keep_unused && op != Op::Bitcast => None,
             (_, &[V(a)]) => self.simplify_unary(op, ty, a),
             // Constants go last, and other operands in the order of their making.
             (_, &[V(a), V(b)]) if commutes(op) && a > b => Some(self.op(op, ty, &[b, a])),

@@ -39,6 +39,9 @@ impl Writer<'_> {
             return id;
         }
         let (opcode, mut words) = self.spell_type(&kind);
+        let own = self.module.as_struct(ty).map_or(&[][..], |definition| &definition.decorations);
+        let noted = self.module.type_notes.get(&ty).map_or(&[][..], |notes| &notes.decorations);
+        self.declare_parameters(&[own, noted].concat());
         // A type that contains a pointer to itself has been written by now.
         if *slot(&mut self.type_ids, ty.index()) == 0 {
             words[0] = self.new_id();
@@ -250,6 +253,7 @@ impl Writer<'_> {
         let outer = self.span;
         self.span = definition.span.or(outer);
         let mut words = vec![self.type_id(definition.pointer_type), 0, self.spelled(definition.storage).0];
+        self.declare_parameters(&definition.notes.decorations);
         words.extend(definition.initializer.map(|value| self.module_value_id(value)));
         let id = self.new_id();
         words[1] = id;
@@ -322,6 +326,13 @@ impl Writer<'_> {
 
     pub(super) fn decorate(&mut self, id: Id, kind: spv::Decoration, literals: &[u32]) {
         self.write_decoration(id, None, &Decoration::new(kind, literals));
+    }
+
+    /// What a decoration refers to must be declared before what it decorates.
+    fn declare_parameters(&mut self, decorations: &[Decoration]) {
+        for decoration in decorations {
+            self.push_module_operands(&mut Vec::new(), &decoration.operands);
+        }
     }
 
     pub(super) fn write_notes(&mut self, id: Id, notes: &Notes) {
