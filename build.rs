@@ -11,7 +11,20 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     if env::var("PROFILE")? == "release" && env::var_os("HLSPV_DYNAMIC").is_none() && has_static_glibc() {
         link_statically(&out_dir)?;
     }
-    Ok(())
+    Ok(expose_tables(&out_dir)?)
+}
+
+/// lalrpop hands its tables only to its own driver. This lets `src/syntax/parse/drive.rs` have them too.
+fn expose_tables(out_dir: &Path) -> io::Result<()> {
+    const TABLES: &str = "impl UnitParser {
+        pub(crate) fn tables(b: &mut Builder) -> impl crate::syntax::parse::drive::Tables {
+            __StateMachine { b, __phantom: core::marker::PhantomData }
+        }";
+    let mut parser = fs::read_to_string(out_dir.join("hlsl.rs"))?.replace("impl UnitParser {", TABLES);
+    for shift in ["fn token_to_symbol(", "fn __token_to_symbol<"] {
+        parser = parser.replace(shift, &format!("#[inline(always)] {shift}"));
+    }
+    fs::write(out_dir.join("parser.rs"), parser)
 }
 
 /// Whether this is a plain native build for Linux, whose C compiler can link a static program.

@@ -42,7 +42,9 @@ pub(super) fn lex(
     while let Some(result) = lexer.next() {
         let mut span = lexer.span();
         let (kind, symbol) = match result {
-            Ok(kind @ (Kind::Ident | Kind::Number | Kind::Str | Kind::Char)) => (kind, names.intern(lexer.slice())),
+            Ok(kind @ (Kind::Ident | Kind::Number | Kind::Str | Kind::Char)) => {
+                (kind, names.intern_part(text, span.clone()))
+            }
             Ok(Kind::Newline) if extent == Extent::Line => return (span.start + 1, Stop::End),
             Ok(Kind::Newline) => {
                 line_start = out.len();

@@ -5,6 +5,9 @@ use super::ast::{ExprKind, FloatSuffix, IntSuffix};
 /// Decodes a number or a character literal.
 pub(super) fn scalar(text: &str) -> Result<ExprKind, String> {
     let (radix, digits) = match text.as_bytes() {
+        &[digit @ b'0'..=b'9'] => {
+            return Ok(ExprKind::Int { value: (digit - b'0').into(), suffix: IntSuffix::None, radix: 10 });
+        }
         [b'\'', ..] => return character(text),
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),
         [b'0', b'b' | b'B', ..] => (2, &text[2..]),
@@ -35,8 +38,8 @@ pub(super) fn scalar(text: &str) -> Result<ExprKind, String> {
 }
 
 fn float(text: &str) -> Result<ExprKind, String> {
-    let (value, suffix) = match text.split_once(".#INF") {
-        Some((_, suffix)) => (Some(f64::INFINITY), suffix),
+    let (value, suffix) = match text.split_once('#').and_then(|(_, rest)| rest.strip_prefix("INF")) {
+        Some(suffix) => (Some(f64::INFINITY), suffix),
         None => {
             let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
             let suffix = &text[digits.len()..];

@@ -33,6 +33,19 @@ pub(crate) fn tokenize(mut source: Preprocessor, warnings: &mut WarningPragmas) 
     let marker = |kind| Lexeme { kind, symbol: Symbol::EMPTY };
     let mut tokens = Tokens { list: vec![marker(Kind::Semi)], pack_matrix: Vec::new() };
     loop {
+        source.plain_tokens(|token, map| {
+            let is_plain = !matches!(token.kind, Kind::Shr | Kind::Ge | Kind::ShrEq);
+            if is_plain {
+                let kind = std::hint::select_unpredictable(
+                    token.kind == Kind::Ident,
+                    words::kind_of(token.symbol),
+                    token.kind,
+                );
+                tokens.list.push(Lexeme { kind, symbol: token.symbol });
+                map.add_token(token.origin());
+            }
+            is_plain
+        });
         let token = source.next();
         let mut origin = token.origin();
         let kind = match token.kind {

@@ -7,7 +7,7 @@ use logos::Logos;
 
 macro_rules! kinds {
     (punctuation { $($punctuator:ident $text:tt,)* } $($rest:tt)*) => {
-        #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[logos(skip r"[ \t\r\x0B\x0C\x1A\u{A0}\u{FEFF}]+")]
         pub(crate) enum Kind {
             $(#[token($text)] $punctuator,)*
@@ -118,7 +118,7 @@ pub(crate) struct Token {
 }
 
 bitflags::bitflags! {
-    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
     pub(crate) struct Flags: u8 {
         /// White space comes before the token.
         const SPACE = 1;

@@ -71,7 +71,7 @@ pub(crate) fn interner() -> Interner {
 /// The kind that an identifier has for the parser.
 #[inline]
 pub(super) fn kind_of(word: Symbol) -> Kind {
-    KINDS.get(word.index()).copied().unwrap_or(Kind::Ident)
+    KINDS[std::hint::select_unpredictable(word.index() < KINDS.len(), word.index(), 0)]
 }
 
 /// What a modifier means; nothing for any other word.

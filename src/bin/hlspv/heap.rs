@@ -14,6 +14,8 @@ const HUGE_PAGE: usize = 2 << 20;
 const CAPACITY: usize = 256 << 20;
 /// Larger blocks come from the system's allocator, which can grow them without a copy.
 const LARGEST: usize = 4 << 20;
+/// Freed blocks of at least this size may be cut into smaller ones.
+const SMALLEST_SPARE: usize = 32 << 10;
 const ALIGNMENT: usize = 16;
 const CLASSES: usize = class_of(LARGEST).0 + 1;
 
@@ -21,7 +23,11 @@ const CLASSES: usize = class_of(LARGEST).0 + 1;
 static HEAP: Heap = Heap {
     start: AtomicPtr::new(ptr::null_mut()),
     locked: AtomicBool::new(false),
-    blocks: UnsafeCell::new(Blocks { used: 0, free: [ptr::null_mut(); CLASSES] }),
+    blocks: UnsafeCell::new(Blocks {
+        spare: ptr::slice_from_raw_parts_mut(ptr::null_mut(), 0),
+        used: 0,
+        free: [ptr::null_mut(); CLASSES],
+    }),
 };
 
 struct Heap {
@@ -33,6 +39,8 @@ struct Heap {
 
 struct Blocks {
     used: usize,
+    /// What is left of a large freed block that is being cut up.
+    spare: *mut [u8],
     /// For each class of size, the latest freed block. Each holds the address of the one before.
     free: [*mut u8; CLASSES],
 }
@@ -61,6 +69,39 @@ const fn class_of(size: usize) -> (usize, usize) {
     let last_unit = (size - 1) / ALIGNMENT;
     let step = (last_unit | 2).ilog2() as usize - 1;
     (2 * step + (last_unit >> step), (((last_unit >> step) + 1) << step) * ALIGNMENT)
+}
+
+fn size_of_class(class: usize) -> usize {
+    ((class % 2 + 3) << (class / 2) >> 1) * ALIGNMENT
+}
+
+impl Blocks {
+    #[inline]
+    fn pop(&mut self, class: usize) -> Option<*mut u8> {
+        let block = Some(self.free[class]).filter(|block| !block.is_null())?;
+        // SAFETY: a freed block holds the address of the one before.
+        self.free[class] = unsafe { block.cast::<*mut u8>().read() };
+        Some(block)
+    }
+
+    /// A new block. Touched memory is cheaper than fresh, so what growing vectors have left behind goes first.
+    fn cut(&mut self, size: usize, start: *mut u8) -> Option<*mut u8> {
+        if self.spare.len() < size && size <= SMALLEST_SPARE {
+            let freed =
+                (class_of(SMALLEST_SPARE).0..CLASSES).find_map(|class| Some((self.pop(class)?, size_of_class(class))));
+            let (block, len) = freed.or_else(|| Some((self.fresh(SMALLEST_SPARE, start)?, SMALLEST_SPARE)))?;
+            self.spare = ptr::slice_from_raw_parts_mut(block, len);
+        }
+        let Some(rest) = self.spare.len().checked_sub(size) else { return self.fresh(size, start) };
+        let block = self.spare.cast::<u8>();
+        self.spare = ptr::slice_from_raw_parts_mut(block.wrapping_add(size), rest);
+        Some(block)
+    }
+
+    fn fresh(&mut self, size: usize, start: *mut u8) -> Option<*mut u8> {
+        self.used = Some(self.used + size).filter(|&used| used <= CAPACITY)?;
+        Some(start.wrapping_add(self.used - size))
+    }
 }
 
 impl Heap {
@@ -93,17 +134,7 @@ unsafe impl GlobalAlloc for Heap {
             return unsafe { System.alloc(layout) };
         }
         let (class, size) = class_of(layout.size());
-        let block = self.with_blocks(|blocks| match blocks.free[class] {
-            freed if !freed.is_null() => {
-                blocks.free[class] = unsafe { freed.cast::<*mut u8>().read() };
-                Some(freed)
-            }
-            _ if blocks.used + size > CAPACITY => None,
-            _ => {
-                blocks.used += size;
-                Some(unsafe { start.add(blocks.used - size) })
-            }
-        });
+        let block = self.with_blocks(|blocks| blocks.pop(class).or_else(|| blocks.cut(size, start)));
         block.unwrap_or_else(|| unsafe { System.alloc(layout) })
     }
 
@@ -143,6 +174,7 @@ fn each_class_has_one_size_that_holds_its_requests() {
     for size in 2..=LARGEST {
         let (class, room) = class_of(size);
         assert!(room >= size && room % ALIGNMENT == 0);
+        assert!(size < SMALLEST_SPARE || size_of_class(class) == room);
         assert!(if size <= previous.1 { (class, room) == previous } else { class == previous.0 + 1 });
         previous = (class, room);
     }

@@ -3,6 +3,7 @@
 mod annotation;
 mod decl;
 mod depth;
+mod drive;
 mod expr;
 mod recover;
 mod stmt;
@@ -10,10 +11,11 @@ mod stmt;
 lalrpop_util::lalrpop_mod!(
     #[allow(clippy::all, unused_imports)]
     grammar,
-    "/hlsl.rs"
+    "/parser.rs"
 );
 
 use super::ast::{Ast, DeclId, ExprId, Id, List, MatrixOrder, Name, Node, StmtId};
+use super::classify::LOOKAHEAD;
 use super::token::{Kind, Lexeme};
 use crate::diagnostic::{Code, Diagnostics};
 use crate::limits::NESTING_DEPTH;
@@ -28,6 +30,7 @@ pub(super) fn parse(
     diagnostics: &mut Diagnostics,
 ) -> Option<Ast> {
     let patience = Cell::new(recover::PATIENCE);
+    let earlier_diagnostics = diagnostics.len();
     let mut builder = Builder {
         ast: Ast::with_room_for(tokens.len()),
         tokens,
@@ -41,13 +44,20 @@ pub(super) fn parse(
         last_error: None,
         damaged: false,
     };
-    let terminals = (tokens.iter().zip(0..).skip(1))
-        .filter(|(token, _)| token.kind != Kind::Padding)
-        .take_while(|(token, _)| token.kind != Kind::End && patience.get() > 0)
-        .map(|(token, index)| (token.kind.terminal(), index));
-    match grammar::UnitParser::new().parse(&mut builder, terminals) {
-        Ok(root) => builder.ast.root = root,
-        Err(error) => builder.give_up(error),
+    let terminals = tokens[..tokens.len() - LOOKAHEAD].iter().zip(0..).skip(1);
+    let terminals =
+        terminals.filter(|(token, _)| token.kind != Kind::Padding).map(|(token, index)| (token.kind.terminal(), index));
+    match drive::without_recovery(grammar::UnitParser::tables(&mut builder), terminals.clone(), &patience) {
+        Some(root) => builder.ast.root = root,
+        None if patience.get() == 0 => return None,
+        None => {
+            builder.ast = Ast::default();
+            builder.diagnostics.truncate(earlier_diagnostics);
+            match grammar::UnitParser::new().parse(&mut builder, terminals.take_while(|_| patience.get() > 0)) {
+                Ok(root) => builder.ast.root = root,
+                Err(error) => builder.give_up(error),
+            }
+        }
     }
     if let Some(span) = depth::too_deep(&builder.ast) {
         builder.too_deep(span);

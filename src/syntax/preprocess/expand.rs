@@ -4,7 +4,8 @@
 //! text after it. Arguments and unfinished replacements live on one stack, so an expansion allocates nothing.
 
 use super::Preprocessor;
-use super::macros::{Body, Builtin, Definition, MacroId};
+use super::macros::{Body, Builtin, Definition, MacroId, expands_argument};
+use super::memo::Memo;
 use crate::diagnostic::Code;
 use crate::limits::{EXPANDED_TOKENS, MACRO_DEPTH, TOKENS};
 use crate::source::{Expansion, ExpansionId};
@@ -27,6 +28,7 @@ pub(super) struct Expander {
     produced: usize,
     counter: u32,
     text: String,
+    memo: Memo,
 }
 
 /// Ranges of [`Expander::work`].
@@ -45,6 +47,18 @@ struct Call {
     arguments: usize,
     /// `None` if it is too deep to record, so that its tokens are located at `name`.
     expansion: Option<ExpansionId>,
+}
+
+impl Call {
+    /// A token of the macro's body, as this use produces it.
+    #[inline]
+    fn locate(&self, token: Token) -> Token {
+        let Token { position, len, expansion, .. } = self.name;
+        match self.expansion {
+            Some(expansion) => Token { expansion, ..token },
+            None => Token { position, len, expansion, ..token },
+        }
+    }
 }
 
 impl Preprocessor<'_> {
@@ -80,6 +94,7 @@ impl Preprocessor<'_> {
     pub(super) fn leave_macro(&mut self, end: Token) {
         self.macros.list[end.symbol.index()].active = false;
         self.expander.active -= 1;
+        self.expander.memo.toggle(MacroId::from_index(end.symbol.index()));
     }
 
     /// Runs `action`, which may expand macros, unless that would nest too deeply.
@@ -113,16 +128,24 @@ impl Preprocessor<'_> {
         let (mut count, mut depth, mut has_macro) = (0, 0_usize, false);
         let mut start = self.expander.work.len();
         loop {
-            let mut token = self.next_unexpanded();
+            let mut token = match self.pending.pop_if(|token| token.kind != Kind::MacroEnd) {
+                Some(token) => token,
+                None => self.next_unexpanded(),
+            };
             match token.kind {
-                Kind::Ident => {
-                    if let Some(id) = self.macros.find(token.symbol) {
-                        has_macro = true;
-                        if self.macros.list[id.index()].active {
-                            token.flags |= Flags::PAINTED;
-                        }
+                Kind::Ident => match self.macros.find(token.symbol) {
+                    Some(id) if self.macros.list[id.index()].active => token.flags |= Flags::PAINTED,
+                    Some(id) => {
+                        let takes_arguments = matches!(
+                            self.macros.list[id.index()].definition,
+                            Definition::Parsed(Body { params: Some(_), .. })
+                        );
+                        let stands_alone =
+                            self.pending.last().is_some_and(|next| matches!(next.kind, Kind::Comma | Kind::RParen));
+                        has_macro |= !(takes_arguments && stands_alone);
                     }
-                }
+                    None => {}
+                },
                 Kind::LParen => depth += 1,
                 Kind::RParen if depth > 0 => depth -= 1,
                 Kind::Comma if depth > 0 || count >= splits => {}
@@ -162,54 +185,85 @@ impl Preprocessor<'_> {
 
     fn replace(&mut self, id: MacroId, call: &Call) {
         let body = call.body.start as usize..call.body.end as usize;
-        if call.body.params.is_some() {
-            for index in body.clone() {
-                let token = self.macros.bodies[index];
-                match token.kind {
-                    Kind::Param if self.expands_argument(token) => self.expand_argument(call, token.symbol.index()),
-                    Kind::VaOpt => self.expand_argument(call, self.expander.arguments.len() - call.arguments - 1),
-                    _ => {}
-                }
+        for index in body.end..body.end + usize::from(call.body.expanded) {
+            let argument = call.arguments + self.macros.bodies[index].symbol.index();
+            if self.expander.arguments[argument].expanded.is_none() {
+                self.expand_argument(call, argument);
             }
         }
-        let start = self.expander.work.len();
-        self.substitute(call, body);
-        let replacement = &mut self.expander.work[start..];
-        self.expander.produced += replacement.len() + 1;
-        if let Some(first) = replacement.first_mut() {
-            first.flags.set(Flags::SPACE, call.name.has_space());
-            self.pending.push(Token::marker(Kind::MacroEnd, id.index()));
-            self.pending.extend(replacement.iter().rev());
-            self.macros.list[id.index()].active = true;
-            self.expander.active += 1;
+        self.pending.push(Token::marker(Kind::MacroEnd, id.index()));
+        let below = self.pending.len();
+        if call.body.plain {
+            self.push_plain(call, body);
+        } else {
+            let start = self.expander.work.len();
+            self.substitute(call, body);
+            self.pending.extend(self.expander.work[start..].iter().rev());
         }
+        self.expander.produced += self.pending.len() - below + 1;
+        if let Some(first) = self.pending[below..].last_mut() {
+            first.flags.set(Flags::SPACE, call.name.has_space());
+        }
+        self.macros.list[id.index()].active = true;
+        self.expander.active += 1;
+        self.expander.memo.toggle(id);
         if self.expander.produced > EXPANDED_TOKENS {
             let message = format!("macros expand to more than the limit of {EXPANDED_TOKENS} tokens");
             self.fatal(Code::LimitExceeded, call.name.origin(), message);
         }
     }
 
-    fn expands_argument(&self, param: Token) -> bool {
-        let pasted = param.flags.intersects(Flags::PASTE_LEFT | Flags::PASTE_RIGHT);
-        !param.flags.contains(Flags::STRINGIZE) && (!pasted || self.input.options.legacy_macro_expansion)
+    /// Pushes a replacement that has no operators straight on the pending tokens.
+    fn push_plain(&mut self, call: &Call, body: Range<usize>) {
+        let arguments = &self.expander.arguments[call.arguments..];
+        for &token in self.macros.bodies[body].iter().rev() {
+            if token.kind != Kind::Param {
+                self.pending.push(call.locate(token));
+            } else if let Some(expanded) = arguments[token.symbol.index()].expanded.clone()
+                && let [first, rest @ ..] = &self.expander.work[expanded]
+            {
+                if !rest.is_empty() {
+                    if self.pending.len() + rest.len() > TOKENS {
+                        return self.too_many_tokens(call);
+                    }
+                    self.pending.extend(rest.iter().rev());
+                }
+                self.pending.push(Token { flags: (first.flags - Flags::SPACE) | token.flags, ..*first });
+            }
+        }
     }
 
-    fn expand_argument(&mut self, call: &Call, param: usize) {
-        let Argument { written, expanded: None } = self.expander.arguments[call.arguments + param].clone() else {
-            return;
-        };
-        let start = self.expander.work.len();
-        self.nested(call.name, |this| {
-            this.pending.push(Token::END);
-            this.pending.extend(this.expander.work[written].iter().rev());
-            loop {
-                match this.next() {
-                    Token { kind: Kind::End, .. } => break,
-                    token => this.expander.work.push(token),
+    #[cold]
+    fn too_many_tokens(&mut self, call: &Call) {
+        let message = format!("a macro expands to more than the limit of {TOKENS} tokens");
+        self.fatal(Code::LimitExceeded, call.name.origin(), message);
+    }
+
+    fn expand_argument(&mut self, call: &Call, argument: usize) {
+        let (written, start) = (self.expander.arguments[argument].written.clone(), self.expander.work.len());
+        let Expander { work, memo, produced, .. } = &mut self.expander;
+        let before = (*produced, memo.effects);
+        if let Some(result) = memo.recall(&work[written.clone()], &self.macros) {
+            let Token { position, len, expansion, .. } = call.name;
+            work.extend(result.iter().map(|&token| Token { position, len, expansion, ..token }));
+        } else {
+            self.nested(call.name, |this| {
+                this.pending.push(Token::END);
+                this.pending.extend(this.expander.work[written.clone()].iter().rev());
+                loop {
+                    match this.next() {
+                        Token { kind: Kind::End, .. } => break,
+                        token if this.expander.work.len() < TOKENS => this.expander.work.push(token),
+                        _ => this.too_many_tokens(call),
+                    }
                 }
+            });
+            let Expander { work, memo, produced, .. } = &mut self.expander;
+            if memo.effects == before.1 {
+                memo.offer(&work[written], &work[start..], *produced - before.0, &mut self.macros);
             }
-        });
-        self.expander.arguments[call.arguments + param].expanded = Some(start..self.expander.work.len());
+        }
+        self.expander.arguments[argument].expanded = Some(start..self.expander.work.len());
     }
 
     /// Appends the tokens `body` to the work stack, with the arguments in place of the parameters.
@@ -217,23 +271,18 @@ impl Preprocessor<'_> {
         // Where the operands pasted so far begin; they may all be empty.
         let mut pasted = self.expander.work.len();
         while let Some(index) = body.next() {
-            let mut token = self.macros.bodies[index];
-            match call.expansion {
-                Some(expansion) => token.expansion = expansion,
-                None => {
-                    (token.position, token.len, token.expansion) =
-                        (call.name.position, call.name.len, call.name.expansion)
-                }
-            }
+            let token = call.locate(self.macros.bodies[index]);
             let start = self.expander.work.len();
             match token.kind {
                 Kind::Param => {
                     let argument = &self.expander.arguments[call.arguments + token.symbol.index()];
-                    let expanded = argument.expanded.as_ref().filter(|_| self.expands_argument(token));
+                    let expanded = argument
+                        .expanded
+                        .as_ref()
+                        .filter(|_| expands_argument(token, self.input.options.legacy_macro_expansion));
                     let tokens = expanded.unwrap_or(&argument.written).clone();
                     if start + tokens.len() > TOKENS {
-                        let message = format!("a macro expands to more than the limit of {TOKENS} tokens");
-                        return self.fatal(Code::LimitExceeded, call.name.origin(), message);
+                        return self.too_many_tokens(call);
                     }
                     self.expander.work.extend_from_within(tokens);
                     if let Some(first) = self.expander.work.get_mut(start) {
@@ -311,6 +360,7 @@ impl Preprocessor<'_> {
     }
 
     fn expand_builtin(&mut self, builtin: Builtin, name: Token) {
+        self.expander.memo.effects += 1;
         let location = |this: &Self| this.map.outermost(name.origin()).position;
         let number = |value: u32| (Kind::Number, value.to_string());
         let (kind, text) = match builtin {

@@ -26,6 +26,8 @@ pub(super) struct Macro {
     pub definition: Definition,
     /// Whether its replacement is being read, during which it does not expand.
     pub active: bool,
+    /// Whether an argument that starts with it has been remembered.
+    pub remembered: bool,
     text: Text,
 }
 
@@ -54,6 +56,10 @@ pub(super) struct Body {
     /// How many parameters a function-like macro has, `...` included.
     pub params: Option<u16>,
     pub variadic: bool,
+    /// Whether it has no `#`, `##` or `__VA_OPT__`.
+    pub plain: bool,
+    /// How many tokens follow the replacement list, each numbering a parameter whose argument is expanded.
+    pub expanded: u16,
 }
 
 #[derive(Clone, Copy)]
@@ -84,6 +90,8 @@ pub(super) struct Macros {
     by_name: Vec<Option<MacroId>>,
     pub list: Vec<Macro>,
     pub bodies: Vec<Token>,
+    /// Counts the changes of what names mean.
+    pub version: u32,
     /// The stacks of `#pragma push_macro`.
     saved: FxHashMap<Symbol, Vec<Option<MacroId>>>,
 }
@@ -108,6 +116,7 @@ impl Macros {
             self.by_name.resize((name.index() + 1).next_power_of_two(), None);
         }
         self.by_name[name.index()] = id;
+        self.version += 1;
     }
 
     pub fn save(&mut self, name: Symbol) {
@@ -123,7 +132,7 @@ impl Macros {
 
     fn add(&mut self, name: Symbol, definition: Definition, text: Text) -> MacroId {
         let id = MacroId::from_index(self.list.len());
-        self.list.push(Macro { definition, active: false, text });
+        self.list.push(Macro { definition, active: false, remembered: false, text });
         self.bind(name, Some(id));
         id
     }
@@ -173,16 +182,17 @@ impl Preprocessor<'_> {
     pub(super) fn parse_definition(&mut self, id: MacroId) -> Body {
         let tokens = self.lex_definition(self.macros.list[id.index()].text);
         let start = self.macros.bodies.len() as u32;
-        let body = parse_body(&tokens, &mut self.macros.bodies).unwrap_or_else(|(token, message)| {
-            self.error(Code::InvalidMacro, token.origin(), message);
-            Body { start, end: start, params: None, variadic: false }
-        });
+        let body = parse_body(&tokens, self.input.options.legacy_macro_expansion, &mut self.macros.bodies)
+            .unwrap_or_else(|(token, message)| {
+                self.error(Code::InvalidMacro, token.origin(), message);
+                Body { start, end: start, params: None, variadic: false, plain: true, expanded: 0 }
+            });
         self.macros.list[id.index()].definition = Definition::Parsed(body);
         body
     }
 }
 
-fn parse_body(mut tokens: &[Token], bodies: &mut Vec<Token>) -> Result<Body, Malformed> {
+fn parse_body(mut tokens: &[Token], legacy: bool, bodies: &mut Vec<Token>) -> Result<Body, Malformed> {
     let mut params = smallvec::SmallVec::<[Symbol; 16]>::new();
     let function_like = tokens.first().is_some_and(|open| open.kind == Kind::LParen && !open.has_space());
     let mut variadic = false;
@@ -202,7 +212,28 @@ fn parse_body(mut tokens: &[Token], bodies: &mut Vec<Token>) -> Result<Body, Mal
     }
     let start = bodies.len() as u32;
     parse_replacement(tokens, function_like.then_some(&params), variadic, bodies)?;
-    Ok(Body { start, end: bodies.len() as u32, params: function_like.then_some(params.len() as u16), variadic })
+    let (end, mut plain) = (bodies.len(), true);
+    let mut listed = vec![false; params.len()];
+    for index in start as usize..end {
+        let token = bodies[index];
+        plain &= token.kind != Kind::VaOpt && (token.flags - Flags::SPACE).is_empty();
+        let param = match token.kind {
+            Kind::Param if expands_argument(token, legacy) => token.symbol.index(),
+            Kind::VaOpt => params.len() - 1,
+            _ => continue,
+        };
+        if !std::mem::replace(&mut listed[param], true) {
+            bodies.push(Token::marker(Kind::Param, param));
+        }
+    }
+    let (params, expanded) = (function_like.then_some(params.len() as u16), (bodies.len() - end) as u16);
+    Ok(Body { start, end: end as u32, params, variadic, plain, expanded })
+}
+
+/// Whether `param` stands for its argument after expansion, and not as written.
+pub(super) fn expands_argument(param: Token, legacy: bool) -> bool {
+    let pasted = param.flags.intersects(Flags::PASTE_LEFT | Flags::PASTE_RIGHT);
+    !param.flags.contains(Flags::STRINGIZE) && (!pasted || legacy)
 }
 
 /// Appends a replacement list with its parameters numbered, and `#` and `##` turned into flags on their operands.

@@ -8,6 +8,7 @@ mod directive;
 mod expand;
 mod include;
 mod macros;
+mod memo;
 mod predefined;
 mod print;
 mod scan;
@@ -122,6 +123,18 @@ impl<'a> Preprocessor<'a> {
                 Some(id) if self.expand(id, &mut token) => {}
                 _ => return token,
             }
+        }
+    }
+
+    /// Hands `take` the next tokens for as long as they need no expansion and it accepts them.
+    #[inline]
+    pub(super) fn plain_tokens(&mut self, mut take: impl FnMut(Token, &mut SourceMap) -> bool) {
+        if self.pending.is_empty() {
+            let rest = &self.run[self.cursor..];
+            // Only a name's symbol can be a macro's, so the kind need not be tested.
+            let stop =
+                rest.iter().position(|&token| self.macros.find(token.symbol).is_some() || !take(token, self.map));
+            self.cursor += stop.unwrap_or(rest.len());
         }
     }
 
