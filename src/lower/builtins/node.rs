@@ -219,11 +219,9 @@ impl Lowering<'_> {
                     );
                 };
                 let Node::Allocate(scope) = method else {
-                    return self.b.emit(
-                        Op::IsNodePayloadValidAMDX,
-                        ir::Type::BOOL,
-                        &[Operand::Type(array), operands[0].into()],
-                    );
+                    // spirv-val refuses a type as this operand, so a value of that type stands for it, as in DXC.
+                    let witness = self.b.undef(array);
+                    return self.b.op(Op::IsNodePayloadValidAMDX, ir::Type::BOOL, &[witness, operands[0]]);
                 };
                 self.allocate_records(array, scope, operands[0], operands[1], call.result)
             }

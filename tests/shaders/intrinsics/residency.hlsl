@@ -3,7 +3,7 @@
 // check: OpCapability SparseResidency
 // check: OpImageSparseSampleImplicitLod * Bias|ConstOffset|MinLod %float_2 * %float_3
 // then: OpImageSparseTexelsResident
-// then: OpImageSparseFetch *Sample %int_1
+// then: OpImageSparseFetch * ConstOffset|Sample * %int_1
 Texture2D image;
 Texture2DMS<float4> samples;
 SamplerState smooth;

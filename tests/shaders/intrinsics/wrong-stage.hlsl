@@ -9,3 +9,9 @@ float4 fetch(float2 uv, bool isPixel) {
 }
 
 float4 main(float2 uv : UV) : SV_Position { return fetch(uv, false) + ddx(uv.x); }
+
+//! wrong-stage.hlsl:11:71: error[E0403]: taking a derivative works only in pixel shaders, or where `numthreads` is a row of a multiple of four or is even in x and y
+//!     ,-[wrong-stage.hlsl:11:71]
+//!  11 | float4 main(float2 uv : UV) : SV_Position { return fetch(uv, false) + ddx(uv.x); }
+//!     :                                                                       ^^^^^^^^^
+//!     `----
