@@ -4,6 +4,7 @@ mod driver;
 mod interface;
 mod ir;
 mod limits;
+mod lint;
 mod lower;
 mod opt;
 mod options;
@@ -13,10 +14,10 @@ mod source;
 mod spirv;
 mod syntax;
 
-pub use diagnostic::{Label, Location, Report as Diagnostic, Severity};
+pub use diagnostic::{Fix, Label, Location, Report as Diagnostic, Severity};
 pub use driver::{CompileError, Compiler, Module, Outcome, Source, compile};
 pub use options::{
-    ArgumentError, Binding, Bindings, CommandLine, DebugInfo, Denormals, Emit, LanguageVersion, LayoutRules,
-    Optimization, Options, Profile, Register, RegisterShift, ShaderModel, Stage, TargetEnv, Warnings,
+    ArgumentError, Binding, Bindings, CommandLine, DebugInfo, Denormals, DiagnosticsFormat, Emit, LanguageVersion,
+    LayoutRules, Optimization, Options, Profile, Register, RegisterShift, ShaderModel, Stage, TargetEnv, Warnings,
 };
 pub use source::IncludeResolver;

@@ -28,13 +28,20 @@ macro_rules! codes {
     };
 }
 
+impl Code {
+    /// Whether DXC warns of the same thing. Other warnings do not fail `-WX`, since builds that work must go on working.
+    pub fn is_known_to_dxc(self) -> bool {
+        let is_own = matches!(self, Code::Overflow | Code::ArrayBounds | Code::IgnoredAttribute | Code::InlineSize);
+        !is_own && !self.number().starts_with("W08")
+    }
+}
+
 codes! {
     // 00xx: any stage.
     E0001 Unsupported,
     E0002 LimitExceeded,
     E0003 Internal,
     E0004 InvalidOption,
-    W0001 IgnoredOption "unused-command-line-argument",
 
     // 01xx: files, tokens and the preprocessor.
     E0101 InvalidEncoding,
@@ -102,4 +109,13 @@ codes! {
 
     // 07xx: the SPIR-V reader and the Gen backend.
     E0701 InvalidSpirv,
+
+    // 08xx: likely bugs.
+    W0801 Uninitialized "uninitialized",
+    W0802 UnwrittenOutput "unwritten-output",
+    W0803 MissingReturn "return-type",
+    W0804 DivergentBarrier "divergent-barrier",
+    W0805 DivergentDerivative "divergent-derivative",
+    W0806 NonUniformIndex "non-uniform-index",
+    W0807 OverlappingBinding "overlapping-bindings",
 }

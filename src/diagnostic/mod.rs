@@ -4,9 +4,9 @@ mod code;
 mod report;
 
 pub(crate) use code::Code;
-pub use report::{Diagnostic as Report, Label, Location};
+pub use report::{Diagnostic as Report, Fix, Label, Location};
 
-use crate::source::Span;
+use crate::source::{FileRange, SourceMap, Span};
 
 /// Whether a diagnostic stops the compile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -29,8 +29,16 @@ pub(crate) struct Diagnostic {
     pub labels: Vec<(Span, String)>,
     pub notes: Vec<String>,
     pub help: Option<String>,
-    /// Replacements that would repair the source.
-    pub fixes: Vec<(Span, String)>,
+    /// Edits that together would repair the source.
+    pub fixes: Vec<(Edit, Span, String)>,
+}
+
+/// Where the text of a fix goes, relative to its span.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Edit {
+    Replace,
+    Before,
+    After,
 }
 
 impl Diagnostic {
@@ -72,8 +80,34 @@ impl Diagnostic {
 
     #[must_use]
     pub fn fix(mut self, span: Span, replacement: impl Into<String>) -> Self {
-        self.fixes.push((span, replacement.into()));
+        self.fixes.push((Edit::Replace, span, replacement.into()));
         self
+    }
+
+    /// Adds a fix that writes `before` and `after` around `span`.
+    #[must_use]
+    pub fn wrap(mut self, span: Span, before: impl Into<String>, after: impl Into<String>) -> Self {
+        let edits = [(Edit::Before, span, before.into()), (Edit::After, span, after.into())];
+        self.fixes.extend(edits.into_iter().filter(|(.., text)| !text.is_empty()));
+        self
+    }
+
+    /// The fixes as replacements in files. There are none if a macro wrote any of the text, since other uses share it.
+    pub fn edits(&self, map: &SourceMap) -> Vec<(FileRange, String)> {
+        let locate = |(edit, span, text): &(Edit, Span, String)| {
+            let range = map
+                .range(*span)
+                .filter(|_| map.macro_trail(*span).is_empty() && map.macro_trail(span.last()).is_empty())?;
+            Some((
+                match edit {
+                    Edit::Replace => range,
+                    Edit::Before => range.start(),
+                    Edit::After => range.end(),
+                },
+                text.clone(),
+            ))
+        };
+        self.fixes.iter().map(locate).collect::<Option<_>>().unwrap_or_default()
     }
 }
 

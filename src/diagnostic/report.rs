@@ -33,11 +33,25 @@ impl fmt::Display for Location {
 pub struct Label {
     /// Where it starts.
     pub location: Location,
+    /// Where it ends: just after its last byte.
+    pub end: Location,
     /// What it says; may be empty.
     pub text: String,
     /// Its bytes in the excerpts, and those of the line around it.
     marked: Range<usize>,
     line: Range<usize>,
+}
+
+/// An edit that repairs the source, and that a tool may apply without asking.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fix {
+    /// Where the text to replace starts.
+    pub start: Location,
+    /// Where it ends. For an insertion this is the start.
+    pub end: Location,
+    /// The new text.
+    pub replacement: String,
 }
 
 /// An error or a warning.
@@ -61,6 +75,8 @@ pub struct Diagnostic {
     pub notes: Vec<String>,
     /// What might repair it.
     pub help: Option<String>,
+    /// Edits that repair it, to be applied together.
+    pub fixes: Vec<Fix>,
     /// The lines that the labels mark, one after another.
     excerpts: String,
 }
@@ -79,7 +95,14 @@ impl Diagnostic {
             location: None,
             labels: Vec::new(),
             notes: found.notes.clone(),
-            help: found.help.clone().or_else(|| found.fixes.first().map(|(_, text)| format!("write `{text}`"))),
+            help: found.help.clone(),
+            fixes: (found.edits(map).into_iter())
+                .map(|(range, replacement)| Fix {
+                    start: locate(map, &range),
+                    end: locate(map, &range.end()),
+                    replacement,
+                })
+                .collect(),
             excerpts: String::new(),
         };
         let is_own = |span: Span| span == found.span;
@@ -126,7 +149,7 @@ impl Diagnostic {
         });
         let offset = |at: usize| line.start + window.floor_char_boundary(at - from);
         let marked = offset(start)..offset((range.bytes.end as usize).max(start));
-        self.labels.push(Label { location, text: text.into(), marked, line });
+        self.labels.push(Label { location, end: locate(map, &range.end()), text: text.into(), marked, line });
     }
 }
 

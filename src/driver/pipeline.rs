@@ -7,7 +7,7 @@ use crate::limits::STACK_BYTES;
 use crate::options::{Emit, Options};
 use crate::source::{Interner, SourceFile, SourceMap, Span, decode};
 use crate::syntax::{Input, Preprocessor, WarningPragmas};
-use crate::{ir, lower, opt, reflect, sema, spirv, syntax};
+use crate::{ir, lint, lower, opt, reflect, sema, spirv, syntax};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -120,6 +120,9 @@ impl Job<'_> {
         }
         let ast = self.parsed()?;
         let program = sema::check(&ast, &mut self.names, self.options, &mut self.diagnostics);
+        if !self.diagnostics.has_errors() && !self.options.warnings.suppress {
+            lint::check(&program, &program.roots, &self.names, &mut self.diagnostics);
+        }
         self.passed("analyze").then_some(program)
     }
 

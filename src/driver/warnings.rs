@@ -46,7 +46,7 @@ fn severity(diagnostic: &Diagnostic, flags: &Warnings, pragmas: &WarningPragmas)
         _ if diagnostic.severity == Severity::Error => WarningLevel::Error,
         Some(WarningLevel::Warn) if flags.suppress => WarningLevel::Ignore,
         Some(level) => level,
-        None => flags.level(flag),
+        None => flags.level(flag, diagnostic.code.is_known_to_dxc()),
     };
     match level {
         WarningLevel::Ignore => None,

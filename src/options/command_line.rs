@@ -41,6 +41,8 @@ pub struct CommandLine {
     pub host_structs: Option<String>,
     /// `--emit`.
     pub emit: Option<Emit>,
+    /// `--diagnostics-format`.
+    pub diagnostics_format: DiagnosticsFormat,
     /// `--time-passes`.
     pub time_passes: bool,
     /// `--help`.
@@ -52,6 +54,19 @@ pub struct CommandLine {
     /// `-Gec`, which means something only without `-HV`.
     pub(super) backward_compatible: bool,
     pub(super) language: Option<LanguageVersion>,
+}
+
+/// How diagnostics are printed.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DiagnosticsFormat {
+    /// With the source quoted.
+    #[default]
+    Human,
+    /// One line each, as IDEs match them.
+    Short,
+    /// One JSON object a line.
+    Json,
 }
 
 /// A form of the shader to print.

@@ -1,8 +1,8 @@
 //! The table of flags.
 
 use super::{
-    Binding, CommandLine, DebugInfo, Denormals, Emit, LanguageVersion, LayoutRules, Optimization, Register,
-    RegisterShift, TargetEnv,
+    Binding, CommandLine, DebugInfo, Denormals, DiagnosticsFormat, Emit, LanguageVersion, LayoutRules, Optimization,
+    Register, RegisterShift, TargetEnv,
 };
 
 type Outcome = Result<(), String>;
@@ -75,6 +75,8 @@ pub(super) static FLAGS: &[Flag] = flags! {
     "--reflect", " FILE" => text(reflect), "Describe the interface as JSON";
     "--host-structs", " FILE" => text(host_structs), "Declare the types in buffers, in Rust (.rs) or C";
     "--emit", " FORM" => parse(emit = |text| choose(text, FORMS).map(Some)), "Print lowered-ir, ir or asm";
+    "--diagnostics-format", " FORMAT" => parse(diagnostics_format = |text| choose(text, DIAGNOSTICS_FORMATS)),
+        "Print diagnostics as human, short or json";
     "--time-passes" | "ftime-report", "" => on(time_passes), "Print the time of each stage";
 
     "O0" | "Od" | "fcgl", "" => set(options.optimization = Optimization::None), "Optimize only as far as legality needs";
@@ -175,6 +177,8 @@ const ENVIRONMENTS: &[(&str, TargetEnv)] = &[
 const DENORMALS: &[(&str, Denormals)] =
     &[("any", Denormals::Any), ("preserve", Denormals::Preserve), ("ftz", Denormals::FlushToZero)];
 
+const DIAGNOSTICS_FORMATS: &[(&str, DiagnosticsFormat)] =
+    &[("human", DiagnosticsFormat::Human), ("short", DiagnosticsFormat::Short), ("json", DiagnosticsFormat::Json)];
 const FORMS: &[(&str, Emit)] = &[("lowered-ir", Emit::LoweredIr), ("ir", Emit::Ir), ("asm", Emit::Assembly)];
 
 fn choose<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {

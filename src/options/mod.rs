@@ -6,7 +6,7 @@ mod target;
 #[cfg(test)]
 mod tests;
 
-pub use command_line::{ArgumentError, CommandLine, Emit};
+pub use command_line::{ArgumentError, CommandLine, DiagnosticsFormat, Emit};
 pub use target::{LanguageVersion, Profile, ShaderModel, Stage, TargetEnv};
 
 /// Everything that affects the result of a compile. Start from [`Options::new`] or [`Options::from_args`].
@@ -266,7 +266,7 @@ pub(crate) enum WarningLevel {
 
 impl Warnings {
     /// The fate of a warning, given its `-W` name if it has one.
-    pub(crate) fn level(&self, name: Option<&str>) -> WarningLevel {
+    pub(crate) fn level(&self, name: Option<&str>, heeds_wx: bool) -> WarningLevel {
         let (mut shown, mut fatal) = (true, None);
         for flag in &self.flags {
             let (on, rest) = flag.strip_prefix("no-").map_or((true, flag.as_str()), |rest| (false, rest));
@@ -279,7 +279,7 @@ impl Warnings {
         match fatal {
             Some(true) if shown => WarningLevel::Error,
             _ if !shown || self.suppress => WarningLevel::Ignore,
-            None if self.as_errors => WarningLevel::Error,
+            None if self.as_errors && heeds_wx => WarningLevel::Error,
             _ => WarningLevel::Warn,
         }
     }

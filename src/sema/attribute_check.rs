@@ -7,6 +7,7 @@ use super::checker::Checker;
 use super::describe::{count, most_similar};
 use super::*;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::source::Span;
 use crate::syntax::ast::{self, AnnotationKind};
 
 impl Checker<'_> {
@@ -81,7 +82,10 @@ impl Checker<'_> {
                 format!("unknown attribute `{name}` is ignored"),
             );
             self.report(match most_similar(&name, ATTRIBUTES.iter().map(|row| row.name)) {
-                Some(similar) => warning.help(format!("did you mean `{similar}`?")),
+                Some(similar) => {
+                    let span = written.namespace.map_or(Span::NONE, |it| it.span).to(written.name.span);
+                    warning.help(format!("did you mean `{similar}`?")).fix(span, similar)
+                }
                 None => warning,
             });
         }

@@ -209,7 +209,8 @@ impl Checker<'_> {
             let message = format!("cannot {verb} `{}` to `{}`", self.type_name(from), self.type_name(to));
             let mut diagnostic = Diagnostic::error(Code::TypeMismatch, span, message);
             if !explicit && self.conversion(from, to, true).is_some() {
-                diagnostic = diagnostic.help(format!("a cast can: `({})`", self.type_name(to)));
+                let cast = format!("({})", self.type_name(to));
+                diagnostic = diagnostic.help(format!("a cast can: `{cast}`")).wrap(span, cast + "(", ")");
             }
             self.report(diagnostic);
         }

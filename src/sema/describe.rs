@@ -103,7 +103,7 @@ impl Checker<'_> {
 }
 
 /// The known name that `misspelt` most likely means.
-pub(super) fn most_similar<'n>(misspelt: &str, known: impl Iterator<Item = &'n str>) -> Option<&'n str> {
+pub(crate) fn most_similar<'n>(misspelt: &str, known: impl Iterator<Item = &'n str>) -> Option<&'n str> {
     let (lower, tolerance) = (misspelt.to_lowercase(), misspelt.len() / 3);
     (known.filter(|name| *name != misspelt && name.len().abs_diff(misspelt.len()) <= tolerance))
         .map(|name| (strsim::osa_distance(&lower, &name.to_lowercase()), name))

@@ -38,6 +38,7 @@ mod variable;
 
 pub(crate) use arena::{Id, List};
 pub(crate) use attribute::{Attribute, AttributeKind};
+pub(crate) use describe::most_similar;
 pub(crate) use object::*;
 pub(crate) use program::*;
 pub(crate) use tree::*;

@@ -166,9 +166,15 @@ impl Checker<'_> {
         };
         let mut diagnostic = Diagnostic::error(code, name.span, message);
         let known: Vec<_> = self.scopes.names_in(&searched, first_local).map(|symbol| self.name(symbol)).collect();
+        let predeclared = match prefix {
+            Prefix::None => Some(builtins::names(false)),
+            Prefix::Scope(ScopeId::VK) => Some(builtins::names(true)),
+            _ => None,
+        };
+        let known = known.into_iter().chain(predeclared.into_iter().flatten().map(|name| -> &str { name }));
         if predeclared::numeric_type(text, true).is_some() {
             diagnostic = diagnostic.help("16-bit types need `-enable-16bit-types`");
-        } else if let Some(similar) = describe::most_similar(text, known.into_iter()) {
+        } else if let Some(similar) = describe::most_similar(text, known) {
             diagnostic = diagnostic.help(format!("did you mean `{similar}`?")).fix(name.span, similar);
         }
         self.report(diagnostic);

@@ -76,6 +76,22 @@ pub(crate) struct FileRange {
     position: u32,
 }
 
+impl FileRange {
+    /// The empty range before the first byte.
+    pub fn start(&self) -> FileRange {
+        FileRange { bytes: self.bytes.start..self.bytes.start, ..*self }
+    }
+
+    /// The empty range after the last byte.
+    pub fn end(&self) -> FileRange {
+        FileRange {
+            file: self.file,
+            bytes: self.bytes.end..self.bytes.end,
+            position: self.position + self.bytes.len() as u32,
+        }
+    }
+}
+
 /// A macro expansion, or none.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ExpansionId(u32);

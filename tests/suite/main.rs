@@ -1,5 +1,6 @@
 //! Every test that uses the compiler from outside, in one binary so that it links once. See `docs/testing.md`.
 
+mod diagnostics;
 mod harness;
 mod inline_operands;
 mod reflection;

@@ -56,9 +56,13 @@ pub fn finish<T>(
     write: impl FnOnce(&T, &[String]) -> Result<(), Failure>,
 ) -> Result<ExitCode, Failure> {
     if let Some(path) = &line.error_file {
-        files::write(path, render::diagnostics(&outcome.diagnostics, false).as_bytes())?;
+        files::write(path, render::formatted(&outcome.diagnostics, line.diagnostics_format, false).as_bytes())?;
     } else if !outcome.diagnostics.is_empty() {
-        files::print_error(&render::diagnostics(&outcome.diagnostics, render::terminal_is_colored()));
+        files::print_error(&render::formatted(
+            &outcome.diagnostics,
+            line.diagnostics_format,
+            render::terminal_is_colored(),
+        ));
     }
     if line.time_passes {
         let total = ("total", outcome.timings.iter().map(|&(_, time)| time).sum());

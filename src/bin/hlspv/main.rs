@@ -2,6 +2,7 @@
 
 mod arguments;
 mod compile;
+mod explain;
 mod files;
 mod formats;
 #[cfg(target_os = "linux")]
@@ -23,6 +24,9 @@ fn main() -> ExitCode {
 fn run() -> Result<ExitCode, Failure> {
     let args = arguments::read()?;
     // Subcommands go here; anything else is a compile.
+    if args.first().is_some_and(|first| first == "explain") {
+        return explain::run(&args[1..]);
+    }
     #[cfg(target_os = "linux")]
     heap::switch_on();
     compile::run(&args)

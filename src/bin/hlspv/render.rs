@@ -1,13 +1,57 @@
 //! Diagnostics as text.
 
-use hlspv::{Diagnostic, Severity};
+use hlspv::{Diagnostic, DiagnosticsFormat, Location, Severity};
 use miette::{GraphicalReportHandler, GraphicalTheme};
+use serde_json::{Value, json};
 use std::fmt::Write;
 use std::io::IsTerminal;
 
 /// Whether the standard error stream wants colors and box drawing.
 pub fn terminal_is_colored() -> bool {
     std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// The version of the JSON form. See `docs/diagnostics.md`.
+const JSON_VERSION: u32 = 1;
+
+pub fn formatted(found: &[Diagnostic], format: DiagnosticsFormat, colored: bool) -> String {
+    match format {
+        DiagnosticsFormat::Short => found.iter().map(|diagnostic| short(diagnostic) + "\n").collect(),
+        DiagnosticsFormat::Json => found.iter().map(|diagnostic| format!("{}\n", as_json(diagnostic))).collect(),
+        _ => diagnostics(found, colored),
+    }
+}
+
+fn severity(diagnostic: &Diagnostic) -> &'static str {
+    if diagnostic.severity == Severity::Error { "error" } else { "warning" }
+}
+
+fn short(diagnostic: &Diagnostic) -> String {
+    let place = diagnostic.location.as_ref().map_or("hlspv".into(), Location::to_string);
+    format!(
+        "{place}: {}: {} [{}]",
+        severity(diagnostic),
+        diagnostic.message.replace(['\r', '\n'], " "),
+        diagnostic.code
+    )
+}
+
+fn as_json(diagnostic: &Diagnostic) -> Value {
+    let range = |start: &Location, end: &Location| json!({ "file": start.file, "line": start.line, "column": start.column, "end_line": end.line, "end_column": end.column });
+    let labels = diagnostic.labels.iter().map(|it| json!({ "range": range(&it.location, &it.end), "text": it.text }));
+    let fixes =
+        diagnostic.fixes.iter().map(|it| json!({ "range": range(&it.start, &it.end), "replacement": it.replacement }));
+    json!({
+        "version": JSON_VERSION,
+        "severity": severity(diagnostic),
+        "code": diagnostic.code,
+        "message": diagnostic.message,
+        "range": diagnostic.location.as_ref().zip(diagnostic.labels.first()).map(|(start, own)| range(start, &own.end)),
+        "labels": Vec::from_iter(labels),
+        "notes": diagnostic.notes,
+        "help": diagnostic.help,
+        "fixes": Vec::from_iter(fixes),
+    })
 }
 
 /// Each diagnostic as a line that editors and build tools recognize, and then miette's view of the source.

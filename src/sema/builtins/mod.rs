@@ -33,13 +33,25 @@ pub(super) enum Name {
     Function(Intrinsic),
 }
 
-/// What a name means at the top level, or in the namespace `vk`.
-pub(super) fn lookup(name: &str, in_vk: bool) -> Option<Name> {
-    let (functions, classes, values) = if in_vk {
+/// Every name at the top level, or in the namespace `vk`.
+pub(super) fn names(in_vk: bool) -> impl Iterator<Item = &'static str> {
+    let (functions, classes, values) = tables(in_vk);
+    functions.keys().chain(classes.keys()).chain(values.keys()).copied()
+}
+
+type Table<T> = &'static phf::Map<&'static str, T>;
+
+fn tables(in_vk: bool) -> (Table<Intrinsic>, Table<Class>, Table<Value>) {
+    if in_vk {
         (&intrinsics::VK, &classes::VK, &constants::VK)
     } else {
         (&intrinsics::GLOBAL, &classes::GLOBAL, &constants::GLOBAL)
-    };
+    }
+}
+
+/// What a name means at the top level, or in the namespace `vk`.
+pub(super) fn lookup(name: &str, in_vk: bool) -> Option<Name> {
+    let (functions, classes, values) = tables(in_vk);
     (functions.get(name).map(|&rows| Name::Function(rows)))
         .or_else(|| classes.get(name).map(|&class| Name::Class(class)))
         .or_else(|| values.get(name).map(|&value| Name::Value(value)))

@@ -49,7 +49,7 @@ impl Checker<'_> {
     /// `vector<T, N>` or `matrix<T, R, C>`.
     fn numeric_instance(&mut self, is_matrix: bool, given: &[TemplateArg], spans: &[Span], span: Span) -> Qualified {
         let (name, most) = if is_matrix { ("matrix", 3) } else { ("vector", 2) };
-        let mut refuse = |this: &mut Self, index: usize, message: String| {
+        let refuse = |this: &mut Self, index: usize, message: String| {
             Qualified::plain(this.fail_type(Code::InvalidType, spans.get(index).copied().unwrap_or(span), message))
         };
         let (scalar, modifiers) =

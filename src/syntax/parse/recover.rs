@@ -83,6 +83,7 @@ impl Builder<'_> {
             (_, Some(token)) => {
                 Diagnostic::error(Code::Syntax, before, format!("expected {expected}, found `{spelling}`"))
                     .label(before, format!("add `{token}` after this"))
+                    .wrap(before, "", token)
             }
             _ => Diagnostic::error(Code::Syntax, here, format!("expected {expected}, found `{spelling}`")),
         });

@@ -1,0 +1,197 @@
+//! Reads of variables that nothing can have written, outputs that nothing writes, and results that are missing.
+
+use smallvec::SmallVec;
+
+use super::{for_each_operand, object_kind};
+use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::sema::{
+    AttributeKind, ExprId, ExprKind, FunctionId, Program, StmtId, StmtKind, Storage, Type, TypeId, VariableId,
+};
+use crate::source::{Interner, Span};
+use crate::syntax::ast::Modifiers;
+
+pub(super) fn check(program: &Program, function: FunctionId, interner: &Interner, diagnostics: &mut Diagnostics) {
+    let (declared, Some(body)) = (program[function].declared, program[function].body) else { return };
+    let is_output = |&&parameter: &&VariableId| {
+        let modifiers = program[parameter].declared.modifiers;
+        // A mesh shader may well give no vertices.
+        modifiers & (Modifiers::IN | Modifiers::OUT | Modifiers::VERTICES | Modifiers::INDICES | Modifiers::PRIMITIVES)
+            == Modifiers::OUT
+    };
+    let mut walk = Walk { program, unwritten: SmallVec::new(), reads: Vec::new(), loops: 0 };
+    program[program[function].parameters].iter().filter(is_output).for_each(|&parameter| walk.track(parameter));
+    walk.statement(body);
+    let name = |variable: VariableId| interner.resolve(program[variable].declared.name);
+    for (variable, span, _) in walk.reads {
+        let warning = Diagnostic::warning(
+            Code::Uninitialized,
+            span,
+            format!("`{}` is read before anything is written to it", name(variable)),
+        );
+        diagnostics.push(warning.label(program[variable].declared.span, "declared here without a value"));
+    }
+    for variable in walk.unwritten.into_iter().filter(|&variable| program[variable].storage == Storage::Parameter) {
+        diagnostics.warning(
+            Code::UnwrittenOutput,
+            program[variable].declared.span,
+            format!("the output `{}` is never written", name(variable)),
+        );
+    }
+    if declared.ty != TypeId::VOID && !declared.ty.is_error() && can_finish(program, body) {
+        let message = format!("`{}` can reach its end without returning a value", interner.resolve(declared.name));
+        diagnostics.warning(Code::MissingReturn, program[body].span.last(), message);
+    }
+}
+
+/// More variables than this are not tracked at once, which keeps the walk linear.
+const TRACKED: usize = 64;
+
+struct Walk<'a> {
+    program: &'a Program,
+    /// The variables that nothing so far writes any part of.
+    unwritten: SmallVec<[VariableId; 8]>,
+    /// The first read of each, and whether a later write in the same loop may still come before it.
+    reads: Vec<(VariableId, Span, bool)>,
+    loops: u32,
+}
+
+impl Walk<'_> {
+    fn track(&mut self, variable: VariableId) {
+        if self.unwritten.len() < TRACKED && self.holds_numbers(self.program[variable].declared.ty) {
+            self.unwritten.push(variable);
+        }
+    }
+
+    fn holds_numbers(&self, ty: TypeId) -> bool {
+        match self.program.ty(self.program.array_element(ty)) {
+            Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..) | Type::Enum(_) => true,
+            Type::Struct(id) => {
+                self.program[id].fields.last().is_some_and(|field| self.holds_numbers(field.declared.ty))
+            }
+            _ => false,
+        }
+    }
+
+    fn statement(&mut self, id: StmtId) {
+        let program = self.program;
+        match program[id].kind {
+            StmtKind::Block(items) => program[items].iter().for_each(|&item| self.statement(item)),
+            StmtKind::Expr(value) | StmtKind::Return(Some(value)) => self.read(value),
+            StmtKind::Declare(variable) => match program[variable].initializer {
+                Some(value) => self.read(value),
+                None if program[variable].storage == Storage::Local
+                    && program[variable].declared.attributes.is_empty() =>
+                {
+                    self.track(variable)
+                }
+                None => {}
+            },
+            StmtKind::If { condition, then, otherwise, .. } => {
+                self.read(condition);
+                [then].into_iter().chain(otherwise).for_each(|arm| self.statement(arm));
+            }
+            StmtKind::Loop { condition, step, body, .. } => {
+                self.loops += 1;
+                self.statement(body);
+                step.into_iter().chain(condition).for_each(|value| self.read(value));
+                self.loops -= 1;
+                if self.loops == 0 {
+                    self.reads.iter_mut().for_each(|read| read.2 = false);
+                }
+            }
+            StmtKind::Switch { selector, cases, .. } => {
+                self.read(selector);
+                program[cases].iter().flat_map(|case| &program[case.body]).for_each(|&item| self.statement(item));
+            }
+            StmtKind::Break | StmtKind::Continue | StmtKind::Discard | StmtKind::Return(None) => {}
+        }
+    }
+
+    fn read(&mut self, id: ExprId) {
+        if self.unwritten.is_empty() {
+            return;
+        }
+        let program = self.program;
+        match program[id].kind {
+            ExprKind::Variable(variable) => {
+                if self.unwritten.contains(&variable) && !self.reads.iter().any(|read| read.0 == variable) {
+                    self.reads.push((variable, program[id].span, self.loops > 0));
+                }
+            }
+            ExprKind::Assign { target, value } => {
+                self.read(value);
+                self.write(target);
+            }
+            ExprKind::Update { target, value, .. } => {
+                self.read(value);
+                self.update(target);
+            }
+            ExprKind::Step { target, .. } => self.update(target),
+            ExprKind::Convert(_) if program[id].ty == TypeId::VOID => {}
+            ExprKind::Call { function, arguments } => {
+                let may_write = |&parameter: &VariableId| {
+                    let declared = &program[parameter].declared;
+                    declared.modifiers.contains(Modifiers::OUT)
+                        || program.attribute(declared.attributes, AttributeKind::ExtReference).is_some()
+                };
+                let object = program[function].has_this.then_some(true);
+                self.pass(
+                    &program[arguments],
+                    object.into_iter().chain(program[program[function].parameters].iter().map(may_write)),
+                );
+            }
+            ExprKind::Builtin { builtin, arguments } => {
+                let first = program[arguments].first().and_then(|&first| object_kind(program, first));
+                self.pass(&program[arguments], builtin.writes(first));
+            }
+            kind => for_each_operand(program, kind, |operand| self.read(operand)),
+        }
+    }
+
+    fn pass(&mut self, arguments: &[ExprId], may_write: impl Iterator<Item = bool>) {
+        for (&argument, may_write) in arguments.iter().zip(may_write) {
+            if may_write { self.write(argument) } else { self.read(argument) }
+        }
+    }
+
+    /// `x += 1` does not give `x` a value, so even in a loop its read stands.
+    fn update(&mut self, target: ExprId) {
+        let known = self.reads.len();
+        self.read(target);
+        let is_whole = matches!(self.program[target].kind, ExprKind::Variable(_));
+        self.reads[known..].iter_mut().for_each(|read| read.2 &= !is_whole);
+        self.write(target);
+    }
+
+    fn write(&mut self, id: ExprId) {
+        match self.program[id].kind {
+            ExprKind::Variable(variable) => {
+                self.unwritten.retain(|other| *other != variable);
+                self.reads.retain(|&(other, _, in_loop)| other != variable || !in_loop);
+            }
+            ExprKind::Field { base, .. } | ExprKind::Swizzle { base, .. } => self.write(base),
+            ExprKind::Index { base, index } => {
+                self.read(index);
+                self.write(base);
+            }
+            _ => self.read(id),
+        }
+    }
+}
+
+/// Whether control surely can leave a statement at its end. Loops and switches are given the benefit of the doubt.
+fn can_finish(program: &Program, id: StmtId) -> bool {
+    match program[id].kind {
+        StmtKind::Return(_) | StmtKind::Discard | StmtKind::Loop { .. } | StmtKind::Switch { .. } => false,
+        StmtKind::Block(items) => program[items].iter().rev().all(|&item| can_finish(program, item)),
+        StmtKind::If { condition, then, otherwise, .. } => {
+            let otherwise = || otherwise.is_none_or(|arm| can_finish(program, arm));
+            match program.literal(condition) {
+                Some(0) => otherwise(),
+                Some(_) => can_finish(program, then),
+                None => can_finish(program, then) || otherwise(),
+            }
+        }
+        _ => true,
+    }
+}
