@@ -21,7 +21,8 @@ fn footprint(program: &Program, ty: TypeId) -> (u32, u32) {
         _ => (1, shape.components()),
     };
     let words = columns * scalar.bits().div_ceil(32);
-    (rows * words.div_ceil(4), words.min(4))
+    // A matrix cannot have a `Component`, so it takes its locations whole.
+    (rows * words.div_ceil(4), if rows > 1 { 4 } else { words.min(4) })
 }
 
 /// Runs of locations in use, each with its blend index, its start and its end.

@@ -459,7 +459,7 @@ impl<'a> Builder<'a, '_, '_> {
         let mut flags = Interpolation::empty();
         flags.set(Interpolation::PATCH, Ports::PATCH.contains(port) && variable.builtin != Some(BuiltIn::TessCoord));
         flags.set(Interpolation::PER_PRIMITIVE, port == Ports::MESH_PRIMITIVE_OUT);
-        if !(Ports::PIXEL_IN | Ports::VERTEX_OUT | Ports::MESH_VERTEX_OUT | Ports::MESH_PRIMITIVE_OUT).contains(port) {
+        if !(Ports::PIXEL_IN | Ports::VERTEX_OUT | Ports::MESH_VERTEX_OUT).contains(port) {
             return flags;
         }
         let smooth = Modifiers::LINEAR | Modifiers::CENTROID | Modifiers::NOPERSPECTIVE | Modifiers::SAMPLE;

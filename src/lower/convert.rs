@@ -355,11 +355,12 @@ impl Lowering<'_> {
                     if member.slot as usize == parts.len() {
                         let [from, to] = [from, to].map(|side| Layout::declared(side.rule, field.declared.modifiers));
                         let part = self.b.extract(value, member.slot);
-                        parts.push(self.relayout(part, field.declared.ty, from, to));
+                        parts.push(self.relayout(part, self.stored_type(field), from, to));
                     }
                 }
             }
-            _ => return value,
+            _ if self.b.type_of(value) == target => return value,
+            _ => return self.b.op(Op::Bitcast, target, &[value]),
         }
         self.b.construct(target, &parts)
     }

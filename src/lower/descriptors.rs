@@ -51,6 +51,8 @@ impl Lowering<'_> {
         }
         self.descriptors.parts.insert((descriptor, first), variable);
         self.bind_to(variable, descriptor, first);
+        // Indexing split buffers makes their counters, whether or not anything counts.
+        self.b.globals[variable].keep &= !(matches!(source, Source::Counter(_)) && self.is_split(declared.ty));
         variable
     }
 
@@ -62,6 +64,11 @@ impl Lowering<'_> {
             let name = self.b.strings[name].clone();
             self.b.describe(variable.into(), &name, span, None);
         }
+    }
+
+    /// As in DXC, the parts of a split global exist only if code names them.
+    fn is_split(&self, ty: TypeId) -> bool {
+        self.bindings.is_split(ty) || matches!(self.program.ty(ty), Type::Struct(_))
     }
 
     fn leaf(&mut self, global: Declared, mut skipped: u32) -> Leaf {
@@ -285,14 +292,8 @@ impl Lowering<'_> {
             (Source::Variable(variable), Some(declared)) if keeps && self.has_own_storage(&declared) => {
                 drop(self.variable(variable))
             }
-            (Source::Variable(_), Some(declared)) if keeps => {
-                let total = self.bindings.resource_count(declared.ty).min(crate::limits::COMPOSITE_PARTS as u32);
-                let mut first = 0;
-                while first < total {
-                    self.descriptor_variable(id, first);
-                    let leaf = self.leaf(declared, first);
-                    first = first.saturating_add(self.bindings.resource_count(leaf.ty).max(1));
-                }
+            (Source::Variable(_), Some(declared)) if keeps && !self.is_split(declared.ty) => {
+                drop(self.descriptor_variable(id, 0))
             }
             _ => {}
         }

@@ -130,8 +130,20 @@ impl Lowering<'_> {
                 operands.push(self.without_counter(value, program[argument].ty).into());
             }
         }
-        let (number, result) = (program.integer(instruction, 0).unwrap_or_default(), self.ty(ty));
+        let number = program.integer(instruction, 0).unwrap_or_default();
         let set = program.string(instruction, 1).map_or("", |set| self.interner.resolve(set));
+        // What is loaded or stored has the layout of the memory, which its HLSL type does not say.
+        let mut layout = Layout::PLAIN;
+        match (Op::from_u32(number).filter(|_| set.is_empty()), &mut operands[..]) {
+            (Some(Op::Load), [Operand::Value(pointer), ..]) => layout = self.layout_behind(*pointer, ty),
+            (Some(Op::Store), [Operand::Value(pointer), Operand::Value(value), ..]) if arguments.len() > 1 => {
+                let stored = program[arguments[1]].ty;
+                let layout = self.layout_behind(*pointer, stored);
+                *value = self.relayout(*value, stored, Layout::PLAIN, layout);
+            }
+            _ => {}
+        }
+        let result = self.ty_in(ty, layout);
         let value = match u16::try_from(number) {
             _ if !set.is_empty() => self.b.ext_inst(set, number, result, &operands),
             Ok(opcode) => self.b.verbatim(opcode, result, &operands),
@@ -143,7 +155,14 @@ impl Lowering<'_> {
             let new = self.b.load(copy);
             self.store(&place, new);
         }
-        Some(value)
+        Some(self.relayout(value, ty, layout, Layout::PLAIN))
+    }
+
+    /// The layout in which `pointer` points to a `ty`.
+    fn layout_behind(&mut self, pointer: Value, ty: TypeId) -> Layout {
+        let Some((storage, pointee)) = self.b.as_pointer(self.b.type_of(pointer)) else { return Layout::PLAIN };
+        let layout = self.layout_in(storage);
+        if self.ty_in(ty, layout) == pointee { layout } else { Layout::PLAIN }
     }
 
     /// A constant scalar in as many words as its type has, with a narrow signed one extended.

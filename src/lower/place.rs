@@ -156,7 +156,7 @@ impl Lowering<'_> {
     pub(super) fn field(&mut self, base: Place, index: u32) -> Place {
         let Type::Struct(id) = self.program.ty(base.ty) else { return base };
         let declared = self.program[id].fields[index as usize].declared;
-        let ty = declared.ty;
+        let ty = self.stored_type(&self.program[id].fields[index as usize]);
         let Member { slot, bits, .. } = self.layouts.of_struct(id, Rule::Plain).members[index as usize];
         let mut field = match base.root {
             Root::Value(value) => base.with(ty, Root::Value(self.b.extract(value, slot))),
@@ -170,7 +170,7 @@ impl Lowering<'_> {
         };
         field.precise |= declared.modifiers.contains(Modifiers::PRECISE);
         match bits {
-            Some((first, width)) => field.part(ty, Step::Bits(first, width)),
+            Some((first, width)) => field.part(declared.ty, Step::Bits(first, width)),
             None => field,
         }
     }

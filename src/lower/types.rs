@@ -7,6 +7,7 @@
 //! | `floatRxC` | a matrix of R columns with C components, so that SPIR-V's columns are HLSL's rows |
 //! | `intRxC`, `boolRxC` | an array of R rows |
 //! | `bool` in a buffer or a stage variable | a `uint` |
+//! | an unsigned enum in a buffer or a stage variable | an `int`, as in DXC |
 //! | adjacent bit-fields | one integer member |
 //! | a texture, sampler or acceleration structure | its handle |
 //! | a buffer | the pointer to its block, paired in a struct with that to its counter if it can have one |
@@ -36,7 +37,7 @@ bitflags::bitflags! {
         const RESOURCE = 1 << 1;
         const RAY_QUERY = 1 << 2;
         const INLINE_SPIRV = 1 << 3;
-        /// A matrix whose parts differ between the layout in question and a plain value.
+        /// A matrix or an enum whose parts differ between the layout in question and a plain value.
         const RESHAPED = 1 << 4;
         const POINTER = 1 << 5;
     }
@@ -72,6 +73,7 @@ impl Lowering<'_> {
         let rule = layout.rule;
         match self.program.ty(ty) {
             Type::Scalar(scalar) => self.scalar_type(scalar, rule),
+            Type::Enum(id) if rule != Rule::Plain && self.program[id].underlying == Scalar::U32 => ir::Type::I32,
             Type::Enum(id) => self.scalar_type(self.program[id].underlying, rule),
             Type::Vector(scalar, count) => {
                 let component = self.scalar_type(scalar, rule);
@@ -137,7 +139,7 @@ impl Lowering<'_> {
             }
             let declared = &field.declared;
             let layout = Layout::declared(rule, declared.modifiers);
-            let ty = self.ty_in(declared.ty, layout);
+            let ty = self.ty_in(self.stored_type(field), layout);
             let mut decorations = self.type_notes(ty, declared.attributes);
             if rule.has_offsets() {
                 self.check_storable(declared.ty, declared.span, member.offset.saturating_add(member.size));
@@ -155,6 +157,11 @@ impl Lowering<'_> {
             members.push(ir::Member { name, ty, decorations });
         }
         StructType { name: Some(self.b.intern_string(name)), members, decorations: Vec::new() }
+    }
+
+    /// A bit-field may share its word with others, so an enum counts as its underlying type.
+    pub(super) fn stored_type(&self, field: &Field) -> TypeId {
+        if field.bits.is_some() { self.program.underlying(field.declared.ty) } else { field.declared.ty }
     }
 
     /// Reports a buffer member that has no bytes of its own, or that ends at `end` beyond what SPIR-V can say.
@@ -356,6 +363,9 @@ impl Lowering<'_> {
                 _ => Traits::RESOURCE,
             },
             Type::Spirv(_) => Traits::INLINE_SPIRV,
+            Type::Enum(id) if layout.rule != Rule::Plain && self.program[id].underlying == Scalar::U32 => {
+                Traits::RESHAPED
+            }
             _ => Traits::empty(),
         }
     }

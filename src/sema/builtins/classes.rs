@@ -229,6 +229,7 @@ impl Checker<'_> {
         if contents.is_some() && kind != BufferPointer && !self.complete(element, span) {
             return Ok(TypeId::ERROR);
         }
+        let element_modifiers = self.with_packing(element, element_modifiers);
         let kept = Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR | Modifiers::UNORM | Modifiers::SNORM;
         Ok(self.intern(Type::Object(Object { kind, element, element_modifiers: element_modifiers & kept, value })))
     }

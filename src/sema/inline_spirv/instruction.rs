@@ -97,11 +97,29 @@ impl Checker<'_> {
             return Err(grammar::error(span, "a type cannot be an operand of itself".into()));
         }
         let given = given_operands(&operands, arguments.iter().map(|&argument| self.span_of(argument)));
+        let layout = self.numeric_layout(opcode, &operands);
         let spelled = &mut self.program.spirv_types[id];
+        spelled.layout = layout;
         (spelled.opcode, spelled.operands) = (opcode, operands);
         let ty = self.intern(Type::Spirv(id));
         self.add_requirements(ty, self.program[function].declared.attributes);
         grammar::check_type(opcode, &given, definition.span, span)
+    }
+
+    /// `vk::ext_type_def` states no size, but that of a scalar or a vector follows from its operands.
+    fn numeric_layout(&self, opcode: u16, operands: &[SpirvOperand]) -> Option<(u32, u32)> {
+        use rspirv::spirv::Op;
+        match (Op::from_u32(opcode.into())?, operands) {
+            (Op::TypeInt | Op::TypeFloat, [SpirvOperand::Literal(bits), ..]) => Some((bits[0] / 8, bits[0] / 8)),
+            (Op::TypeVector, [SpirvOperand::Type(component), SpirvOperand::Literal(count)]) => {
+                let size = match self.program.ty(*component) {
+                    Type::Spirv(id) => self.program[id].layout?.0,
+                    _ => component.component()?.bits() / 8,
+                };
+                Some((size.checked_mul(count[0])?, size.checked_mul(count[0].checked_next_power_of_two()?)?))
+            }
+            _ => None,
+        }
     }
 
     fn contains_inline_type(&self, operands: &[SpirvOperand], wanted: SpirvTypeId) -> bool {
