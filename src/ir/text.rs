@@ -94,7 +94,9 @@ impl Module {
             Operand::Literal(word) => format!("#{word}"),
             Operand::Type(ty) => self.type_text(ty),
             Operand::Text(text) | Operand::String(text) => format!("{:?}", self.strings[text]),
-            Operand::Function(id) => self.strings[self.functions[id].name].to_string(),
+            Operand::Function(id) => {
+                self.functions.get(id.index()).map_or("?", |callee| &self.strings[callee.name]).to_owned()
+            }
         }))
     }
 

@@ -7,6 +7,7 @@ mod check;
 mod exits;
 mod facts;
 mod graph;
+mod lanes;
 mod spread;
 mod structure;
 mod sweep;
@@ -47,7 +48,9 @@ fn validate(module: &Module, function: &Function, pass: &str) {
     if cfg!(debug_assertions)
         && let Err(fault) = crate::ir::validate(module, function)
     {
-        panic!("after {pass}, in `{}`: {fault}", module.strings[function.name]);
+        let mut faulty = module.clone();
+        faulty.functions = vec![function.clone()];
+        panic!("after {pass}: {fault}\n{faulty}");
     }
 }
 

@@ -3,23 +3,25 @@
 use rustc_hash::FxHashMap;
 
 use super::graph::Graph;
+use super::lanes::{self, Lanes};
 use crate::ir::{
     BlockId, ConstructId, ConstructKind, Effect, Function, Inst, InstId, Jump, Module, Node, NotesId, Op, Value,
 };
 
-pub(super) fn remove_dead_code(module: &Module, function: &mut Function, graph: &Graph, keep_unused: bool) {
+pub(super) fn remove_dead_code(module: &mut Module, function: &mut Function, graph: &Graph, keep_unused: bool) {
     let mut marker = Marker {
+        module,
         function,
         graph,
-        insts: vec![false; function.insts.len()],
+        insts: vec![0; function.insts.len()],
         constructs: vec![false; function.constructs.len()],
         pending: Vec::new(),
         stores: FxHashMap::default(),
     };
-    marker.mark_roots(module, keep_unused);
+    marker.mark_roots(keep_unused);
     marker.follow();
     let Marker { insts, constructs, .. } = marker;
-    let is_live = |phi: &InstId| insts[phi.index()];
+    let is_live = |phi: &InstId| insts[phi.index()] != 0;
     fn keep_with<T: Copy>(values: &[T], phis: &[InstId], is_live: impl Fn(&InstId) -> bool) -> impl Iterator<Item = T> {
         values.iter().zip(phis).filter(move |(_, phi)| is_live(phi)).map(|(&value, _)| value)
     }
@@ -37,7 +39,7 @@ pub(super) fn remove_dead_code(module: &Module, function: &mut Function, graph: 
         block.entry_args = keep_with(&block.entry_args, &block.params, is_live).collect();
         block.params.retain(is_live);
         block.nodes.retain(|&node| match node {
-            Node::Inst(inst) => insts[inst.index()],
+            Node::Inst(inst) => is_live(&inst),
             Node::Construct(construct) => {
                 function.constructs[construct].results.retain(is_live);
                 constructs[construct.index()]
@@ -45,12 +47,17 @@ pub(super) fn remove_dead_code(module: &Module, function: &mut Function, graph: 
         });
     }
     function.variables.retain(is_live);
+    for id in (0..insts.len() as u32).map(InstId).filter(|id| insts[id.index()] != 0) {
+        lanes::trim(module, function, id, &insts);
+    }
 }
 
 struct Marker<'a> {
+    module: &'a Module,
     function: &'a Function,
     graph: &'a Graph,
-    insts: Vec<bool>,
+    /// The lanes of each result that are needed.
+    insts: Vec<Lanes>,
     constructs: Vec<bool>,
     pending: Vec<Node>,
     /// The stores to each local variable, which matter only if something else uses it.
@@ -72,12 +79,12 @@ fn is_notable(inst: &Inst, effect: Effect) -> bool {
 }
 
 impl Marker<'_> {
-    fn mark_roots(&mut self, module: &Module, keep_unused: bool) {
+    fn mark_roots(&mut self, keep_unused: bool) {
         let function = self.function;
         for &block in &self.graph.order {
             for &node in &function.blocks[block].nodes {
                 match node {
-                    Node::Inst(inst) => self.consider(module, inst, keep_unused),
+                    Node::Inst(inst) => self.consider(inst, keep_unused),
                     // Nothing follows a loop that never ends, so it cannot go.
                     Node::Construct(construct) => {
                         let is_loop = matches!(function.constructs[construct].kind, ConstructKind::Loop { .. });
@@ -106,8 +113,8 @@ impl Marker<'_> {
         blocks.iter().any(|&block| matches!(self.function.blocks[block].jump, Jump::Exit(target) if target > construct))
     }
 
-    fn consider(&mut self, module: &Module, id: InstId, keep_unused: bool) {
-        let function = self.function;
+    fn consider(&mut self, id: InstId, keep_unused: bool) {
+        let (module, function) = (self.module, self.function);
         let (inst, effect) = (&function.insts[id], function.effect(id));
         if inst.op == Op::Store
             && let Some(Value::Inst(root)) = function.values_of(id).next().map(|pointer| function.root_of(pointer))
@@ -124,18 +131,25 @@ impl Marker<'_> {
     }
 
     fn mark(&mut self, node: Node) {
-        let is_live = match node {
-            Node::Inst(id) => &mut self.insts[id.index()],
-            Node::Construct(id) => &mut self.constructs[id.index()],
-        };
-        if !std::mem::replace(is_live, true) {
-            self.pending.push(node);
+        match node {
+            Node::Inst(id) => self.mark_value(Value::Inst(id)),
+            Node::Construct(id) if !std::mem::replace(&mut self.constructs[id.index()], true) => {
+                self.pending.push(node)
+            }
+            Node::Construct(_) => {}
         }
     }
 
     fn mark_value(&mut self, value: Value) {
-        if let Value::Inst(id) = value {
-            self.mark(Node::Inst(id));
+        self.mark_lanes(value, lanes::ALL);
+    }
+
+    fn mark_lanes(&mut self, value: Value, lanes: Lanes) {
+        if let Value::Inst(id) = value
+            && lanes & !self.insts[id.index()] != 0
+        {
+            self.insts[id.index()] |= lanes;
+            self.pending.push(Node::Inst(id));
         }
     }
 
@@ -151,11 +165,12 @@ impl Marker<'_> {
         while let Some(node) = self.pending.pop() {
             match node {
                 Node::Inst(id) if function.insts[id].op == Op::Phi => {
-                    graph.inputs(function, id).for_each(|value| self.mark_value(value));
+                    graph.inputs(function, id).for_each(|value| self.mark_lanes(value, self.insts[id.index()]));
                     graph.join_of(id).into_iter().for_each(|join| self.mark(Node::Construct(graph.construct_of(join))));
                 }
                 Node::Inst(id) => {
-                    function.values_of(id).for_each(|value| self.mark_value(value));
+                    let (module, needed) = (self.module, self.insts[id.index()]);
+                    lanes::for_each_need(module, function, id, needed, |value, lanes| self.mark_lanes(value, lanes));
                     match graph.block_of(id) {
                         Some(block) => self.mark_block(block),
                         None => {

@@ -1,7 +1,7 @@
 //! Entering functions.
 
 use super::control::Goal;
-use super::{Frame, Operands, Walker, derive_key};
+use super::{Frame, Operands, UNSET, Walker, derive_key};
 use crate::ir::{BlockId, FunctionId, GlobalId, InlinedCall, InstId, NotesId, Op, Operand, StorageClass, Value};
 
 impl Walker<'_> {
@@ -46,7 +46,7 @@ impl Walker<'_> {
         let frame = Frame { source, id: callee, scopes, base, key: derive_key(self.frame.key, call.0), origin };
         let caller = std::mem::replace(&mut self.frame, frame);
         self.steps += source.insts.len() / 16;
-        self.values.resize(base + source.insts.len(), Value::Inst(InstId(0)));
+        self.values.resize(base + source.insts.len(), UNSET);
         for (&param, &arg) in source.params.iter().zip(args) {
             self.define(param, arg);
         }

@@ -67,6 +67,7 @@ impl Walker<'_> {
 
     /// Declares the variables of a naive block, and walks its first `count` nodes.
     pub(super) fn walk_nodes(&mut self, id: BlockId, count: usize) {
+        let in_scope = self.in_scope.len();
         self.depth += 1;
         self.is_open &= self.afford(count);
         if self.is_open {
@@ -82,6 +83,7 @@ impl Walker<'_> {
             }
         }
         self.depth -= 1;
+        self.in_scope.truncate(in_scope);
     }
 
     pub(super) fn jump(&mut self, goal: Goal, args: Values) {

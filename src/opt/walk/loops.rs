@@ -237,11 +237,11 @@ impl Walker<'_> {
             reversed.extend(indices.iter().rev().filter_map(|index| index.value()));
             pointer = *base;
         }
-        // Of the pointers that the loop itself defines, the frame holds nothing or something stale.
-        let (id, mut path) = self.variable_of(self.translate_checked(pointer)?)?;
+        let (id, mut path) = self.variable_of(self.translate(pointer))?;
         path.extend(reversed.into_iter().rev());
         let variable = &self.variables[id.index()];
-        if !variable.cells.is_empty() || self.find_variable(variable.key) != Some(id) {
+        // Of the pointers that the loop itself defines, the frame holds nothing or something stale.
+        if !variable.cells.is_empty() || self.in_scope.binary_search(&id).is_err() {
             return None;
         }
         let (mut ty, mut steps) = (variable.ty, Vec::new());
@@ -258,10 +258,6 @@ impl Walker<'_> {
         }
         *shape = Shape::Phi;
         Some(())
-    }
-
-    fn translate_checked(&self, value: Value) -> Option<Value> {
-        Some(self.translate(value)).filter(|&value| !matches!(value, Value::Inst(id) if id.index() >= self.slots.len()))
     }
 
     fn shape_of<'s>(&mut self, shapes: &'s mut Vec<(VariableId, Shape)>, id: VariableId) -> &'s mut Shape {
@@ -347,12 +343,10 @@ impl Walker<'_> {
             return Attempt::NeverRepeats;
         }
         if may_narrow && !is_wrong {
-            // A constant that was stored only by dead code is worth another walk.
-            let is_constant = |((&param, &entry), &back): ((&InstId, &Value), &Value)| {
-                self.module.as_scalar(entry).is_some() && (back == Value::Inst(param) || back == entry)
-            };
-            let mut constants = params.iter().zip(&entry_args).zip(&back_args).map(is_constant);
-            shapes.iter_mut().for_each(|(_, shape)| is_wrong |= narrow(shape, &mut constants));
+            // What only dead code stores to is worth another walk.
+            let carried = params.iter().zip(&entry_args).zip(&back_args);
+            let mut unchanged = carried.map(|((&param, &entry), &back)| back == Value::Inst(param) || back == entry);
+            shapes.iter_mut().for_each(|(_, shape)| is_wrong |= narrow(shape, &mut unchanged));
         }
         if is_wrong {
             return Attempt::Again;
@@ -441,14 +435,14 @@ impl Walker<'_> {
     }
 }
 
-/// Drops the phis for which `is_constant` yields true, in a shape without resources. Returns whether any went.
-fn narrow(shape: &mut Shape, is_constant: &mut impl Iterator<Item = bool>) -> bool {
+/// Drops the phis for which `is_needless` yields true, in a shape without resources. Returns whether any went.
+fn narrow(shape: &mut Shape, is_needless: &mut impl Iterator<Item = bool>) -> bool {
     match shape {
-        Shape::Phi if is_constant.next() == Some(true) => {
+        Shape::Phi if is_needless.next() == Some(true) => {
             *shape = Shape::Same;
             true
         }
-        Shape::Parts(parts) => parts.iter_mut().filter_map(|part| narrow(part, is_constant).then_some(())).count() > 0,
+        Shape::Parts(parts) => parts.iter_mut().filter_map(|part| narrow(part, is_needless).then_some(())).count() > 0,
         _ => false,
     }
 }

@@ -35,7 +35,7 @@ use self::variable::{Pins, Variable, VariableId};
 use super::Settings;
 use super::facts::{Facts, Scopes};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{BlockId, Flags, Function, FunctionId, InstId, Module, Operand, Type, Value};
+use crate::ir::{BlockId, ConstId, Flags, Function, FunctionId, InstId, Module, Operand, Type, Value};
 use crate::limits;
 use crate::source::Span;
 
@@ -44,6 +44,9 @@ type Operands = SmallVec<[Operand; 8]>;
 
 /// Names one variable or loop of one inlined copy of a function, alike in every walk.
 type Key = u64;
+
+/// What the values of a naive function are until they are defined.
+const UNSET: Value = Value::Const(ConstId(u32::MAX));
 
 /// After this many walks, every array that can be is put in memory, so that no chain of discoveries is long.
 const CAREFUL_WALKS: usize = 4;
@@ -106,6 +109,8 @@ struct Walker<'a> {
     has_choices: bool,
 
     variables: Vec<Variable>,
+    /// Those of the blocks being walked, in order.
+    in_scope: Vec<VariableId>,
     /// Earlier values of variables, to go back to.
     log: Vec<(VariableId, Value)>,
     /// A variable is logged once in an era. Each point that may be gone back to starts one.
@@ -149,7 +154,7 @@ impl<'a> Walker<'a> {
         let block = out.add_block();
         Walker {
             frame: Frame { source, id: root, scopes: facts.scopes(root, source), base: 0, key: 1, origin: 0 },
-            values: vec![Value::Inst(InstId(0)); source.insts.len()],
+            values: vec![UNSET; source.insts.len()],
             globals: Vec::new(),
             span: source.span,
             flags: Flags::empty(),
@@ -163,6 +168,7 @@ impl<'a> Walker<'a> {
             control_time: 1,
             has_choices: false,
             variables: Vec::new(),
+            in_scope: Vec::new(),
             log: Vec::new(),
             era: 0,
             eras: 0,

@@ -7,7 +7,7 @@ use super::emit::{ALWAYS, State};
 use super::{Key, Values, Walker, derive_key};
 use crate::ir::{Flags, GlobalId, Inst, InstId, NotesId, Op, Operand, StorageClass, Type, TypeKind, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct VariableId(u32);
 
 impl VariableId {
@@ -110,6 +110,7 @@ impl Walker<'_> {
         let id = self.variables.len() as u32;
         let variable = Variable { value, ty, key, cells, is_precise, described: None, row: 0, logged_in: self.era };
         self.variables.push(variable);
+        self.in_scope.push(VariableId(id));
         let inst = Inst::new(Op::Variable, pointer_type, self.span);
         Value::Inst(self.record(inst, &[Operand::Literal(id)], State::Virtual, ALWAYS))
     }
@@ -178,9 +179,9 @@ impl Walker<'_> {
         }
     }
 
-    /// The latest variable that was declared under `key`.
+    /// The variable in scope that was declared under `key`.
     pub(super) fn find_variable(&self, key: Key) -> Option<VariableId> {
-        self.variables.iter().rposition(|variable| variable.key == key).map(|index| VariableId(index as u32))
+        self.in_scope.iter().copied().rfind(|id| self.variables[id.index()].key == key)
     }
 
     pub(super) fn assign(&mut self, id: VariableId, value: Value) {
