@@ -10,9 +10,6 @@ use crate::ir::{
     TypeKind, Value, spv,
 };
 
-/// The ray flags that skip triangles or boxes.
-const PRIMITIVE_CULLING: u32 = 0x300;
-
 impl Writer<'_> {
     fn need_enumerant(&mut self, enumerant: Option<Enumerant>) {
         if let Some(enumerant) = enumerant {
@@ -196,12 +193,6 @@ impl Writer<'_> {
                 {
                     let (read, write) = (Cap::StorageImageReadWithoutFormat, Cap::StorageImageWriteWithoutFormat);
                     self.need(if op == Op::ImageWrite { write } else { read });
-                }
-            }
-            Op::RayQueryInitializeKHR | Op::TraceRayKHR => {
-                let flags = value(if op == Op::TraceRayKHR { 1 } else { 2 });
-                if flags.and_then(|flags| self.module.as_u32(flags)).is_some_and(|f| f & PRIMITIVE_CULLING != 0) {
-                    self.need(Cap::RayTraversalPrimitiveCullingKHR);
                 }
             }
             Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => {

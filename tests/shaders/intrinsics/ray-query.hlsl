@@ -1,6 +1,6 @@
 // The flags of the type join those of the call, and a 3x4 transform is SPIR-V's transposed.
 // flags: -T cs_6_5 -fspv-target-env=vulkan1.2
-// check: OpCapability RayTraversalPrimitiveCullingKHR
+// check: OpCapability RayQueryKHR
 // check: OpRayQueryInitializeKHR * %uint_513 %uint_255
 // then: OpRayQueryProceedKHR
 // then: OpRayQueryConfirmIntersectionKHR
