@@ -101,6 +101,10 @@ pub(crate) struct Inst {
 
 impl Inst {
     pub const VERBATIM: Op = Op::Nop;
+    /// For debuggers: an index into [`super::SourceInfo::variables`], a value, and the path to the part that has it.
+    pub const DESCRIBE: Op = Op::Name;
+    /// As [`Inst::DESCRIBE`], with the variable that holds the part in place of its value.
+    pub const DECLARE: Op = Op::MemberName;
 
     /// An instruction without operands yet; see [`Function::add_inst`].
     pub fn new(op: Op, ty: Type, span: Span) -> Self {
@@ -158,6 +162,8 @@ pub(crate) struct Construct {
     pub results: Vec<InstId>,
     pub hint: Hint,
     pub span: Span,
+    /// As [`Function::origins`].
+    pub origin: Option<u32>,
 }
 
 #[derive(Clone, Debug)]
@@ -273,7 +279,7 @@ impl Function {
 
     /// Stores a construct, without placing it in a block.
     pub fn add_construct(&mut self, kind: ConstructKind, hint: Hint, span: Span) -> ConstructId {
-        self.constructs.push(Construct { kind, results: Vec::new(), hint, span });
+        self.constructs.push(Construct { kind, results: Vec::new(), hint, span, origin: None });
         ConstructId(self.constructs.len() as u32 - 1)
     }
 

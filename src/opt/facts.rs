@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use crate::ir::spv::{BuiltIn, Decoration as Kind};
 use crate::ir::{
     BlockId, Decoration, Function, FunctionId, Global, InstId, Module, Node, Notes, Op, Operand, StorageClass, Type,
@@ -17,6 +19,8 @@ pub(super) struct Facts {
     pub promotable: Vec<bool>,
     /// For each global, whether it holds the same throughout an invocation.
     pub read_only: Vec<bool>,
+    /// The place of each variable in [`crate::ir::SourceInfo::variables`].
+    pub described: FxHashMap<(Option<FunctionId>, Value), u32>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -47,6 +51,10 @@ impl Facts {
             scopes: vec![None; sources.len()],
             callable: vec![false; sources.len()],
             promotable: module.globals.iter().map(is_plain_static).collect(),
+            described: (0..)
+                .zip(&module.debug.variables)
+                .map(|(at, known)| ((known.function, known.pointer), at))
+                .collect(),
             read_only: module.globals.iter().map(|global| is_read_only(module, global)).collect(),
         };
         for (index, source) in sources.iter().enumerate() {

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::graph::Graph;
 use super::lanes::{self, Lanes};
 use crate::ir::{
-    BlockId, ConstructId, ConstructKind, Effect, Function, Inst, InstId, Jump, Module, Node, NotesId, Op, Value,
+    BlockId, ConstructId, ConstructKind, Effect, Function, Inst, InstId, Jump, Module, Node, NotesId, Op, Operand,
+    Value,
 };
 
 pub(super) fn remove_dead_code(module: &mut Module, function: &mut Function, graph: &Graph, keep_unused: bool) {
@@ -39,6 +40,15 @@ pub(super) fn remove_dead_code(module: &mut Module, function: &mut Function, gra
         block.entry_args = keep_with(&block.entry_args, &block.params, is_live).collect();
         block.params.retain(is_live);
         block.nodes.retain(|&node| match node {
+            // What tells of a value stays if the value does, and keeps nothing alive.
+            Node::Inst(inst) if is_description(&function.insts[inst]) => {
+                match function.operands[function.insts[inst].first_operand as usize + 1] {
+                    Operand::Value(Value::Inst(value)) => {
+                        is_live(&value) || function.insts[value].op == Op::FunctionParameter
+                    }
+                    _ => true,
+                }
+            }
             Node::Inst(inst) => is_live(&inst),
             Node::Construct(construct) => {
                 function.constructs[construct].results.retain(is_live);
@@ -62,6 +72,10 @@ struct Marker<'a> {
     pending: Vec<Node>,
     /// The stores to each local variable, which matter only if something else uses it.
     stores: FxHashMap<InstId, Vec<InstId>>,
+}
+
+fn is_description(inst: &Inst) -> bool {
+    matches!(inst.op, Inst::DESCRIBE | Inst::DECLARE)
 }
 
 /// Whether this is an operation that `-O0` keeps for debuggers to see.
@@ -116,6 +130,9 @@ impl Marker<'_> {
     fn consider(&mut self, id: InstId, keep_unused: bool) {
         let (module, function) = (self.module, self.function);
         let (inst, effect) = (&function.insts[id], function.effect(id));
+        if is_description(inst) && !keep_unused {
+            return;
+        }
         if inst.op == Op::Store
             && let Some(Value::Inst(root)) = function.values_of(id).next().map(|pointer| function.root_of(pointer))
             && function.insts[root].op == Op::Variable

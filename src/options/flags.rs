@@ -248,8 +248,8 @@ fn debug(line: &mut CommandLine, kind: &str) -> Outcome {
         ("tool", DebugInfo { tool: true, ..none }),
         ("rich", rich),
         ("rich-with-source", DebugInfo { source: true, ..rich }),
-        ("vulkan", DebugInfo { vulkan: true, ..rich }),
-        ("vulkan-with-source", DebugInfo { vulkan: true, source: true, ..rich }),
+        ("vulkan", rich),
+        ("vulkan-with-source", DebugInfo { source: true, ..rich }),
     ];
     // DXC's `vulkan-with-source-test` only splits the source into shorter strings.
     let (new, debug) = (choose(kind.trim_end_matches("-test"), &kinds)?, &mut line.options.debug);
@@ -258,7 +258,6 @@ fn debug(line: &mut CommandLine, kind: &str) -> Outcome {
     debug.line |= new.line;
     debug.tool |= new.tool;
     debug.rich |= new.rich;
-    debug.vulkan |= new.vulkan;
     Ok(())
 }
 

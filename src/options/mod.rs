@@ -238,10 +238,8 @@ pub struct DebugInfo {
     pub line: bool,
     /// The compiler's version.
     pub tool: bool,
-    /// Scopes, types and variables.
+    /// Scopes, types and variables, as `NonSemantic.Shader.DebugInfo.100`.
     pub rich: bool,
-    /// `rich` as `NonSemantic.Shader.DebugInfo.100` rather than `OpenCL.DebugInfo.100`.
-    pub vulkan: bool,
 }
 
 /// Which warnings are shown, and which stop the compile.

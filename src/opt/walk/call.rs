@@ -9,6 +9,7 @@ impl Walker<'_> {
         self.frame.origin = self.note_call(root, false);
         for (&param, own) in self.frame.source.params.iter().zip(self.out.params.clone()) {
             self.define(param, Value::Inst(own));
+            self.describe_pointer(Value::Inst(param), Value::Inst(own));
         }
         for global in (0..self.module.globals.len() as u32).map(GlobalId) {
             let pointer =
@@ -49,9 +50,12 @@ impl Walker<'_> {
         self.values.resize(base + source.insts.len(), UNSET);
         for (&param, &arg) in source.params.iter().zip(args) {
             self.define(param, arg);
+            self.span = source.span;
+            self.describe_pointer(Value::Inst(param), arg);
         }
         self.begin_region(Goal::Return);
         self.walk_block(BlockId::BODY);
+        self.forget_descriptions(args);
         self.frame = caller;
         self.span = span;
         let results = self.end_region();

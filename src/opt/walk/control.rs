@@ -193,6 +193,8 @@ impl Walker<'_> {
         self.out.blocks[self.block].nodes.push(Node::Construct(id));
         self.is_open = !edges.is_empty();
         self.control_time += 1;
+        self.out.constructs[id].origin = Some(self.frame.origin);
+        join.changed.into_iter().for_each(|(variable, old)| self.describe_change(variable, old));
         join.results
     }
 }

@@ -291,7 +291,10 @@ impl Walker<'_> {
         let header_mark = self.log.len();
         let body = self.begin_block();
         self.touch_memory();
-        self.describe_variables(shapes.iter().map(|&(id, _)| id));
+        if self.settings.debug {
+            let carried = self.changed_since(self.targets[self.targets.len() - 1].log_mark, variable_mark);
+            carried.into_iter().for_each(|(id, old)| self.describe_change(id, old));
+        }
 
         self.begin_region(Goal::Continue(the_loop.id));
         self.walk_block(the_loop.body);

@@ -104,7 +104,7 @@ impl Walker<'_> {
     }
 
     /// The parts in memory that lie within the part of a variable at `path`, with their paths from there.
-    fn cells_within(&self, id: VariableId, path: &[u32]) -> Vec<(Path, Value)> {
+    pub(super) fn cells_within(&self, id: VariableId, path: &[u32]) -> Vec<(Path, Value)> {
         let cells = self.variables[id.index()].cells.iter();
         cells.filter_map(|(own, cell)| Some((own.strip_prefix(path)?.into(), *cell))).collect()
     }
@@ -207,7 +207,7 @@ impl Walker<'_> {
             }
         }
         self.assign(id, new);
-        self.describe_variables([id].into_iter());
+        self.describe_change(id, old);
     }
 
     /// Whether a part of a `ty` can be replaced without memory.

@@ -23,6 +23,8 @@ pub(super) struct Join {
     pub args: Vec<Args>,
     /// The merged arguments of the edges.
     pub results: Values,
+    /// The variables that the edges have changed, with their values from before.
+    pub changed: Vec<(VariableId, Value)>,
     blocks: Vec<BlockId>,
     known: FxHashMap<(Type, Values), InstId>,
 }
@@ -67,6 +69,7 @@ impl Walker<'_> {
         }
         for (id, values) in changed.into_iter().zip(table.chunks(count)) {
             let value = self.merge_values(&mut join, values);
+            join.changed.extend(self.settings.debug.then(|| (id, self.variables[id.index()].value)));
             self.assign(id, value);
         }
         join

@@ -11,6 +11,7 @@ mod aggregate;
 mod algebra;
 mod call;
 mod control;
+mod describe;
 mod emit;
 mod fold;
 mod instruction;

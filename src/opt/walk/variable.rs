@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::describe::Description;
 use super::emit::{ALWAYS, State};
 use super::{Key, Values, Walker, derive_key};
 use crate::ir::{Flags, GlobalId, Inst, InstId, NotesId, Op, Operand, StorageClass, Type, TypeKind, Value};
@@ -26,8 +27,7 @@ pub(super) struct Variable {
     /// The parts that are in memory, with the pointer to each. `value` says nothing about them.
     pub cells: Vec<(Path, Value)>,
     pub is_precise: bool,
-    /// Its place in [`crate::ir::SourceInfo::variables`], and the copy of the function that it belongs to.
-    pub described: Option<(u32, u32)>,
+    pub descriptions: Vec<Description>,
     /// Scratch space: its row in whatever table is being made.
     pub row: usize,
     logged_in: u32,
@@ -69,7 +69,7 @@ impl Walker<'_> {
             }
             cell
         };
-        self.describe_local(id, pointer);
+        self.describe_pointer(Value::Inst(id), pointer);
         if let Some(initializer) = source.values_of(id).next() {
             self.store(pointer, initializer, &[]);
         }
@@ -83,6 +83,7 @@ impl Walker<'_> {
             return id.into();
         }
         let pointer = self.declare(key, pointer_type, false);
+        self.describe_pointer(id.into(), pointer);
         if let Some(initializer) = initializer {
             self.store(pointer, initializer, &[]);
         }
@@ -108,7 +109,8 @@ impl Walker<'_> {
         }
         let value = self.initial_value(key, ty);
         let id = self.variables.len() as u32;
-        let variable = Variable { value, ty, key, cells, is_precise, described: None, row: 0, logged_in: self.era };
+        let variable =
+            Variable { value, ty, key, cells, is_precise, descriptions: Vec::new(), row: 0, logged_in: self.era };
         self.variables.push(variable);
         self.in_scope.push(VariableId(id));
         let inst = Inst::new(Op::Variable, pointer_type, self.span);
@@ -218,11 +220,4 @@ impl Walker<'_> {
         changed.dedup_by_key(|(id, _)| id.0);
         changed
     }
-}
-
-/// Telling debuggers.
-impl Walker<'_> {
-    fn describe_local(&mut self, _id: InstId, _pointer: Value) {}
-
-    pub(super) fn describe_variables(&mut self, _ids: impl Iterator<Item = VariableId>) {}
 }

@@ -18,7 +18,8 @@ pub(super) struct Body<'f> {
 
 impl Writer<'_> {
     pub(super) fn write_function(&mut self, function_id: FunctionId) {
-        let function = std::mem::take(&mut self.module.functions[function_id]);
+        let declaration = self.module.functions[function_id].declaration();
+        let function = std::mem::replace(&mut self.module.functions[function_id], declaration);
         let (ids, flow) = (vec![0; function.insts.len()], Flow::new(&function));
         let mut body = Body { function: &function, ids, flow, words: Vec::new() };
         let id = self.function_id(function_id);
