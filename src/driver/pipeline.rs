@@ -2,7 +2,7 @@
 
 use super::{Module, Outcome, Source, warnings};
 use crate::diagnostic::{Code, Diagnostics, Severity};
-use crate::interface::{Context, Origins};
+use crate::interface::{self, Context, Origins};
 use crate::limits::STACK_BYTES;
 use crate::options::{Emit, Options};
 use crate::source::{Interner, SourceFile, SourceMap, Span, decode};
@@ -79,6 +79,7 @@ impl Job<'_> {
     pub fn module(&mut self) -> Option<Module> {
         let program = self.checked()?;
         let (mut module, origins) = self.optimized(&program)?;
+        interface::warn_of_shared_bindings(&module, &origins, &mut self.diagnostics);
         let reflection = self.options.reflection.then(|| {
             let context = Context {
                 program: &program,

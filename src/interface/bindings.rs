@@ -14,6 +14,7 @@ use crate::sema::{
     Annotation, AttributeKind, BufferId, Declared, Field, Global, ObjectKind, Program, Storage, StructId, Type, TypeId,
     VariableId,
 };
+use crate::source::Span;
 
 /// The storage classes that descriptors lie in.
 const BOUND_STORAGE: [StorageClass; 3] =
@@ -50,6 +51,7 @@ pub(crate) struct Bindings<'a> {
     ids: FxHashMap<Source, DescriptorId>,
     /// The members of `$Globals`.
     pub loose_globals: Vec<VariableId>,
+    pub first_heap_use: Span,
     splits_arrays: bool,
     /// Whether an array takes a binding for each element, as it does once anything is split.
     counts_elements: bool,
@@ -71,6 +73,7 @@ impl<'a> Bindings<'a> {
             descriptors: Vec::new(),
             ids: FxHashMap::default(),
             loose_globals: Vec::new(),
+            first_heap_use: Span::NONE,
             splits_arrays,
             counts_elements: splits_arrays,
             census: FxHashMap::default(),
@@ -276,6 +279,11 @@ impl<'a> Bindings<'a> {
             [(resources, flags.resource_heap), (samplers, flags.sampler_heap), (counters, flags.counter_heap)]
         {
             if let Some(DescriptorId(index)) = heap {
+                if flag.is_none() && !flags.registers.is_empty() && heap != counters {
+                    let message =
+                        "with `-fvk-bind-register`, a heap needs `-fvk-bind-resource-heap` or `-fvk-bind-sampler-heap`";
+                    context.diagnostics.error(Code::InvalidBinding, self.first_heap_use, message);
+                }
                 let first = Binding { set: 0, binding: 0 };
                 self.descriptors[index as usize].binding = Some(flag.unwrap_or_else(|| taken.take_free(first, 1)));
             }

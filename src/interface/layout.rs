@@ -124,8 +124,8 @@ pub(crate) struct StructLayout {
     /// One for each field.
     pub members: Vec<Member>,
     pub extent: Extent,
-    /// Fields that `packoffset`, `register(c#)` or `vk::offset` put on top of others.
-    pub overlaps: Vec<Span>,
+    /// What is wrong with the offsets that `packoffset`, `register(c#)` or `vk::offset` give.
+    pub problems: Vec<(Span, &'static str)>,
 }
 
 /// Computes layouts, and remembers those of structs.
@@ -194,14 +194,14 @@ impl<'a> Layouts<'a> {
         let mut members = self.share_bit_fields(fields);
         let mut extent = Extent { size: 0, alignment: rule.aggregate_alignment() };
         if !rule.has_offsets() {
-            return StructLayout { members, extent, overlaps: Vec::new() };
+            return StructLayout { members, extent, problems: Vec::new() };
         }
         let fixed: Vec<_> = fields.iter().map(|field| self.fixed_offset(&field.declared, is_globals)).collect();
         let mut order: Vec<usize> = (0..fields.len()).collect();
         if is_globals {
             order.sort_by_key(|&index| fixed[index].map_or(u32::MAX, |(offset, _)| offset));
         }
-        let mut end = 0;
+        let (mut end, mut problems) = (0, Vec::new());
         for &index in &order {
             if index > 0 && members[index].slot == members[index - 1].slot {
                 members[index] = Member { bits: members[index].bits, ..members[index - 1] };
@@ -211,6 +211,9 @@ impl<'a> Layouts<'a> {
             let layout = Layout::declared(rule, declared.modifiers);
             let field = self.extent(declared.ty, layout);
             let offset = fixed[index].map_or_else(|| self.place(declared.ty, layout, field, end), |(offset, _)| offset);
+            if let Some((_, span)) = fixed[index].filter(|_| !self.may_start_at(declared.ty, layout, offset)) {
+                problems.push((span, "this offset does not suit the member's alignment under the layout in use"));
+            }
             (members[index].offset, members[index].size) = (offset, field.size);
             end = offset.saturating_add(field.size);
             extent = Extent { size: extent.size.max(end), alignment: extent.alignment.max(field.alignment) };
@@ -218,17 +221,17 @@ impl<'a> Layouts<'a> {
         if rule != Rule::Direct3dConstants {
             extent.size = round_up(extent.size, extent.alignment);
         }
-        let mut overlaps = Vec::new();
         if fixed.iter().any(Option::is_some) {
             order.sort_by_key(|&index| members[index].offset);
             for pair in order.windows(2) {
                 let (before, after) = (members[pair[0]], members[pair[1]]);
                 if before.slot != after.slot && after.offset < before.offset.saturating_add(before.size) {
-                    overlaps.extend(fixed[pair[1]].or(fixed[pair[0]]).map(|(_, span)| span));
+                    let span = fixed[pair[1]].or(fixed[pair[0]]).map(|(_, span)| span);
+                    problems.extend(span.map(|span| (span, "this offset makes the member overlap another")));
                 }
             }
         }
-        StructLayout { members, extent, overlaps }
+        StructLayout { members, extent, problems }
     }
 
     /// Gives each field its slot. A bit-field joins the one before it if the types match and the word has room.
@@ -266,6 +269,19 @@ impl<'a> Layouts<'a> {
             }
             _ => None,
         })
+    }
+
+    /// Whether Vulkan allows a field at this offset, given the features that the layout needs anyway.
+    fn may_start_at(&mut self, ty: TypeId, layout: Layout, offset: u32) -> bool {
+        let rule = match layout.rule {
+            Rule::Std140 => Rule::RelaxedStd140,
+            Rule::Std430 => Rule::RelaxedStd430,
+            Rule::Direct3dConstants => Rule::Scalar,
+            other => other,
+        };
+        let layout = Layout { rule, ..layout };
+        let extent = self.extent(ty, layout);
+        self.place(ty, layout, extent, offset) == offset
     }
 
     /// The first offset from `end` on where a field may start.

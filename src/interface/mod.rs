@@ -7,18 +7,22 @@ mod layout;
 mod locations;
 mod modes;
 mod origin;
+mod overlap;
 mod resource;
 mod semantic;
 mod signature;
+mod uses;
 
 pub(crate) use bindings::{Bindings, DescriptorId, Source};
 pub(crate) use declarations::block_storage;
 use declarations::inline_decoration;
 pub(crate) use layout::{Layout, Layouts, MatrixForm, Member, Rule, StructLayout, matrix_stride};
 pub(crate) use modes::{execution_model, execution_modes, stage_of};
-pub(crate) use origin::{Origin, Origins};
+pub(crate) use origin::{EntryOrigin, Origin, Origins};
+pub(crate) use overlap::warn_of_shared_bindings;
 pub(crate) use resource::*;
 pub(crate) use signature::{FunctionPorts, Interpolation, NodeId, NodeKind, Port, Signature, StageVariable};
+pub(crate) use uses::Uses;
 
 use crate::diagnostic::Diagnostics;
 use crate::ir::ScalarKind;

@@ -1,5 +1,7 @@
 //! What each of a module's interface variables was in the source.
 
+use rustc_hash::FxHashSet;
+
 use super::{Layout, StageVariable};
 use crate::ir::{FunctionId, GlobalId};
 use crate::options::Stage;
@@ -9,8 +11,16 @@ use crate::sema::{Field, TypeId};
 #[derive(Default)]
 pub(crate) struct Origins {
     pub variables: Vec<(GlobalId, Origin)>,
-    /// Each wrapper, with the stage variables that were made for it.
-    pub entry_points: Vec<(FunctionId, Stage, Vec<(GlobalId, StageVariable)>)>,
+    /// The variables whose binding `vk::binding` gives.
+    pub pinned: FxHashSet<GlobalId>,
+    pub entry_points: Vec<EntryOrigin>,
+}
+
+pub(crate) struct EntryOrigin {
+    pub wrapper: FunctionId,
+    pub stage: Stage,
+    /// The stage variables that were made for it.
+    pub variables: Vec<(GlobalId, StageVariable)>,
 }
 
 pub(crate) enum Origin {

@@ -7,7 +7,7 @@ use super::{Context, uses_ext_mesh};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits;
 use crate::options::Stage;
-use crate::sema::{Annotation, AttributeKind, Declared, Function, ObjectKind, Scalar, ScalarClass, Type, TypeId};
+use crate::sema::{self, Annotation, AttributeKind, Declared, Function, ObjectKind, Scalar, ScalarClass, Type, TypeId};
 use crate::source::Span;
 use crate::syntax::ast::Modifiers;
 
@@ -351,7 +351,16 @@ impl<'a> Builder<'a, '_, '_> {
         }
         let mut named = SYSTEM_VALUES.iter().filter(|row| row.name.eq_ignore_ascii_case(semantic.name)).peekable();
         if named.peek().is_none() && semantic::is_system_value(semantic.name) {
-            self.error(semantic.span, format!("`{}` is not a system value", semantic.text));
+            let mut error = Diagnostic::error(
+                Code::InvalidSemantic,
+                semantic.span,
+                format!("`{}` is not a system value", semantic.text),
+            );
+            if let Some(similar) = sema::most_similar(semantic.name, SYSTEM_VALUES.iter().map(|row| row.name)) {
+                let similar = [similar, &semantic.text[semantic.name.len()..]].concat();
+                error = error.help(format!("did you mean `{similar}`?")).fix(semantic.span, similar);
+            }
+            self.context.diagnostics.push(error);
             return None;
         }
         let found = match named.peek() {
@@ -413,6 +422,14 @@ impl<'a> Builder<'a, '_, '_> {
             Some(BuiltIn::FullyCoveredEXT) if ty != TypeId::UINT => Some("must be a `uint`".into()),
             Some(BuiltIn::BaryCoordKHR) if declared.modifiers.contains(Modifiers::NOINTERPOLATION) => {
                 Some("cannot be `nointerpolation`".into())
+            }
+            Some(BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR) if semantic.index > 1 => {
+                Some("must have the index 0 or 1".into())
+            }
+            Some(BuiltIn::BaryCoordKHR | BuiltIn::BaryCoordNoPerspKHR)
+                if self.signature.variables.iter().any(|other| other.builtin == variable.builtin) =>
+            {
+                Some("must differ from the other in being `noperspective`".into())
             }
             _ => None,
         };

@@ -266,6 +266,11 @@ impl Lowering<'_> {
         self.bindings.assign(Context { program, options, interner, diagnostics: self.diagnostics });
         for &(variable, descriptor, distance) in &self.descriptors.bound {
             let Some(place) = self.bindings.get(descriptor).binding else { continue };
+            let declared = self.bindings.get(descriptor).declared;
+            if declared.is_some_and(|declared| program.attribute(declared.attributes, AttributeKind::Binding).is_some())
+            {
+                self.origins.pinned.insert(variable);
+            }
             let binding = place.binding.wrapping_add(distance);
             for (kind, number) in [(spv::Decoration::DescriptorSet, place.set), (spv::Decoration::Binding, binding)] {
                 let global = &mut self.b.globals[variable];
@@ -283,17 +288,17 @@ impl Lowering<'_> {
             |members: &[VariableId]| members.iter().any(|&member| !program[member].declared.annotations.is_empty());
         match (self.bindings.get(id).source, self.bindings.get(id).declared) {
             (source @ Source::Buffer(buffer), _) if keeps || is_placed(&program[buffer].members) => {
-                drop(self.block_variable(source))
+                _ = self.block_variable(source)
             }
             (Source::Globals, _) if keeps || is_placed(&self.bindings.loose_globals) => {
-                drop(self.block_variable(Source::Globals))
+                _ = self.block_variable(Source::Globals)
             }
-            (Source::Counter(_), Some(_)) if keeps => drop(self.descriptor_variable(id, 0)),
+            (Source::Counter(_), Some(_)) if keeps => _ = self.descriptor_variable(id, 0),
             (Source::Variable(variable), Some(declared)) if keeps && self.has_own_storage(&declared) => {
                 drop(self.variable(variable))
             }
             (Source::Variable(_), Some(declared)) if keeps && !self.is_split(declared.ty) => {
-                drop(self.descriptor_variable(id, 0))
+                _ = self.descriptor_variable(id, 0)
             }
             _ => {}
         }

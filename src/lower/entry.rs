@@ -127,7 +127,7 @@ impl<'a> Lowering<'a> {
 
         let Entry { modes, interface, mut workgroup_size, variables, signature, .. } = std::mem::take(&mut self.entry);
         let made = variables.into_iter().zip(signature.variables).filter_map(|(id, variable)| Some((id?, variable)));
-        self.origins.entry_points.push((wrapper, stage, made.collect()));
+        self.origins.entry_points.push(interface::EntryOrigin { wrapper, stage, variables: made.collect() });
         let sizes = [spv::ExecutionMode::LocalSize, spv::ExecutionMode::LocalSizeId].map(|mode| mode as u32);
         workgroup_size.take_if(|_| modes.iter().any(|mode| sizes.contains(&mode.mode)));
         let entry = EntryPoint::new(interface::execution_model(stage, self.options), self.b.functions[wrapper].name);

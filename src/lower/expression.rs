@@ -152,6 +152,9 @@ impl Lowering<'_> {
     pub(super) fn modify(&mut self, id: ExprId) -> (Place, Value) {
         let (place, new, old) = match self.program[id].kind {
             ExprKind::Assign { target, value } => {
+                if let ExprKind::Variable(variable) = self.program[target].kind {
+                    self.track_input(variable, value);
+                }
                 let value = self.initial_value(self.root_modifiers(target), value);
                 (self.place(target), value, None)
             }

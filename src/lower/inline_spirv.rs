@@ -11,7 +11,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::interface::{Layout, Origin, Rule, Source};
 use crate::ir::{self, Decoration, Notes, Op, Operand, StorageClass, StructType, TypeKind, Value, spv};
 use crate::sema::{
-    Attribute, AttributeKind, Declared, ExprId, ExprKind, Function, FunctionId, List, Scalar, SpirvOperand,
+    Annotation, Attribute, AttributeKind, Declared, ExprId, ExprKind, Function, FunctionId, List, Scalar, SpirvOperand,
     SpirvTypeId, Storage, Type, TypeId, UnaryOp, VariableId,
 };
 
@@ -306,6 +306,11 @@ impl Lowering<'_> {
         if self.stage() == crate::options::Stage::Library || !self.program.roots.contains(&id) {
             self.b.functions[lowered].notes.decorations = decorations;
         }
+    }
+
+    /// The decorations of such a parameter or member are its stage variable's.
+    pub(super) fn has_semantic(&self, declared: &Declared) -> bool {
+        self.program[declared.annotations].iter().any(|annotation| matches!(annotation, Annotation::Semantic { .. }))
     }
 
     /// Whether an attribute says where a variable lies.

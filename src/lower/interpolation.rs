@@ -37,8 +37,15 @@ impl Lowering<'_> {
         }
     }
 
+    /// Notes that a variable takes a value.
     pub(super) fn track_input(&mut self, variable: VariableId, value: ExprId) {
-        self.frame.inputs.extend(self.input_of(value).map(|input| (variable, input)));
+        if self.tracks_inputs() {
+            self.frame.sources.insert(variable, value);
+            match self.input_of(value) {
+                Some(input) => self.frame.inputs.insert(variable, input),
+                None => self.frame.inputs.remove(&variable),
+            };
+        }
     }
 
     pub(super) fn interpolate(&mut self, op: Glsl, input: ExprId, extra: Option<Value>) -> Value {
@@ -76,9 +83,9 @@ impl Lowering<'_> {
                 return self.interpolate_pointer(pointer, op, extra);
             }
             ExprKind::Variable(variable)
-                if let Some(initializer) = self.program[variable].initializer.filter(|&it| it < expr) =>
+                if let Some(source) = self.frame.sources.get(&variable).copied().filter(|&it| it < expr) =>
             {
-                return self.evaluate(initializer, how);
+                return self.evaluate(source, how);
             }
             ExprKind::Field { base, index } => {
                 let base = whole(self, base);

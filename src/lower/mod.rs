@@ -97,6 +97,8 @@ struct Frame {
     locals: FxHashMap<VariableId, Place>,
     /// The locals that hold a pixel shader's input, for the intrinsics that evaluate one again.
     inputs: FxHashMap<VariableId, NodeId>,
+    /// For the same intrinsics, what each local was last given.
+    sources: FxHashMap<VariableId, ExprId>,
     this: Option<Root>,
     this_input: Option<NodeId>,
     parameters: List<VariableId>,

@@ -150,6 +150,7 @@ impl Lowering<'_> {
             _ => return self.fail(ty, Code::TypeMismatch, "only a resource can be taken from a heap"),
         };
         self.note_access(object);
+        self.bindings.first_heap_use = self.bindings.first_heap_use.or(self.b.span);
         let heap = self.bindings.descriptor(Source::Heap { samplers });
         let (storage, contents) = self.descriptor_type(object, None);
         let variable = self.heap_variable(heap, storage, contents, is_coherent, Origin::Resource(ty));

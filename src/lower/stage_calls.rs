@@ -112,7 +112,7 @@ impl Lowering<'_> {
     }
 
     /// The members of a struct and of the structs in it, with their names.
-    fn flatten_fields<'n>(&mut self, value: Value, ty: TypeId, name: &'n str) -> Vec<(String, (Value, TypeId))> {
+    fn flatten_fields(&mut self, value: Value, ty: TypeId, name: &str) -> Vec<(String, (Value, TypeId))> {
         let Type::Struct(id) = self.program.ty(ty) else { return vec![(name.into(), (value, ty))] };
         let mut leaves = Vec::new();
         for (index, field) in (0..).zip(&self.program[id].fields) {

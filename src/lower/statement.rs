@@ -7,7 +7,9 @@ use crate::diagnostic::Code;
 use crate::interface::Layout;
 use crate::ir::{self, Flags, Hint, Op, Value};
 use crate::options::{Stage, TargetEnv};
-use crate::sema::{Attribute, AttributeKind, Case, ExprId, List, StmtId, StmtKind, Storage, TypeId, VariableId};
+use crate::sema::{
+    Attribute, AttributeKind, Case, ExprId, List, ObjectKind, StmtId, StmtKind, Storage, Type, TypeId, VariableId,
+};
 use crate::syntax::ast::Modifiers;
 
 impl Lowering<'_> {
@@ -156,6 +158,10 @@ impl Lowering<'_> {
             return;
         }
         let Some(initializer) = variable.initializer else {
+            if matches!(self.program.ty(declared.ty), Type::Object(object) if object.kind == ObjectKind::BufferPointer)
+            {
+                self.error(Code::InvalidInitializer, "a `vk::BufferPointer` needs an initializer");
+            }
             let place = self.local(id);
             self.frame.locals.insert(id, place);
             return;
@@ -227,7 +233,9 @@ impl Lowering<'_> {
         if self.is_relaxed(declared.ty) {
             self.b.add_flags(variable, Flags::RELAXED_PRECISION);
         }
-        self.annotate(variable, declared.attributes);
+        if !self.has_semantic(&declared) {
+            self.annotate(variable, declared.attributes);
+        }
         self.describe(variable, id);
         let precise = declared.modifiers.contains(Modifiers::PRECISE);
         Place { precise, ..Place::memory(declared.ty, variable, Layout::PLAIN) }

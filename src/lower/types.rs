@@ -129,8 +129,8 @@ impl Lowering<'_> {
         laid_out: &StructLayout,
         rule: Rule,
     ) -> StructType {
-        for &span in &laid_out.overlaps {
-            self.diagnostics.error(Code::InvalidLayout, span, "this offset makes the member overlap another");
+        for &(span, problem) in &laid_out.problems {
+            self.diagnostics.error(Code::InvalidLayout, span, problem);
         }
         let mut members = Vec::with_capacity(fields.len());
         for (field, member) in fields.iter().zip(&laid_out.members) {
@@ -141,7 +141,17 @@ impl Lowering<'_> {
             let layout = Layout::declared(rule, declared.modifiers);
             let ty = self.ty_in(self.stored_type(field), layout);
             let mut decorations = self.type_notes(ty, declared.attributes);
+            if self.has_semantic(declared) && !rule.has_offsets() {
+                decorations.clear();
+            }
             if rule.has_offsets() {
+                if matches!(self.program.ty(declared.ty), Type::UnsizedArray(_)) && members.len() + 1 < fields.len() {
+                    self.diagnostics.error(
+                        Code::InvalidLayout,
+                        declared.span,
+                        "only a block's last member can be an array without a length",
+                    );
+                }
                 self.check_storable(declared.ty, declared.span, member.offset.saturating_add(member.size));
                 let offset = Decoration::new(spv::Decoration::Offset, &[member.offset]);
                 for implied in self.matrix_decorations(declared.ty, layout).into_iter().flatten().chain([offset]) {

@@ -1,12 +1,10 @@
 //! Joins what lowering recorded with what is left of the module after the optimizer.
 
-use rustc_hash::FxHashSet;
-
 use super::data::{Describer, scalar_type};
 use super::*;
 use crate::diagnostic::Code;
-use crate::interface::{self, Context, Origin, Origins, Rules};
-use crate::ir::{self, ConstantKind, GlobalId, Module, Node, Operand, StorageClass, TypeKind, Value, spv};
+use crate::interface::{self, Context, EntryOrigin, Origin, Origins, Rules, Uses};
+use crate::ir::{self, ConstantKind, GlobalId, Module, StorageClass, TypeKind, Value, spv};
 use crate::limits;
 use crate::sema::{ObjectKind, Type, TypeId};
 use crate::source::Span;
@@ -16,7 +14,7 @@ pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> 
     let roots =
         (0..).map(ir::FunctionId).zip(&module.functions).filter(|(_, it)| it.entry.is_some() || it.linkage.is_some());
     let uses: Vec<(ir::FunctionId, Uses)> = roots.map(|(id, _)| (id, Uses::of(module, id))).collect();
-    let is_used = |value: Value| uses.iter().any(|(_, uses)| uses.values.contains(&value));
+    let is_used = |value: Value| uses.iter().any(|(_, uses)| uses.contains(value));
 
     let (mut descriptors, mut push_constants, mut shader_records) = (Vec::new(), None, Vec::new());
     for (id, origin) in origins.variables.iter().filter(|(id, _)| module.globals[*id].keep || is_used((*id).into())) {
@@ -35,10 +33,10 @@ pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> 
         context.diagnostics.error(Code::LimitExceeded, Span::NONE, message);
     }
 
-    let entry_points = origins.entry_points.iter().filter_map(|(function, stage, variables)| {
+    let entry_points = origins.entry_points.iter().filter_map(|EntryOrigin { wrapper: function, stage, variables }| {
         let (entry, (_, uses)) =
             (module.functions[*function].entry.as_ref()?, uses.iter().find(|(id, _)| id == function)?);
-        let is_used = |id: &GlobalId| uses.values.contains(&(*id).into());
+        let is_used = |id: &GlobalId| uses.contains((*id).into());
         let [inputs, outputs] = [false, true].map(|is_output| {
             let kept = variables.iter().filter(|(id, variable)| variable.is_output == is_output && is_used(id));
             kept.map(|(id, variable)| stage_variable(&context, &module.globals[*id], variable)).collect()
@@ -72,58 +70,6 @@ pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> 
     specialization_constants.sort_by_key(|constant| constant.id);
     let descriptors = descriptors.into_iter().map(|(_, descriptor)| descriptor).collect();
     Reflection { version: 1, entry_points, descriptors, push_constants, shader_records, specialization_constants }
-}
-
-/// The globals and constants that a function and its callees name.
-struct Uses {
-    values: FxHashSet<Value>,
-}
-
-impl Uses {
-    fn of(module: &Module, root: ir::FunctionId) -> Self {
-        let mut waiting: Vec<Operand> = vec![Operand::Function(root)];
-        if let Some(entry) = &module.functions[root].entry {
-            waiting.extend(entry.interface.iter().map(|&id| Operand::Value(id.into())));
-            waiting.extend(entry.workgroup_size.into_iter().flatten().map(Operand::Value));
-            waiting.extend(entry.modes.iter().flat_map(|mode| &mode.operands));
-        }
-        let (mut values, mut functions) = (FxHashSet::default(), FxHashSet::default());
-        while let Some(operand) = waiting.pop() {
-            match operand {
-                Operand::Function(id) if functions.insert(id) => operands_in(&module.functions[id], &mut waiting),
-                Operand::Value(value @ Value::Global(id)) if values.insert(value) => {
-                    let global = &module.globals[id];
-                    waiting.extend(global.initializer.map(Operand::Value));
-                    waiting.extend(global.notes.decorations.iter().flat_map(|decoration| &decoration.operands));
-                }
-                Operand::Value(value @ Value::Const(id)) if values.insert(value) => match &module.constants[id].kind {
-                    ConstantKind::Composite(parts) => waiting.extend(parts.iter().map(|&part| Operand::Value(part))),
-                    ConstantKind::SpecOp { operands, .. } => waiting.extend(operands),
-                    _ => {}
-                },
-                _ => {}
-            }
-        }
-        Self { values }
-    }
-}
-
-fn operands_in(function: &ir::Function, found: &mut Vec<Operand>) {
-    found.extend(function.variables.iter().flat_map(|&variable| function.operands_of(variable)));
-    let mut blocks = Vec::from_iter(function.is_defined().then_some(ir::BlockId::BODY));
-    while let Some(block) = blocks.pop() {
-        let block = &function.blocks[block];
-        found.extend(block.args.iter().chain(&block.entry_args).map(|&value| Operand::Value(value)));
-        for &node in &block.nodes {
-            match node {
-                Node::Inst(id) => found.extend(function.operands_of(id)),
-                Node::Construct(id) => {
-                    found.extend(function.constructs[id].scrutinee().map(Operand::Value));
-                    blocks.extend(function.constructs[id].blocks());
-                }
-            }
-        }
-    }
 }
 
 /// The HLSL type of a variable, and the data that it holds.

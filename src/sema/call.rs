@@ -113,6 +113,7 @@ impl Checker<'_> {
         if !named.is_qualified && !self.are_methods(set) {
             // As in DXC, an intrinsic that takes the arguments goes before the user's functions of its name.
             if let Some(Entity::Intrinsic(intrinsic)) = self.builtin(named.name.symbol)
+                && !matches!(intrinsic[0].operation, builtins::Operation::Unsupported(_))
                 && let Some(call) = self.probe(|this| this.call_intrinsic(intrinsic, &explicit, arguments, span))
             {
                 return call;
