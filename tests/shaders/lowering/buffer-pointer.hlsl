@@ -12,5 +12,9 @@ struct Node { Link next; uint value; };
 
 [numthreads(1, 1, 1)]
 void main() {
-    for (Link at = head[0].next; (bool)at; at = at.Get().next) head[0].value += at.Get().value++;
+    // The cursor never becomes null, because lavapipe loads from a uniform address even after a loop's last lane left.
+    for (Link at = head[0].next;; at = at.Get().next) {
+        head[0].value += at.Get().value++;
+        if (!(bool)at.Get().next) break;
+    }
 }
