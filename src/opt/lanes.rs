@@ -1,12 +1,16 @@
 //! Which components of its operands an instruction needs, given those of its result that are needed.
 
-use crate::ir::{Function, Glsl, InstId, Module, NotesId, Op, Operand, Value};
+use crate::ir::{Function, Glsl, InstId, Module, NotesId, Op, Operand, Type, Value};
 
 /// A bit for each component of a vector.
 pub(super) type Lanes = u8;
 
 /// All of any value.
 pub(super) const ALL: Lanes = Lanes::MAX;
+
+pub(super) fn is_whole(module: &Module, ty: Type, lanes: Lanes) -> bool {
+    lanes.trailing_ones() >= module.lanes(ty)
+}
 
 fn is_componentwise(function: &Function, id: InstId) -> bool {
     use Glsl::*;

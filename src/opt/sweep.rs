@@ -44,7 +44,8 @@ pub(super) fn remove_dead_code(module: &mut Module, function: &mut Function, gra
             Node::Inst(inst) if is_description(&function.insts[inst]) => {
                 match function.operands[function.insts[inst].first_operand as usize + 1] {
                     Operand::Value(Value::Inst(value)) => {
-                        is_live(&value) || function.insts[value].op == Op::FunctionParameter
+                        lanes::is_whole(module, function.insts[value].ty, insts[value.index()])
+                            || function.insts[value].op == Op::FunctionParameter
                     }
                     _ => true,
                 }

@@ -50,8 +50,12 @@ impl Walker<'_> {
             _ if is_constant && let Some(folded) = self.fold(op, ty, &values) => Some(folded),
             _ if self.settings.keep_unused && op != Op::Bitcast => None,
             (_, &[V(a)]) => self.simplify_unary(op, ty, a),
-            // Constants go last, and other operands in the order of their making.
-            (_, &[V(a), V(b)]) if commutes(op) && a > b => Some(self.op(op, ty, &[b, a])),
+            // Constants go last. Other floats keep their order, which tells drivers what to fuse.
+            (_, &[V(a), V(b)])
+                if commutes(op) && a > b && (matches!(a, Value::Const(_)) || !self.module.is_float(ty)) =>
+            {
+                Some(self.op(op, ty, &[b, a]))
+            }
             (_, &[V(a), V(b)]) => self.simplify_binary(op, ty, a, b),
             (Op::Select, &[V(condition), V(yes), V(no)]) => self.simplify_select(ty, condition, yes, no),
             _ => None,

@@ -5,6 +5,9 @@ use super::merge::Edge;
 use super::{Values, Walker};
 use crate::ir::{BlockId, Case, ConstructId, ConstructKind, Hint, Jump, Node, Op, Operand, Type, Value};
 
+/// How many enclosing branches a condition is looked for among.
+const RECALLED_CONDITIONS: usize = 16;
+
 /// Where a jump of the naive function leads.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Goal {
@@ -226,12 +229,22 @@ impl Walker<'_> {
         }
     }
 
+    /// What a condition is known to be here.
+    pub(super) fn truth_of(&self, condition: Value) -> Option<bool> {
+        if let Some(&[Operand::Value(inner)]) = self.made_by(condition, Op::LogicalNot) {
+            return self.truth_of(inner).map(|truth| !truth);
+        }
+        let mut recent = self.assumptions.iter().rev().take(RECALLED_CONDITIONS);
+        let assumed = || recent.find(|&&(known, _)| known == condition).map(|&(_, truth)| truth);
+        self.module.as_u32(condition).map(|bits| bits != 0).or_else(assumed)
+    }
+
     /// An `if`. `arm` walks either side.
     fn branch(&mut self, goal: Goal, mut condition: Value, hint: Hint, arm: impl Fn(&mut Self, bool)) -> Values {
         let span = self.span;
-        if let Some(known) = self.module.as_u32(condition) {
+        if let Some(known) = self.truth_of(condition) {
             self.begin_region(goal);
-            arm(self, known != 0);
+            arm(self, known);
             return self.end_region();
         }
         let mut is_negated = false;
@@ -239,7 +252,12 @@ impl Walker<'_> {
             (condition, is_negated) = (inner, true);
         }
         self.begin_target(goal, false);
-        let [mut then, mut otherwise] = [true, false].map(|taken| self.arm(|walker| arm(walker, taken)));
+        let [mut then, mut otherwise] = [true, false].map(|taken| {
+            self.assumptions.push((condition, taken != is_negated));
+            let block = self.arm(|walker| arm(walker, taken));
+            self.assumptions.pop();
+            block
+        });
         if is_negated {
             std::mem::swap(&mut then, &mut otherwise);
         }

@@ -95,8 +95,8 @@ impl Walker<'_> {
     }
 
     pub(super) fn select(&mut self, condition: Value, yes: Value, no: Value) -> Value {
-        if let Some(known) = self.module.as_u32(condition) {
-            return if known != 0 { yes } else { no };
+        if let Some(known) = self.truth_of(condition) {
+            return if known { yes } else { no };
         }
         let ty = self.type_of(yes);
         if self.module.lanes(ty) == 1 && self.module.scalar_kind(ty).is_none_or(|_| self.module.scalar_of(ty) != ty) {

@@ -87,18 +87,42 @@ fn exit_test(source: &Function, the_loop: ConstructId, block: BlockId) -> Option
     })
 }
 
+/// Whether a loop's step scales its counter, as in a reduction or a butterfly. Nothing in such a body tends to
+/// fold, so copies of it would only be larger.
+fn is_geometric(source: &Function, continuing: BlockId) -> bool {
+    let has = |ops: &[Op]| {
+        let is_among = |&node: &Node| matches!(node, Node::Inst(id) if ops.contains(&source.insts[id].op));
+        source.blocks[continuing].nodes.iter().any(is_among)
+    };
+    has(&[Op::ShiftLeftLogical, Op::ShiftRightLogical, Op::ShiftRightArithmetic, Op::IMul, Op::UDiv, Op::SDiv])
+        && !has(&[Op::IAdd, Op::ISub])
+}
+
 impl Walker<'_> {
+    /// Something needs a constant. If unrolling the loops around it may give one, asks the next walk to do that.
+    pub(super) fn try_unrolling_next(&mut self) -> bool {
+        self.pins.unrolled.extend(&self.left_to_driver);
+        self.pins.grew |= !self.left_to_driver.is_empty();
+        !self.left_to_driver.is_empty()
+    }
+
     pub(super) fn walk_loop(&mut self, id: ConstructId, body: BlockId, continuing: BlockId) -> Values {
         let the_loop = Loop { id, body, continuing };
         let key = derive_key(self.frame.key, !id.0);
         let mut memo = self.loops.remove(&key).unwrap_or_default();
-        let results = self.walk_with_memo(the_loop, &mut memo);
+        let mut wants_unrolling = self.frame.source.constructs[id].hint == Hint::Unroll;
+        let left_to_driver = self.left_to_driver.len();
+        if wants_unrolling && is_geometric(self.frame.source, continuing) && !self.pins.unrolled.contains(&key) {
+            self.left_to_driver.push(key);
+            wants_unrolling = false;
+        }
+        let results = self.walk_with_memo(the_loop, &mut memo, wants_unrolling);
+        self.left_to_driver.truncate(left_to_driver);
         self.loops.insert(key, memo);
         results
     }
 
-    fn walk_with_memo(&mut self, the_loop: Loop, memo: &mut LoopMemo) -> Values {
-        let wants_unrolling = self.frame.source.constructs[the_loop.id].hint == Hint::Unroll;
+    fn walk_with_memo(&mut self, the_loop: Loop, memo: &mut LoopMemo, wants_unrolling: bool) -> Values {
         if memo.never_repeats || wants_unrolling && !memo.stays_rolled {
             if let Some(results) =
                 self.try_unrolled(the_loop, if wants_unrolling { limits::UNROLLED_ITERATIONS } else { 1 })

@@ -153,6 +153,7 @@ impl Walker<'_> {
             return None;
         }
         let count = self.module.part_count(ty)?;
+        self.try_unrolling_next();
         let element = self.switch_on(first, count, |walker, index| walker.extract(value, index));
         self.index(element, rest).or_else(|| {
             let path = self.constant_path(rest);
@@ -253,7 +254,7 @@ impl Walker<'_> {
             ty = self.module.part_type(ty, path[length]);
             length += 1;
         }
-        if !self.facts.of(self.module, ty).has_resource {
+        if !self.facts.of(self.module, ty).has_resource && !self.try_unrolling_next() {
             self.pins.add(self.variables[id.index()].key, &path[..length]);
         }
     }

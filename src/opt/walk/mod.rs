@@ -123,6 +123,10 @@ struct Walker<'a> {
     /// Where jumps can go, innermost last.
     targets: Vec<Target>,
     loops: FxHashMap<Key, LoopMemo>,
+    /// The enclosing `[unroll]` loops that stay rolled by choice.
+    left_to_driver: Vec<Key>,
+    /// The conditions of the enclosing branches, each with the way that it went.
+    assumptions: Vec<(Value, bool)>,
 }
 
 #[derive(Clone)]
@@ -177,6 +181,8 @@ impl<'a> Walker<'a> {
             cells: FxHashMap::default(),
             targets: Vec::new(),
             loops: FxHashMap::default(),
+            left_to_driver: Vec::new(),
+            assumptions: Vec::new(),
             error: None,
             steps: 0,
             depth: 0,

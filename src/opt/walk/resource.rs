@@ -226,12 +226,16 @@ impl Walker<'_> {
     }
 
     /// Makes an offset that has become a constant a `ConstOffset`, which needs no capability.
-    pub(super) fn settle_image_offset(&self, op: Op, operands: &mut [Operand]) {
-        if let Some((mask_at, mask, offset_at)) = image_offset(op, operands)
-            && matches!(operands[offset_at], Operand::Value(offset @ Value::Const(_)) if !self.module.is_undef(offset))
-        {
-            operands[mask_at] = Operand::Literal((mask - ImageOperands::OFFSET | ImageOperands::CONST_OFFSET).bits());
+    pub(super) fn settle_image_offset(&mut self, op: Op, operands: &mut [Operand]) {
+        let Some((mask_at, mask, offset_at)) = image_offset(op, operands) else { return };
+        let Some(&Operand::Value(offset @ Value::Const(_))) = operands.get(offset_at) else {
+            self.try_unrolling_next();
+            return;
+        };
+        if self.module.is_undef(offset) {
+            operands[offset_at] = self.module.const_zero(self.type_of(offset)).into();
         }
+        operands[mask_at] = Operand::Literal(((mask - ImageOperands::OFFSET) | ImageOperands::CONST_OFFSET).bits());
     }
 }
 

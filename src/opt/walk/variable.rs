@@ -1,6 +1,6 @@
 //! Promoted variables: the value that each holds now, and the parts that must be in memory after all.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::describe::Description;
@@ -37,6 +37,8 @@ pub(super) struct Variable {
 #[derive(Default)]
 pub(super) struct Pins {
     paths: FxHashMap<Key, Vec<Path>>,
+    /// The `[unroll]` loops that cannot be left to the driver.
+    pub unrolled: FxHashSet<Key>,
     pub all_arrays: bool,
     /// Whether this walk has added any, which makes its result useless.
     pub grew: bool,
