@@ -1,6 +1,9 @@
 //! Compiles HLSL to binary Vulkan SPIR-V.
 mod diagnostic;
 mod driver;
+#[cfg(feature = "lsp")]
+#[doc(hidden)]
+pub mod ide;
 mod interface;
 mod ir;
 mod limits;

@@ -77,6 +77,8 @@ pub struct Diagnostic {
     pub help: Option<String>,
     /// Edits that repair it, to be applied together.
     pub fixes: Vec<Fix>,
+    /// The `#include`s that lead to it, innermost first.
+    pub included_from: Vec<Location>,
     /// The lines that the labels mark, one after another.
     excerpts: String,
 }
@@ -103,6 +105,7 @@ impl Diagnostic {
                     replacement,
                 })
                 .collect(),
+            included_from: Vec::new(),
             excerpts: String::new(),
         };
         let is_own = |span: Span| span == found.span;
@@ -110,8 +113,8 @@ impl Diagnostic {
             let text = found.labels.iter().find(|(span, _)| is_own(*span)).map_or("", |(_, text)| text);
             report.add_label(map, &range, text);
             report.location = Some(report.labels[0].location.clone());
-            let includers = map.include_trail(&range);
-            report.notes.extend(includers.iter().map(|range| format!("included from {}", locate(map, range))));
+            report.included_from = map.include_trail(&range).iter().map(|range| locate(map, range)).collect();
+            report.notes.extend(report.included_from.iter().map(|location| format!("included from {location}")));
         }
         for (range, text) in trail {
             report.add_label(map, range, text);

@@ -4,6 +4,8 @@ mod outcome;
 mod pipeline;
 mod warnings;
 
+#[cfg(feature = "lsp")]
+pub(crate) use warnings::reports;
 pub use outcome::{CompileError, Module, Outcome};
 
 use crate::options::{Emit, Options};

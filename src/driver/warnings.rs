@@ -8,7 +8,7 @@ use crate::syntax::WarningPragmas;
 use rustc_hash::FxHashSet;
 
 /// Applies `-W` flags and pragmas, drops repeats and what is past the limits, and locates the rest.
-pub(super) fn reports(
+pub(crate) fn reports(
     found: &Diagnostics,
     flags: &Warnings,
     pragmas: &WarningPragmas,

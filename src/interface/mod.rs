@@ -77,6 +77,12 @@ impl Rules {
     }
 }
 
+/// The system-value semantics, some of them twice in a row.
+#[cfg(feature = "lsp")]
+pub(crate) fn semantic_names() -> impl Iterator<Item = &'static str> {
+    semantic::SYSTEM_VALUES.iter().map(|row| row.name)
+}
+
 pub(crate) fn scalar_kind(scalar: Scalar) -> ScalarKind {
     match scalar.class() {
         ScalarClass::Bool => ScalarKind::Bool,

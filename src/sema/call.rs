@@ -6,7 +6,7 @@ use super::checker::Checker;
 use super::initializer::Operands;
 use super::overload::Request;
 use super::path::{Named, Prefix};
-use super::scope::{Entity, Overload, OverloadsId, ScopeId, ScopeKind, Want};
+use super::scope::{Entity, Overload, OverloadsId, ScopeId, ScopeKind, Target, Want};
 use super::template::{TemplateArg, TemplateArgs};
 use super::*;
 use crate::diagnostic::Code;
@@ -27,6 +27,7 @@ impl Checker<'_> {
         let object = object.map(|object| self.contents(object));
         let named = match (ast[callee].kind, object.zip(member)) {
             (_, Some((object, member))) if matches!(self.program.ty(self.type_of(object)), Type::Object(_)) => {
+                self.mention(member.name, Span::NONE, Target::Method(object));
                 let explicit = self.explicit_arguments(member.args, &arguments);
                 return explicit
                     .map_or(self.invalid(), |it| self.call_object_method(object, member.name, &it, &arguments, span));
@@ -123,6 +124,7 @@ impl Checker<'_> {
         let explicit = named.arguments.map(|_| explicit.as_slice());
         let request = Request { name: named.name, explicit, object, arguments, span };
         let Some(function) = self.choose_overload(set, &request) else { return self.invalid() };
+        self.mention_function(named.name, function);
         let object = match self.program[function] {
             Function { owner: Some(class), has_this: true, .. } => {
                 Some(object.unwrap_or_else(|| self.implicit_object(class, named.name)))
@@ -192,7 +194,7 @@ impl Checker<'_> {
         let named = |set, is_qualified| Named { entity: Entity::Functions(set), name, arguments: None, is_qualified };
         if let Type::Struct(class) = self.program.ty(self.type_of(first))
             && self.try_complete(self.type_of(first))
-            && let Some(Entity::Functions(set)) = self.member(class, symbol, Want::Anything)
+            && let Some(Entity::Functions(set)) = self.member(class, symbol, Want::Anything).map(|found| found.entity)
         {
             return Some(self.call_functions(set, named(set, true), Some(first), rest, span));
         }

@@ -45,6 +45,8 @@ pub(super) struct Checker<'a> {
     /// The scalars of each constant aggregate that has been asked for; `None` if it is no constant after all.
     pub constant_values: FxHashMap<VariableId, Option<Rc<[u64]>>>,
     pub builtin_structs: FxHashMap<&'static str, TypeId>,
+    #[cfg(feature = "lsp")]
+    pub index: Option<Box<inspect::Index>>,
     /// Instantiations in progress.
     depth: usize,
     /// Set once a limit on instantiation is hit, after which nothing more is instantiated.
@@ -122,6 +124,8 @@ impl<'a> Checker<'a> {
             initializer_calls: Vec::new(),
             constant_values: FxHashMap::default(),
             builtin_structs: FxHashMap::default(),
+            #[cfg(feature = "lsp")]
+            index: None,
             depth: 0,
             exhausted: false,
         }

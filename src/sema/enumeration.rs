@@ -1,7 +1,7 @@
 //! Enums.
 
 use super::checker::Checker;
-use super::scope::{Binding, Entity, ScopeKind, Want};
+use super::scope::{Binding, Entity, ScopeKind, Target, Want};
 use super::type_spec::Qualified;
 use super::*;
 use crate::diagnostic::Code;
@@ -86,6 +86,7 @@ impl Checker<'_> {
                 && old != ty
             {
                 self.scopes.bind(scope, name.symbol, Binding { entity: Entity::Constant(ty, bits), span });
+                self.mention(name, span, Target::Entity(Entity::Constant(ty, bits)));
                 if !self.program[id].is_scoped {
                     self.declare(name, Entity::Constant(ty, bits));
                 }

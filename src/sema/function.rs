@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::attribute::Sites;
 use super::checker::Checker;
 use super::path::Prefix;
-use super::scope::{Binding, Entity, Overload, ScopeId, ScopeKind};
+use super::scope::{Binding, Entity, Overload, ScopeId, ScopeKind, Target};
 use super::template::{TemplateArgs, TemplateId};
 use super::*;
 use crate::diagnostic::{Code, Diagnostic};
@@ -67,6 +67,7 @@ impl Checker<'_> {
         } else if self.declaring_class().is_some() && self.in_instance() {
             let method = self.new_function(source, None);
             self.functions[method].is_lazy = true;
+            self.mention_function(name, method);
             return self.add_overload(name, Overload::Function(method));
         }
         let signature = self.resolve_signature(source);
@@ -83,6 +84,7 @@ impl Checker<'_> {
                 function
             }
         };
+        self.mention_function(name, function);
         if written.body.is_some() && self.define_function(function, source, signature) {
             if self.declaring_class().is_some() {
                 self.pending_methods.push(function);
@@ -90,6 +92,11 @@ impl Checker<'_> {
                 self.check_body(function);
             }
         }
+    }
+
+    pub(super) fn mention_function(&mut self, name: ast::Name, function: FunctionId) {
+        let first = self.ast[self.functions[function].source.function].name.name.span;
+        self.mention(name, first, Target::Function(function));
     }
 
     /// A prototype in a function declares a function of the enclosing namespace.
@@ -357,7 +364,7 @@ impl Checker<'_> {
 
     pub(super) fn check_body(&mut self, function: FunctionId) {
         let Some(source) = self.functions[function].definition else { return };
-        let Some(body) = self.ast[source.function].body else { return };
+        let Some(body) = self.ast[source.function].body.filter(|&body| !self.is_out_of_focus(self.ast[body].span)) else { return };
         let Function { declared, parameters, .. } = self.program[function];
         let body = self.within(source.scope, |this| {
             this.context.function = Some(function);

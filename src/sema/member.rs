@@ -2,7 +2,7 @@
 
 use super::checker::Checker;
 use super::path::{Named, Prefix};
-use super::scope::{Entity, Want};
+use super::scope::{Entity, Target, Want};
 use super::*;
 use crate::diagnostic::Code;
 use crate::options::LanguageVersion;
@@ -11,8 +11,11 @@ use crate::syntax::ast;
 
 impl Checker<'_> {
     pub(super) fn member_access(&mut self, base: ExprId, name: ast::Name, span: Span) -> ExprId {
+        self.offer_members(base, name);
         if let Some((scalar, shape)) = self.type_of(base).numeric() {
-            return self.swizzle(base, scalar, shape, name, span);
+            let part = self.swizzle(base, scalar, shape, name, span);
+            self.mention(name, Span::NONE, Target::Part(part));
+            return part;
         }
         let base = self.contents(base);
         let ty = self.type_of(base);

@@ -18,7 +18,11 @@ mod fold;
 mod function;
 mod initializer;
 mod inline_spirv;
+#[cfg(feature = "lsp")]
+pub(crate) mod inspect;
 mod member;
+#[cfg(not(feature = "lsp"))]
+mod no_inspect;
 mod object;
 mod operator;
 mod overload;

@@ -1,7 +1,7 @@
 //! Resolves qualified names and names with template arguments.
 
 use super::checker::Checker;
-use super::scope::{Entity, ScopeId, ScopeKind, Want};
+use super::scope::{Entity, ScopeId, ScopeKind, Target, Want};
 use super::template::TemplateName;
 use super::type_spec::Qualified;
 use super::*;
@@ -99,7 +99,11 @@ impl Checker<'_> {
     pub(super) fn lookup_after(&mut self, prefix: Prefix, name: ast::Name, want: Want) -> Option<Entity> {
         match prefix {
             Prefix::None => self.lookup(name, want),
-            Prefix::Scope(scope) => self.lookup_in(scope, name.symbol, want),
+            Prefix::Scope(scope) => {
+                let found = self.lookup_in(scope, name.symbol, want)?;
+                self.mention(name, found.span, Target::Entity(found.entity));
+                Some(found.entity)
+            }
             Prefix::Type(ty) => match self.program.ty(ty) {
                 Type::IntegralConstant(ty, bits) if self.name(name.symbol) == "value" => {
                     Some(Entity::Constant(ty, bits))
@@ -139,6 +143,7 @@ impl Checker<'_> {
 
     #[cold]
     pub(super) fn unknown_name(&mut self, prefix: Prefix, name: ast::Name, want: Want) -> Entity {
+        self.offer_names(prefix, name);
         if name.symbol == Symbol::EMPTY || self.fails_quietly() {
             return Entity::Error;
         }

@@ -50,6 +50,15 @@ pub(super) fn numeric_type(name: &str, has_16bit_types: bool) -> Option<TypeId> 
     })
 }
 
+/// The type names worth offering in an editor.
+#[cfg(feature = "lsp")]
+pub(super) fn names() -> impl Iterator<Item = String> {
+    let shaped = |name| ["", "2", "3", "4", "2x2", "3x3", "3x4", "4x3", "4x4"].map(|shape| format!("{name}{shape}"));
+    let (common, rare) = SCALAR_NAMES.split_at(6);
+    let plain = rare.iter().map(|row| row.0).chain(["void", "vector", "matrix"]).map(String::from);
+    common.iter().flat_map(move |row| shaped(row.0)).chain(plain)
+}
+
 impl Checker<'_> {
     #[cold]
     pub(super) fn find_builtin(&self, name: Symbol) -> Option<Entity> {

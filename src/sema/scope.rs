@@ -45,6 +45,19 @@ pub(super) enum Overload {
     Template(TemplateId),
 }
 
+/// What a name in the source turned out to stand for.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "lsp"), expect(dead_code, reason = "only editors read it"))]
+pub(super) enum Target {
+    Entity(Entity),
+    /// One overload.
+    Function(FunctionId),
+    /// A method of this object of a built-in class.
+    Method(ExprId),
+    /// This swizzle.
+    Part(ExprId),
+}
+
 pub(super) struct Scope {
     pub parent: Option<ScopeId>,
     pub kind: ScopeKind,
@@ -66,6 +79,12 @@ pub(super) enum ScopeKind {
 pub(super) struct Binding {
     pub entity: Entity,
     pub span: Span,
+}
+
+impl Binding {
+    fn predeclared(entity: Entity) -> Self {
+        Binding { entity, span: Span::NONE }
+    }
 }
 
 struct Local {
@@ -266,6 +285,7 @@ impl Checker<'_> {
     /// Declares a name in the innermost block or scope, replacing any meaning that it had there.
     pub(super) fn redeclare(&mut self, name: ast::Name, entity: Entity) {
         let binding = Binding { entity, span: name.span };
+        self.mention(name, name.span, Target::Entity(entity));
         if name.symbol == Symbol::EMPTY {
         } else if self.declares_locals() {
             self.scopes.bind_local(name.symbol, binding);
@@ -278,6 +298,7 @@ impl Checker<'_> {
         if let Some(earlier) = self.scopes.local(name.symbol, self.context.block_start) {
             self.report_redefinition(name, earlier.span);
         }
+        self.mention(name, name.span, Target::Entity(Entity::Variable(variable)));
         self.scopes.bind_local(name.symbol, Binding { entity: Entity::Variable(variable), span: name.span });
     }
 
@@ -299,18 +320,25 @@ impl Checker<'_> {
     /// Finds an unqualified name.
     #[inline]
     pub(super) fn lookup(&mut self, name: ast::Name, want: Want) -> Option<Entity> {
+        let found = self.find(name, want)?;
+        self.mention(name, found.span, Target::Entity(found.entity));
+        Some(found.entity)
+    }
+
+    #[inline]
+    fn find(&mut self, name: ast::Name, want: Want) -> Option<Binding> {
         if let Some(local) = self.scopes.local(name.symbol, self.context.first_local)
             && want.takes(local.entity)
         {
-            return Some(local.entity);
+            return Some(local);
         }
         if self.scopes.state(name.symbol).declared {
             return self.lookup_in_scopes(name, want);
         }
-        self.builtin(name.symbol).or_else(|| self.lookup_in_scopes(name, want))
+        self.builtin(name.symbol).map(Binding::predeclared).or_else(|| self.lookup_in_scopes(name, want))
     }
 
-    fn lookup_in_scopes(&mut self, name: ast::Name, want: Want) -> Option<Entity> {
+    fn lookup_in_scopes(&mut self, name: ast::Name, want: Want) -> Option<Binding> {
         let mut nominated = SmallVec::new();
         let mut searched = 0u64;
         // A template is checked after what follows it has been declared, which must not hide what it could see.
@@ -322,10 +350,10 @@ impl Checker<'_> {
                 ScopeKind::Parameters(parameters, arguments) => {
                     let mut bound = self.ast[*parameters].iter().zip(arguments);
                     let found = bound.find(|(parameter, _)| parameter.name.is_some_and(|it| it.symbol == name.symbol));
-                    found.map(|(_, &argument)| Entity::from(argument))
+                    found.map(|(parameter, &argument)| Binding { entity: argument.into(), span: parameter.name.unwrap_or(name).span })
                 }
                 &ScopeKind::Class(class) => self.member(class, name.symbol, want),
-                ScopeKind::Enum => self.scopes.own(scope, name.symbol).map(|binding| binding.entity),
+                ScopeKind::Enum => self.scopes.own(scope, name.symbol),
                 ScopeKind::Namespace(_) | ScopeKind::Block => {
                     self.scopes.collect_nominated(scope, &mut nominated);
                     let mut found = self.namespace_binding(scope, name.symbol, want);
@@ -340,22 +368,22 @@ impl Checker<'_> {
                     }
                     match found {
                         Some(binding) if binding.span.start() > name.span.start() && !name.span.is_none() => {
-                            declared_later = declared_later.or(Some(binding.entity));
+                            declared_later = declared_later.or(Some(binding));
                             None
                         }
-                        found => found.map(|binding| binding.entity),
+                        found => found,
                     }
                 }
             };
-            if let Some(entity) = found.filter(|&entity| want.takes(entity)) {
-                return Some(entity);
+            if let Some(binding) = found.filter(|binding| want.takes(binding.entity)) {
+                return Some(binding);
             }
         }
-        self.builtin(name.symbol).or(declared_later)
+        self.builtin(name.symbol).map(Binding::predeclared).or(declared_later)
     }
 
     fn namespace_binding(&mut self, scope: ScopeId, name: Symbol, want: Want) -> Option<Binding> {
-        let builtin = || Some(Binding { entity: self.builtin_in_vk(name)?, span: Span::NONE });
+        let builtin = || self.builtin_in_vk(name).map(Binding::predeclared);
         let found = self.scopes.own(scope, name).or_else(|| if scope == ScopeId::VK { builtin() } else { None });
         found.filter(|binding| want.takes(binding.entity))
     }
@@ -380,7 +408,7 @@ impl Checker<'_> {
     }
 
     /// Finds `scope::name`.
-    pub(super) fn lookup_in(&mut self, scope: ScopeId, name: Symbol, want: Want) -> Option<Entity> {
+    pub(super) fn lookup_in(&mut self, scope: ScopeId, name: Symbol, want: Want) -> Option<Binding> {
         if let ScopeKind::Class(class) = self.scopes.all[scope].kind {
             return self.member(class, name, want);
         }
@@ -393,14 +421,14 @@ impl Checker<'_> {
                 found = self.merge(found, other);
             }
         }
-        found.map(|binding| binding.entity).or_else(|| if scope == ScopeId::GLOBAL { self.builtin(name) } else { None })
+        found.or_else(|| if scope == ScopeId::GLOBAL { self.builtin(name).map(Binding::predeclared) } else { None })
     }
 
     /// Finds a member of a class or of its bases.
-    pub(super) fn member(&self, class: StructId, name: Symbol, want: Want) -> Option<Entity> {
+    pub(super) fn member(&self, class: StructId, name: Symbol, want: Want) -> Option<Binding> {
         let info = &self.classes[class];
-        let own = self.scopes.own(info.scope, name).map(|binding| binding.entity).filter(|&entity| want.takes(entity));
-        let itself = || (self.program[class].name == name).then(|| Entity::Type(Qualified::plain(info.ty)));
+        let own = self.scopes.own(info.scope, name).filter(|binding| want.takes(binding.entity));
+        let itself = || (self.program[class].name == name).then(|| Binding { entity: Entity::Type(Qualified::plain(info.ty)), span: self.program[class].span });
         own.or_else(itself).or_else(|| info.bases.iter().find_map(|&base| self.member(base, name, want)))
     }
 

@@ -133,6 +133,15 @@ struct LineMark {
 /// Spans from here up name text that never became a preprocessed token, such as a directive.
 const DETACHED: u32 = 1 << 31;
 
+/// What the preprocessor notes for an editor.
+#[derive(Default)]
+pub(crate) struct Outline {
+    /// The name in each `#define`.
+    pub macros: Vec<(Symbol, Origin)>,
+    /// The text that conditionals leave out.
+    pub inactive: Vec<Origin>,
+}
+
 /// Everything needed to say where a [`Span`] is.
 #[derive(Default)]
 pub(crate) struct SourceMap {
@@ -143,6 +152,8 @@ pub(crate) struct SourceMap {
     /// The origin of token `i + 1`.
     origins: Vec<Origin>,
     detached: Vec<Origin>,
+    /// With one, a missing include does not stop the preprocessor.
+    pub outline: Option<Outline>,
 }
 
 impl SourceMap {
@@ -229,6 +240,18 @@ impl SourceMap {
         self.expansions.get(id.0.checked_sub(1)? as usize)
     }
 
+    /// The index of the last token.
+    #[cfg(feature = "lsp")]
+    pub fn token_count(&self) -> u32 {
+        self.origins.len() as u32
+    }
+
+    /// The name at each use of a macro.
+    #[cfg(feature = "lsp")]
+    pub fn macro_uses(&self) -> impl Iterator<Item = Origin> {
+        self.expansions.iter().map(|expansion| expansion.call)
+    }
+
     fn inclusion_index(&self, position: u32) -> usize {
         self.inclusions.partition_point(|inclusion| inclusion.base <= position) - 1
     }
@@ -237,7 +260,8 @@ impl SourceMap {
         &self.inclusions[self.inclusion_index(position)]
     }
 
-    fn range_of(&self, origin: Origin) -> FileRange {
+    /// Where a token is spelled, which may be in the definition of a macro.
+    pub fn range_of(&self, origin: Origin) -> FileRange {
         let inclusion = self.inclusion(origin.position);
         let start = origin.position - inclusion.base;
         FileRange { file: inclusion.file, bytes: start..start + origin.len, position: origin.position }

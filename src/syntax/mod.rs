@@ -12,6 +12,8 @@ mod preprocess;
 mod token;
 mod words;
 
+#[cfg(feature = "lsp")]
+pub(crate) use headers::names as header_names;
 pub(crate) use pragma::WarningPragmas;
 pub(crate) use preprocess::{Input, Preprocessor, print};
 pub(crate) use words::interner;
@@ -81,7 +83,18 @@ pub(crate) fn tokenize(mut source: Preprocessor, warnings: &mut WarningPragmas) 
 }
 
 /// The tree of a translation unit, unless errors left too little of it to analyze.
-pub(crate) fn parse(mut tokens: Tokens, names: &mut Interner, diagnostics: &mut Diagnostics) -> Option<ast::Ast> {
+pub(crate) fn parse(tokens: Tokens, names: &mut Interner, diagnostics: &mut Diagnostics) -> Option<ast::Ast> {
+    parse_partly(tokens, names, diagnostics).filter(|(_, is_damaged)| !is_damaged).map(|(ast, _)| ast)
+}
+
+/// Whether a word can never be a name.
+#[cfg(feature = "lsp")]
+pub(crate) fn is_reserved(word: &str) -> bool {
+    interner().get(word).is_some_and(|symbol| !matches!(words::kind_of(symbol), Kind::Ident | Kind::Contextual))
+}
+
+/// The tree, and whether some of the source is missing from it.
+pub(crate) fn parse_partly(mut tokens: Tokens, names: &mut Interner, diagnostics: &mut Diagnostics) -> Option<(ast::Ast, bool)> {
     if !classify::classify(&mut tokens.list, names, diagnostics) {
         return None;
     }

@@ -3,5 +3,6 @@
 mod diagnostics;
 mod harness;
 mod inline_operands;
+mod language_server;
 mod reflection;
 mod shaders;

@@ -7,6 +7,8 @@ mod files;
 mod formats;
 #[cfg(target_os = "linux")]
 mod heap;
+#[cfg(feature = "lsp")]
+mod lsp;
 mod render;
 
 use std::process::ExitCode;
@@ -24,6 +26,10 @@ fn main() -> ExitCode {
 fn run() -> Result<ExitCode, Failure> {
     let args = arguments::read()?;
     // Subcommands go here; anything else is a compile.
+    #[cfg(feature = "lsp")]
+    if args.first().is_some_and(|first| first == "lsp") {
+        return lsp::run();
+    }
     if args.first().is_some_and(|first| first == "explain") {
         return explain::run(&args[1..]);
     }

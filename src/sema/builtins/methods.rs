@@ -63,7 +63,7 @@ macro_rules! methods {
 }
 
 #[rustfmt::skip]
-static METHODS: phf::Map<&'static str, &'static [(Receiver, Row)]> = methods! {
+pub(super) static METHODS: phf::Map<&'static str, &'static [(Receiver, Row)]> = methods! {
     // Images.
     "Sample": SAMPLED FIXED ELEMENT(SAMPLER, COORDINATE; OFFSET, CLAMP, STATUS) => Image(I::Sample);
     "SampleBias": SAMPLED FIXED ELEMENT(SAMPLER, COORDINATE, BIAS; OFFSET, CLAMP, STATUS) => Image(I::Sample);

@@ -8,6 +8,8 @@ mod call;
 mod classes;
 mod constants;
 mod fold;
+#[cfg(feature = "lsp")]
+mod forms;
 mod intrinsics;
 mod methods;
 mod objects;
@@ -17,6 +19,8 @@ mod special;
 
 pub(super) use classes::{Class, class_of};
 pub(super) use constants::Value;
+#[cfg(feature = "lsp")]
+pub(super) use forms::method_names;
 pub(crate) use operation::*;
 pub(crate) use signature::{Role, Row};
 

@@ -41,6 +41,11 @@ impl InlineTemplate {
         TEMPLATES.iter().find(|row| row.1 == name).map(|row| row.0)
     }
 
+    #[cfg(feature = "lsp")]
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        TEMPLATES.iter().map(|row| row.1)
+    }
+
     pub fn name(self) -> &'static str {
         TEMPLATES[self as usize].1
     }

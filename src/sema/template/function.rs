@@ -144,6 +144,7 @@ impl Checker<'_> {
             }
             return;
         };
+        self.mention_function(name.name, function);
         if self.define_function(function, source, signature) {
             self.functions[function].definition = self.ast[written].body.map(|_| source);
             self.functions[function].is_lazy = self.declaring_class().is_some();

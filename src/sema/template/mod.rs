@@ -4,6 +4,8 @@ mod argument;
 mod declare;
 mod deduce;
 mod function;
+#[cfg(feature = "lsp")]
+mod generic;
 mod instance;
 mod out_of_line;
 mod pattern;

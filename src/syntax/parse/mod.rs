@@ -22,13 +22,13 @@ use crate::limits::NESTING_DEPTH;
 use crate::source::{Interner, Span};
 use std::cell::Cell;
 
-/// The tree of `tokens`, unless errors left too little of it for analysis to make sense of.
+/// The tree of `tokens`, and whether errors cost it some of the source. There is none past a limit.
 pub(super) fn parse(
     tokens: &[Lexeme],
     pack_matrix: &[(u32, MatrixOrder)],
     names: &mut Interner,
     diagnostics: &mut Diagnostics,
-) -> Option<Ast> {
+) -> Option<(Ast, bool)> {
     let patience = Cell::new(recover::PATIENCE);
     let earlier_diagnostics = diagnostics.len();
     let mut builder = Builder {
@@ -62,7 +62,7 @@ pub(super) fn parse(
     if let Some(span) = depth::too_deep(&builder.ast) {
         builder.too_deep(span);
     }
-    (!builder.damaged).then_some(builder.ast)
+    (builder.patience.get() > 0 || !builder.damaged).then_some((builder.ast, builder.damaged))
 }
 
 /// Where an unfinished list starts on its stack in the [`Builder`].

@@ -211,7 +211,13 @@ impl Preprocessor<'_> {
         let frame = self.frame();
         let text = frame.file.text.as_bytes();
         let end = scan::block_end(text, frame.offset);
+        let skipped = &text[frame.offset..end.unwrap_or(text.len())];
+        let len = memchr::memrchr(b'\n', skipped).unwrap_or(0) as u32;
+        let skipped = Origin { position: frame.base + frame.offset as u32, len, ..Origin::default() };
         (frame.offset, frame.at_directive) = (end.unwrap_or(text.len()), end.is_some());
+        if let Some(outline) = self.map.outline.as_mut().filter(|_| len > 0) {
+            outline.inactive.push(skipped);
+        }
     }
 
     fn line(&mut self, at: Origin) {

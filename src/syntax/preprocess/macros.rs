@@ -146,6 +146,9 @@ impl Preprocessor<'_> {
         let start = self.frame().offset as u32;
         self.skip_line();
         let Some((name, at)) = name else { return };
+        if let Some(outline) = &mut self.map.outline {
+            outline.macros.push((name, at));
+        }
         let frame = self.frame();
         let text = Text { file: frame.id, base: frame.base, start, end: frame.offset as u32 };
         let previous = self.macros.find(name);

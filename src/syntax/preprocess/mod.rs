@@ -226,7 +226,7 @@ impl<'a> Preprocessor<'a> {
     #[cold]
     pub(super) fn fatal(&mut self, code: Code, at: Origin, message: impl Into<String>) {
         self.error(code, at, message);
-        self.stopped = true;
+        self.stopped |= code != Code::IncludeNotFound || self.map.outline.is_none();
     }
 
     fn report(&mut self, diagnostic: Diagnostic) {

@@ -1,0 +1,96 @@
+//! Reads half-typed source as text, where no parser would.
+
+use std::ops::Range;
+
+fn is_word(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+/// The identifier that holds or touches an offset. It may be empty.
+pub fn word_at(text: &str, offset: usize) -> Range<usize> {
+    text[..offset].trim_end_matches(is_word).len()..text.len() - text[offset..].trim_start_matches(is_word).len()
+}
+
+pub fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| !first.is_numeric()) && name.chars().all(is_word) && !crate::syntax::is_reserved(name)
+}
+
+pub(super) fn line_start(text: &str, offset: usize) -> usize {
+    text[..offset].rfind('\n').map_or(0, |at| at + 1)
+}
+
+/// The text with each byte of its comments and strings replaced by `~`, and of its directives by `#`.
+pub(super) fn code_only(text: &str) -> String {
+    let (mut code, mut rest) = (String::with_capacity(text.len()), text);
+    while let Some(start) = rest.find(['/', '"', '#']) {
+        code += &rest[..start];
+        rest = &rest[start..];
+        let line_end = rest.find('\n').unwrap_or(rest.len());
+        let (length, filler) = match rest.as_bytes() {
+            [b'/', b'/', ..] => (line_end, "~"),
+            [b'/', b'*', ..] => (rest[2..].find("*/").map_or(rest.len(), |end| end + 4), "~"),
+            [b'"', ..] => (rest[1..line_end].find('"').map_or(line_end, |end| end + 2), "~"),
+            [b'#', ..] => {
+                let mut ends = rest.match_indices('\n').map(|(end, _)| end);
+                (ends.find(|&end| !rest[..end].trim_end_matches('\r').ends_with('\\')).unwrap_or(rest.len()), "#")
+            }
+            _ => (1, "/"),
+        };
+        code += &filler.repeat(length);
+        rest = &rest[length..];
+    }
+    code + rest
+}
+
+/// Drops the spaces and the comments at the end of code.
+pub(super) fn trim_end(code: &str) -> &str {
+    code.trim_end_matches(|character: char| character.is_whitespace() || character == '~')
+}
+
+/// Where the bracket that is open at the end of `code` stands.
+pub(super) fn open_bracket(code: &str, open: u8, close: u8) -> Option<usize> {
+    let mut depth = 0;
+    code.bytes().rposition(|byte| {
+        depth += i32::from(byte == close) - i32::from(byte == open);
+        depth < 0
+    })
+}
+
+/// Where the `a.b[c].` or `A<B>::` at the end of `code` starts.
+pub(super) fn qualifier_start(code: &str) -> usize {
+    let mut start = code.len();
+    while let Some(before) = trim_end(&code[..start]).strip_suffix('.').or_else(|| trim_end(&code[..start]).strip_suffix("::")) {
+        let mut operand = trim_end(before);
+        while let Some(&(open, close)) = [(b'(', b')'), (b'[', b']'), (b'<', b'>')].iter().find(|it| operand.as_bytes().last() == Some(&it.1)) {
+            let Some(at) = open_bracket(&operand[..operand.len() - 1], open, close) else { break };
+            operand = &operand[..at];
+        }
+        start = word_at(operand, operand.len()).start;
+    }
+    start
+}
+
+/// What follows the `for (` that is open at the end of `code`.
+pub(super) fn loop_header(code: &str) -> Option<&str> {
+    let mut openers = std::iter::successors(open_bracket(code, b'(', b')'), |&at| open_bracket(&code[..at], b'(', b')'));
+    openers.find(|&at| trim_end(&code[..at]).ends_with("for")).map(|at| &code[at + 1..])
+}
+
+/// The statement or the declaration around an offset of `code`, up to the end of its line at most.
+pub(super) fn statement_around(code: &str, offset: usize) -> Range<usize> {
+    let mut start = offset;
+    loop {
+        start = code[..start].rfind([';', '{', '}', '#']).map_or(0, |at| at + 1);
+        let Some(before) = code[..start].strip_suffix(['{', ';']) else { break };
+        let in_list = code[..start].ends_with('{') && trim_end(before).ends_with('=');
+        let line = &before[line_start(before, before.len())..];
+        let in_header = code[..start].ends_with(';') && loop_header(line).is_some();
+        if !in_list && !in_header {
+            break;
+        }
+        start -= 1;
+    }
+    let is_open = open_bracket(&code[start..offset], b'{', b'}').is_some() || loop_header(&code[start..offset]).is_some();
+    let stops: &[char] = if is_open { &['\n', '{'] } else { &['\n', '{', '}', ';'] };
+    start..code[offset..].find(stops).map_or(code.len(), |at| offset + at)
+}
