@@ -23,7 +23,8 @@ fn main() -> Result<(), Failure> {
     let line = text[..text.rfind('}').ok_or("the file has no function")?].matches('\n').count();
 
     let mut server = Command::new(command).arg("lsp").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-    let (mut input, mut output) = server.stdin.take().zip(server.stdout.take().map(BufReader::new)).ok_or("no pipes")?;
+    let (mut input, mut output) =
+        server.stdin.take().zip(server.stdout.take().map(BufReader::new)).ok_or("no pipes")?;
     // Each message that is sent here has exactly one answer.
     let mut exchange = |message: Message| -> Result<(Duration, Value), Failure> {
         let start = Instant::now();
@@ -42,7 +43,13 @@ fn main() -> Result<(), Failure> {
         let column = edit % (TYPED.len() + 1);
         let (start, typed) = TYPED.get(column..=column).map_or((0, ""), |typed| (column, typed));
         let changes = json!([{ "range": { "start": at(start), "end": at(column) }, "text": typed }]);
-        checks.push(exchange(notification("textDocument/didChange", json!({ "textDocument": { "uri": uri }, "contentChanges": changes })))?.0);
+        checks.push(
+            exchange(notification(
+                "textDocument/didChange",
+                json!({ "textDocument": { "uri": uri }, "contentChanges": changes }),
+            ))?
+            .0,
+        );
         if edit % 2 == 0 {
             let params = json!({ "textDocument": { "uri": uri }, "position": at(start + typed.len()) });
             let (time, answer) = exchange(request("textDocument/completion", params))?;
@@ -52,13 +59,21 @@ fn main() -> Result<(), Failure> {
         if (edit + 1) % edits.div_ceil(4) == 0
             && let Ok(status) = std::fs::read_to_string(format!("/proc/{}/status", server.id()))
         {
-            println!("after {} edits: {}", edit + 1, status.lines().find(|line| line.starts_with("VmRSS")).unwrap_or_default());
+            println!(
+                "after {} edits: {}",
+                edit + 1,
+                status.lines().find(|line| line.starts_with("VmRSS")).unwrap_or_default()
+            );
         }
     }
     println!("{} names offered on average", offered / completions.len().max(1));
     for (name, mut times) in [("diagnostics", checks), ("completion", completions)] {
         times.sort();
-        println!("{name}: median {:.1?}, 95th percentile {:.1?}", times[times.len() / 2], times[times.len() * 95 / 100]);
+        println!(
+            "{name}: median {:.1?}, 95th percentile {:.1?}",
+            times[times.len() / 2],
+            times[times.len() * 95 / 100]
+        );
     }
     Ok(server.kill()?)
 }

@@ -4,9 +4,9 @@ mod outcome;
 mod pipeline;
 mod warnings;
 
+pub use outcome::{CompileError, Module, Outcome};
 #[cfg(feature = "lsp")]
 pub(crate) use warnings::reports;
-pub use outcome::{CompileError, Module, Outcome};
 
 use crate::options::{Emit, Options};
 use crate::source::IncludeResolver;

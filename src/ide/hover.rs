@@ -30,5 +30,10 @@ fn macro_text(analysis: &Analysis, offset: usize) -> Option<String> {
     let text = &analysis.map.file(name.file).text;
     let mut is_continued = true;
     let lines = text[line_start(text, name.bytes.start as usize)..].lines();
-    Some(lines.take_while(|line| std::mem::replace(&mut is_continued, line.ends_with('\\'))).collect::<Vec<_>>().join("\n"))
+    Some(
+        lines
+            .take_while(|line| std::mem::replace(&mut is_continued, line.ends_with('\\')))
+            .collect::<Vec<_>>()
+            .join("\n"),
+    )
 }

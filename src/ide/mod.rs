@@ -54,11 +54,19 @@ pub fn decode(bytes: Vec<u8>) -> String {
 pub fn check(document: Document) -> Checked {
     let checked = Unit::run(document, |unit| {
         let tokens = unit.tokens();
-        let ranges = unit.map.outline.iter().flat_map(|outline| &outline.inactive).map(|&origin| unit.map.range_of(origin));
+        let ranges =
+            unit.map.outline.iter().flat_map(|outline| &outline.inactive).map(|&origin| unit.map.range_of(origin));
         let inactive = ranges.filter(|range| range.file == FileId::MAIN).map(|range| bytes(&range)).collect();
-        let files = unit.map.files().filter(|(_, file)| !file.is_builtin()).map(|(_, file)| file.name.clone()).collect();
+        let files =
+            unit.map.files().filter(|(_, file)| !file.is_builtin()).map(|(_, file)| file.name.clone()).collect();
         let diagnostics = match document.options.profile {
-            Some(_) => crate::compile(&Source::new(document.name, document.text).with_includes(document.includes), document.options).diagnostics,
+            Some(_) => {
+                crate::compile(
+                    &Source::new(document.name, document.text).with_includes(document.includes),
+                    document.options,
+                )
+                .diagnostics
+            }
             None => unit.library_diagnostics(tokens),
         };
         Some(Checked { diagnostics, files, inactive })
@@ -103,15 +111,27 @@ impl<'a> Unit<'a> {
             options.profile.get_or_insert(Profile { stage: Stage::Library, model: ShaderModel::new(6, 8) });
             let (names, mut map) = (syntax::interner(), SourceMap::default());
             map.outline = Some(Outline::default());
-            work(&mut Unit { document, options, names, map, diagnostics: Diagnostics::default(), pragmas: WarningPragmas::default() })
+            work(&mut Unit {
+                document,
+                options,
+                names,
+                map,
+                diagnostics: Diagnostics::default(),
+                pragmas: WarningPragmas::default(),
+            })
         };
-        std::thread::scope(|scope| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, read).ok()?.join().ok()?)
+        std::thread::scope(|scope| {
+            std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, read).ok()?.join().ok()?
+        })
     }
 
     fn tokens(&mut self) -> Option<syntax::Tokens> {
         let main = Arc::new(SourceFile::new(self.document.name.into(), self.document.text.into()));
         let input = Input { main, options: &self.options, resolver: self.document.includes };
-        syntax::tokenize(Preprocessor::new(&input, &mut self.names, &mut self.map, &mut self.diagnostics), &mut self.pragmas)
+        syntax::tokenize(
+            Preprocessor::new(&input, &mut self.names, &mut self.map, &mut self.diagnostics),
+            &mut self.pragmas,
+        )
     }
 
     /// As much of the tree as could be parsed.
@@ -125,7 +145,12 @@ impl<'a> Unit<'a> {
             let program = sema::check(&ast, &mut self.names, &self.options, &mut self.diagnostics);
             if !self.diagnostics.has_errors() {
                 let is_own = |span| self.map.range(span).is_some_and(|range| range.file == FileId::MAIN);
-                let own: Vec<_> = program.functions.iter().filter(|(_, function)| is_own(function.declared.span)).map(|(id, _)| id).collect();
+                let own: Vec<_> = program
+                    .functions
+                    .iter()
+                    .filter(|(_, function)| is_own(function.declared.span))
+                    .map(|(id, _)| id)
+                    .collect();
                 lint::check(&program, &own, &self.names, &mut self.diagnostics);
             }
         }
@@ -134,10 +159,14 @@ impl<'a> Unit<'a> {
 
     /// The tokens that a focus covers.
     fn focused(&self, focus: Focus) -> Span {
-        let offset_of = |token| Some(self.map.range(Span::token(token)).filter(|range| range.file == FileId::MAIN)?.bytes.start as usize);
+        let offset_of = |token| {
+            Some(self.map.range(Span::token(token)).filter(|range| range.file == FileId::MAIN)?.bytes.start as usize)
+        };
         let last = self.map.token_count();
         match focus {
-            Focus::Offset(offset) => Span::token((1..=last).rfind(|&token| offset_of(token).is_some_and(|start| start <= offset)).unwrap_or(0)),
+            Focus::Offset(offset) => Span::token(
+                (1..=last).rfind(|&token| offset_of(token).is_some_and(|start| start <= offset)).unwrap_or(0),
+            ),
             Focus::Document => Span::new((1..=last).find(|&token| offset_of(token).is_some()).unwrap_or(0), last + 1),
             Focus::Everything => Span::new(0, last + 1),
         }
@@ -146,7 +175,8 @@ impl<'a> Unit<'a> {
     /// `typed` is what stands where [`completion::CURSOR`] does, if it does.
     fn analyze<T>(&mut self, focus: Focus, typed: &str, work: impl FnOnce(&mut Analysis) -> Option<T>) -> Option<T> {
         let ast = self.tree()?;
-        let question = Question { focus: self.focused(focus), cursor: self.names.intern(completion::CURSOR), typed: typed.into() };
+        let question =
+            Question { focus: self.focused(focus), cursor: self.names.intern(completion::CURSOR), typed: typed.into() };
         let inspection = Inspection::new(&ast, &mut self.names, &self.options, &mut self.diagnostics, question);
         work(&mut Analysis { inspection, map: &self.map, options: &self.options })
     }
@@ -155,14 +185,18 @@ impl<'a> Unit<'a> {
 impl Analysis<'_> {
     /// Where a name is spelled, unless it was pasted together or stands for an operator.
     fn spelling(&self, span: Span, name: Symbol) -> Option<FileRange> {
-        let (range, name) = (self.map.range_of(self.map.origin(span.start())?), self.inspection.interner().resolve(name));
+        let (range, name) =
+            (self.map.range_of(self.map.origin(span.start())?), self.inspection.interner().resolve(name));
         (self.map.file(range.file).text.get(bytes(&range)) == Some(name)).then_some(range)
     }
 
     /// The name at an offset of the document.
     fn mention_at(&mut self, offset: usize) -> Option<Mention> {
         let mentions = self.inspection.mentions();
-        let covers = |span, name| self.spelling(span, name).is_some_and(|it| it.file == FileId::MAIN && (bytes(&it).start..=bytes(&it).end).contains(&offset));
+        let covers = |span, name| {
+            self.spelling(span, name)
+                .is_some_and(|it| it.file == FileId::MAIN && (bytes(&it).start..=bytes(&it).end).contains(&offset))
+        };
         let used = mentions.iter().find(|it| covers(it.name.span, it.name.symbol));
         used.or_else(|| mentions.iter().find(|it| covers(it.declaration, it.name.symbol))).copied()
     }
@@ -178,6 +212,8 @@ impl Analysis<'_> {
         let text = &self.map.file(FileId::MAIN).text;
         let word = &text[word_at(text, offset)];
         let named = || self.macros().filter(|(name, _)| *name == word).map(|(_, range)| range);
-        named().rfind(|range| range.file != FileId::MAIN || range.bytes.start as usize <= offset).or_else(|| named().next())
+        named()
+            .rfind(|range| range.file != FileId::MAIN || range.bytes.start as usize <= offset)
+            .or_else(|| named().next())
     }
 }

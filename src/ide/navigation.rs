@@ -20,9 +20,14 @@ impl Analysis<'_> {
     /// The file that the `#include` on the line of an offset has read.
     fn included(&self, text: &str, offset: usize) -> Option<Place> {
         let line = text[super::text::line_start(text, offset)..].lines().next()?;
-        let name = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.split(['"', '<', '>']).nth(1)?;
+        let name =
+            line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?.split(['"', '<', '>']).nth(1)?;
         let name = name.replace('\\', "/");
-        let (_, file) = self.map.files().skip(1).find(|(_, file)| !file.is_builtin() && file.name.ends_with(name.trim_start_matches(['.', '/'])))?;
+        let (_, file) = self
+            .map
+            .files()
+            .skip(1)
+            .find(|(_, file)| !file.is_builtin() && file.name.ends_with(name.trim_start_matches(['.', '/'])))?;
         Some(Place { file: file.name.clone(), range: 0..0 })
     }
 }
@@ -55,7 +60,12 @@ pub fn identity(document: Document, offset: usize) -> Option<Place> {
 pub fn uses(document: Document, name: &str) -> Vec<(Place, Place)> {
     let answer = |analysis: &mut Analysis| {
         let mut found = Vec::new();
-        for mention in analysis.inspection.mentions().iter().filter(|it| analysis.inspection.interner().resolve(it.name.symbol) == name) {
+        for mention in analysis
+            .inspection
+            .mentions()
+            .iter()
+            .filter(|it| analysis.inspection.interner().resolve(it.name.symbol) == name)
+        {
             let place = |span| analysis.place(analysis.spelling(span, mention.name.symbol)?);
             if let Some(identity) = place(mention.declaration) {
                 found.extend(place(mention.name.span).map(|place| (identity.clone(), place)));
@@ -66,7 +76,11 @@ pub fn uses(document: Document, name: &str) -> Vec<(Place, Place)> {
             // A macro is also named in directives and in text that is left out, so any such word counts.
             for (_, file) in analysis.map.files().filter(|(_, file)| !file.is_builtin() && file.text.contains(name)) {
                 let code = super::text::code_only(&file.text);
-                let starts = file.text.match_indices(name).map(|(start, _)| start).filter(|&start| code.as_bytes()[start] != b'~');
+                let starts = file
+                    .text
+                    .match_indices(name)
+                    .map(|(start, _)| start)
+                    .filter(|&start| code.as_bytes()[start] != b'~');
                 let words = starts.map(|start| word_at(&file.text, start)).filter(|word| word.len() == name.len());
                 found.extend(words.map(|range| (identity.clone(), Place { file: file.name.clone(), range })));
             }

@@ -25,8 +25,10 @@ struct Lister<'a> {
 
 impl Lister<'_> {
     fn entry(&self, name: ast::Name, kind: ItemKind, span: Span, members: Vec<Declaration>) -> Option<Declaration> {
-        let range = |span| self.unit.map.range(span).filter(|range| range.file == FileId::MAIN).map(|range| bytes(&range));
-        let (name_range, range) = (range(name.span).filter(|_| name.symbol != Symbol::EMPTY)?, range(span.to(name.span))?);
+        let range =
+            |span| self.unit.map.range(span).filter(|range| range.file == FileId::MAIN).map(|range| bytes(&range));
+        let (name_range, range) =
+            (range(name.span).filter(|_| name.symbol != Symbol::EMPTY)?, range(span.to(name.span))?);
         Some(Declaration { name: self.unit.names.resolve(name.symbol).into(), kind, range, name_range, members })
     }
 
@@ -51,14 +53,22 @@ impl Lister<'_> {
                 DeclKind::Record(record) => found.extend(self.record(record)),
                 DeclKind::Enum(id) => {
                     let enumerators = ast[ast[id].enumerators.unwrap_or_default()].iter();
-                    let members = enumerators.filter_map(|it| self.entry(it.name, ItemKind::Constant, it.name.span, Vec::new()));
+                    let members =
+                        enumerators.filter_map(|it| self.entry(it.name, ItemKind::Constant, it.name.span, Vec::new()));
                     found.extend(self.entry(ast[id].name.name, ItemKind::Type, span, members.collect()));
                 }
                 DeclKind::Function(id) => found.extend(leaf(ast[id].name.name, ItemKind::Function)),
                 DeclKind::Alias { name, .. } => found.extend(leaf(name, ItemKind::Type)),
                 DeclKind::Namespace { name: None, members, .. } => found.extend(self.list(members, data)),
-                DeclKind::Namespace { name: Some(name), members, .. } => found.extend(self.entry(name, ItemKind::Namespace, span, self.list(members, data))),
-                DeclKind::Buffer(id) => found.extend(self.entry(ast[id].name, ItemKind::Type, span, self.list(ast[id].members, ItemKind::Field))),
+                DeclKind::Namespace { name: Some(name), members, .. } => {
+                    found.extend(self.entry(name, ItemKind::Namespace, span, self.list(members, data)))
+                }
+                DeclKind::Buffer(id) => found.extend(self.entry(
+                    ast[id].name,
+                    ItemKind::Type,
+                    span,
+                    self.list(ast[id].members, ItemKind::Field),
+                )),
                 _ => {}
             }
         }
@@ -70,10 +80,16 @@ impl Lister<'_> {
 pub fn highlights(document: Document) -> Vec<(Range<usize>, ItemKind)> {
     let answer = |analysis: &mut Analysis| {
         let mentions = analysis.inspection.mentions();
-        let names = mentions.iter().filter_map(|it| Some((analysis.spelling(it.name.span, it.name.symbol)?, analysis.inspection.kind(it))));
+        let names = mentions
+            .iter()
+            .filter_map(|it| Some((analysis.spelling(it.name.span, it.name.symbol)?, analysis.inspection.kind(it))));
         let uses = analysis.map.macro_uses().map(|origin| analysis.map.range_of(origin));
         let macros = uses.chain(analysis.macros().map(|(_, range)| range)).map(|range| (range, ItemKind::Macro));
-        let mut found: Vec<_> = macros.chain(names).filter(|it| it.0.file == FileId::MAIN).map(|(range, kind)| (bytes(&range), kind)).collect();
+        let mut found: Vec<_> = macros
+            .chain(names)
+            .filter(|it| it.0.file == FileId::MAIN)
+            .map(|(range, kind)| (bytes(&range), kind))
+            .collect();
         found.sort_by_key(|(range, _)| range.start);
         found.dedup_by(|next, kept| next.0.start < kept.0.end);
         Some(found)

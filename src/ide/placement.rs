@@ -24,14 +24,17 @@ fn block_rule(analysis: &Analysis, variable: VariableId) -> Rule {
     let (program, rules) = (analysis.inspection.program(), Rules::new(analysis.options.layout));
     match program[variable].storage {
         Storage::BufferMember(buffer, _) if program[buffer].is_texture_buffer => rules.texture,
-        Storage::BufferMember(buffer, _) if block_storage(program, &program[buffer].declared).is_some() => rules.storage,
+        Storage::BufferMember(buffer, _) if block_storage(program, &program[buffer].declared).is_some() => {
+            rules.storage
+        }
         _ if block_storage(program, &program[variable].declared).is_some() => rules.storage,
         _ => rules.uniform,
     }
 }
 
 fn global(analysis: &Analysis, variable: VariableId) -> Option<String> {
-    let (program, interner, options) = (analysis.inspection.program(), analysis.inspection.interner(), analysis.options);
+    let (program, interner, options) =
+        (analysis.inspection.program(), analysis.inspection.interner(), analysis.options);
     let block = match program[variable].storage {
         Storage::Uniform => Source::Globals,
         Storage::BufferMember(buffer, _) => Source::Buffer(buffer),
@@ -40,7 +43,9 @@ fn global(analysis: &Analysis, variable: VariableId) -> Option<String> {
     let mut ignored = Diagnostics::default();
     let mut bindings = Bindings::collect(Context { program, options, interner, diagnostics: &mut ignored });
     bindings.assign(Context { program, options, interner, diagnostics: &mut ignored });
-    let place = |source| bindings.get(bindings.find(source)?).binding.map(|it| format!("set {}, binding {}", it.set, it.binding));
+    let place = |source| {
+        bindings.get(bindings.find(source)?).binding.map(|it| format!("set {}, binding {}", it.set, it.binding))
+    };
     if let own @ Some(_) = place(Source::Variable(variable)) {
         return own;
     }
@@ -55,7 +60,9 @@ fn global(analysis: &Analysis, variable: VariableId) -> Option<String> {
 fn field(analysis: &Analysis, class: StructId, index: u32) -> Vec<String> {
     let (program, rules) = (analysis.inspection.program(), Rules::new(analysis.options.layout));
     let (mut layouts, mut lines) = (Layouts::new(program), Vec::<(String, String)>::new());
-    for (id, variable) in program.variables.iter().filter(|(_, it)| matches!(it.storage, Storage::Uniform | Storage::BufferMember(..))) {
+    for (id, variable) in
+        program.variables.iter().filter(|(_, it)| matches!(it.storage, Storage::Uniform | Storage::BufferMember(..)))
+    {
         let (contents, rule) = match program.ty(program.array_element(variable.declared.ty)) {
             Type::Object(object) => (object.element, rules.of(object.kind)),
             _ => (variable.declared.ty, block_rule(analysis, id)),
@@ -72,5 +79,7 @@ fn field(analysis: &Analysis, class: StructId, index: u32) -> Vec<String> {
 
 fn holds(program: &Program, ty: TypeId, wanted: StructId, seen: &mut FxHashSet<StructId>) -> bool {
     let Type::Struct(class) = program.ty(program.array_element(ty)) else { return false };
-    class == wanted || seen.insert(class) && program[class].fields.iter().any(|field| holds(program, field.declared.ty, wanted, seen))
+    class == wanted
+        || seen.insert(class)
+            && program[class].fields.iter().any(|field| holds(program, field.declared.ty, wanted, seen))
 }

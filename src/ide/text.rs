@@ -12,7 +12,9 @@ pub fn word_at(text: &str, offset: usize) -> Range<usize> {
 }
 
 pub fn is_identifier(name: &str) -> bool {
-    name.starts_with(|first: char| !first.is_numeric()) && name.chars().all(is_word) && !crate::syntax::is_reserved(name)
+    name.starts_with(|first: char| !first.is_numeric())
+        && name.chars().all(is_word)
+        && !crate::syntax::is_reserved(name)
 }
 
 pub(super) fn line_start(text: &str, offset: usize) -> usize {
@@ -59,9 +61,13 @@ pub(super) fn open_bracket(code: &str, open: u8, close: u8) -> Option<usize> {
 /// Where the `a.b[c].` or `A<B>::` at the end of `code` starts.
 pub(super) fn qualifier_start(code: &str) -> usize {
     let mut start = code.len();
-    while let Some(before) = trim_end(&code[..start]).strip_suffix('.').or_else(|| trim_end(&code[..start]).strip_suffix("::")) {
+    while let Some(before) =
+        trim_end(&code[..start]).strip_suffix('.').or_else(|| trim_end(&code[..start]).strip_suffix("::"))
+    {
         let mut operand = trim_end(before);
-        while let Some(&(open, close)) = [(b'(', b')'), (b'[', b']'), (b'<', b'>')].iter().find(|it| operand.as_bytes().last() == Some(&it.1)) {
+        while let Some(&(open, close)) =
+            [(b'(', b')'), (b'[', b']'), (b'<', b'>')].iter().find(|it| operand.as_bytes().last() == Some(&it.1))
+        {
             let Some(at) = open_bracket(&operand[..operand.len() - 1], open, close) else { break };
             operand = &operand[..at];
         }
@@ -72,7 +78,8 @@ pub(super) fn qualifier_start(code: &str) -> usize {
 
 /// What follows the `for (` that is open at the end of `code`.
 pub(super) fn loop_header(code: &str) -> Option<&str> {
-    let mut openers = std::iter::successors(open_bracket(code, b'(', b')'), |&at| open_bracket(&code[..at], b'(', b')'));
+    let mut openers =
+        std::iter::successors(open_bracket(code, b'(', b')'), |&at| open_bracket(&code[..at], b'(', b')'));
     openers.find(|&at| trim_end(&code[..at]).ends_with("for")).map(|at| &code[at + 1..])
 }
 
@@ -90,7 +97,8 @@ pub(super) fn statement_around(code: &str, offset: usize) -> Range<usize> {
         }
         start -= 1;
     }
-    let is_open = open_bracket(&code[start..offset], b'{', b'}').is_some() || loop_header(&code[start..offset]).is_some();
+    let is_open =
+        open_bracket(&code[start..offset], b'{', b'}').is_some() || loop_header(&code[start..offset]).is_some();
     let stops: &[char] = if is_open { &['\n', '{'] } else { &['\n', '{', '}', ';'] };
     start..code[offset..].find(stops).map_or(code.len(), |at| offset + at)
 }

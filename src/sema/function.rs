@@ -364,7 +364,10 @@ impl Checker<'_> {
 
     pub(super) fn check_body(&mut self, function: FunctionId) {
         let Some(source) = self.functions[function].definition else { return };
-        let Some(body) = self.ast[source.function].body.filter(|&body| !self.is_out_of_focus(self.ast[body].span)) else { return };
+        let Some(body) = self.ast[source.function].body.filter(|&body| !self.is_out_of_focus(self.ast[body].span))
+        else {
+            return;
+        };
         let Function { declared, parameters, .. } = self.program[function];
         let body = self.within(source.scope, |this| {
             this.context.function = Some(function);

@@ -350,7 +350,10 @@ impl Checker<'_> {
                 ScopeKind::Parameters(parameters, arguments) => {
                     let mut bound = self.ast[*parameters].iter().zip(arguments);
                     let found = bound.find(|(parameter, _)| parameter.name.is_some_and(|it| it.symbol == name.symbol));
-                    found.map(|(parameter, &argument)| Binding { entity: argument.into(), span: parameter.name.unwrap_or(name).span })
+                    found.map(|(parameter, &argument)| Binding {
+                        entity: argument.into(),
+                        span: parameter.name.unwrap_or(name).span,
+                    })
                 }
                 &ScopeKind::Class(class) => self.member(class, name.symbol, want),
                 ScopeKind::Enum => self.scopes.own(scope, name.symbol),
@@ -428,7 +431,10 @@ impl Checker<'_> {
     pub(super) fn member(&self, class: StructId, name: Symbol, want: Want) -> Option<Binding> {
         let info = &self.classes[class];
         let own = self.scopes.own(info.scope, name).filter(|binding| want.takes(binding.entity));
-        let itself = || (self.program[class].name == name).then(|| Binding { entity: Entity::Type(Qualified::plain(info.ty)), span: self.program[class].span });
+        let itself = || {
+            (self.program[class].name == name)
+                .then(|| Binding { entity: Entity::Type(Qualified::plain(info.ty)), span: self.program[class].span })
+        };
         own.or_else(itself).or_else(|| info.bases.iter().find_map(|&base| self.member(base, name, want)))
     }
 

@@ -8,7 +8,7 @@ mod span;
 pub use include::IncludeResolver;
 pub(crate) use include::decode;
 pub(crate) use interner::{Interner, Symbol};
-pub(crate) use map::{Expansion, ExpansionId, FileId, FileRange, Origin, SourceFile, SourceMap};
 #[cfg(feature = "lsp")]
 pub(crate) use map::Outline;
+pub(crate) use map::{Expansion, ExpansionId, FileId, FileRange, Origin, SourceFile, SourceMap};
 pub(crate) use span::Span;

@@ -94,7 +94,11 @@ pub(crate) fn is_reserved(word: &str) -> bool {
 }
 
 /// The tree, and whether some of the source is missing from it.
-pub(crate) fn parse_partly(mut tokens: Tokens, names: &mut Interner, diagnostics: &mut Diagnostics) -> Option<(ast::Ast, bool)> {
+pub(crate) fn parse_partly(
+    mut tokens: Tokens,
+    names: &mut Interner,
+    diagnostics: &mut Diagnostics,
+) -> Option<(ast::Ast, bool)> {
     if !classify::classify(&mut tokens.list, names, diagnostics) {
         return None;
     }

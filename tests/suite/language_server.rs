@@ -39,7 +39,9 @@ impl Editor {
     }
 
     fn respond(&mut self, method: &str, params: Value) -> Value {
-        Message::from(Request::new(1.into(), method.into(), params)).write(self.server.stdin.as_mut().unwrap()).unwrap();
+        Message::from(Request::new(1.into(), method.into(), params))
+            .write(self.server.stdin.as_mut().unwrap())
+            .unwrap();
         std::iter::repeat_with(|| self.next()).find(|message| message["id"] == 1).unwrap()
     }
 
@@ -94,10 +96,14 @@ fn diagnostics_follow_edits_and_count_in_utf16() {
     assert_eq!((&problem["code"], &problem["range"]), (&json!("E0301"), &range(1, 27, 31)));
 
     let document = json!({ "uri": editor.uri("a b.hlsl"), "version": 2 });
-    let actions = editor.ask("textDocument/codeAction", json!({ "textDocument": document, "context": { "diagnostics": [problem] } }));
+    let actions = editor
+        .ask("textDocument/codeAction", json!({ "textDocument": document, "context": { "diagnostics": [problem] } }));
     let edit = &actions[0]["edit"]["changes"][editor.uri("a b.hlsl")][0];
     assert_eq!(edit, &json!({ "range": range(1, 27, 31), "newText": "gamma" }));
-    editor.tell("textDocument/didChange", json!({ "textDocument": document, "contentChanges": [{ "range": edit["range"], "text": "gamma" }] }));
+    editor.tell(
+        "textDocument/didChange",
+        json!({ "textDocument": document, "contentChanges": [{ "range": edit["range"], "text": "gamma" }] }),
+    );
     assert_eq!(editor.diagnostics("a b.hlsl"), [] as [Value; 0]);
 }
 
@@ -111,7 +117,10 @@ fn an_unsaved_header_updates_the_files_that_use_it() {
     editor.open("common.hlsli", "static Missing old;\n");
     let at_include = &editor.diagnostics("main.hlsl")[0];
     assert_eq!(at_include["range"]["start"]["line"], 0);
-    assert_eq!(at_include["relatedInformation"][0]["location"], json!({ "uri": editor.uri("common.hlsli"), "range": range(0, 7, 14) }));
+    assert_eq!(
+        at_include["relatedInformation"][0]["location"],
+        json!({ "uri": editor.uri("common.hlsli"), "range": range(0, 7, 14) })
+    );
     editor.tell("textDocument/didClose", json!({ "textDocument": { "uri": editor.uri("common.hlsli") } }));
     assert_eq!(editor.diagnostics("main.hlsl").len(), 0);
 }
@@ -130,11 +139,23 @@ fn hover_shows_declarations_instructions_offsets_and_bindings() {
     const WORD: &str = "template <uint N> using Word = vk::Literal<vk::integral_constant<uint, N> >;";
     let rows = [
         (format!("{WORD} using Byte = vk::SpirvType<21, 1, 1, Word<8>, Word<0> >; static By@te b;"), "`OpTypeInt 8 0`"),
-        ("cbuffer Frame : register(b2) { float time; float4 ti@nt; };".into(), "`offset 16, size 16, in the buffer at set 0, binding 2`"),
-        ("struct S { float a; float2 b; }; StructuredBuffer<S> all; float2 f() { return all[0].@b; }".into(), "`offset 4, size 8, as in all`"),
-        ("Texture2D first; Texture2D sec@ond : register(t4, space1);".into(), "Texture2D<float4> second\n```\n\n`set 1, binding 4`"),
+        (
+            "cbuffer Frame : register(b2) { float time; float4 ti@nt; };".into(),
+            "`offset 16, size 16, in the buffer at set 0, binding 2`",
+        ),
+        (
+            "struct S { float a; float2 b; }; StructuredBuffer<S> all; float2 f() { return all[0].@b; }".into(),
+            "`offset 4, size 8, as in all`",
+        ),
+        (
+            "Texture2D first; Texture2D sec@ond : register(t4, space1);".into(),
+            "Texture2D<float4> second\n```\n\n`set 1, binding 4`",
+        ),
         ("static const int si@ze = 6 * 7;".into(), "static const int size = 42"),
-        ("int f(int); int f(float x, inout int y[2]); int g(int y[2]) { return @f(1, y); }".into(), "hlsl\nint f(float x, inout int y[2])\n"),
+        (
+            "int f(int); int f(float x, inout int y[2]); int g(int y[2]) { return @f(1, y); }".into(),
+            "hlsl\nint f(float x, inout int y[2])\n",
+        ),
         ("float f(float x) { return le@rp(x, 1, 2); }".into(), "T lerp(T, T, T)"),
         ("float2 f(float4 v) { return v.x@y; }".into(), "float2 xy"),
         ("#define TWICE(x) \\\n  (2 * (x))\nstatic int a = TW@ICE(2);".into(), "#define TWICE(x) \\\n  (2 * (x))\n```"),
@@ -159,7 +180,11 @@ fn half_typed_code_is_completed() {
         ("void f(float2x2 m) { float a[] = { 1, m.@ }; }", "_m00 _m11", "_m22"),
         ("void f(Texture2D t) { return t.Sa@ }", "Sample SampleLevel Load", "Append"),
         ("ConstantBuffer<Light> one; float f() { return 2 * one.@; }", "color", "Load"),
-        ("#define LIMIT 1\nvoid f(int level) { int local; { int lost; } l@ }", "level local lights lerp LIMIT Light", "lost"),
+        (
+            "#define LIMIT 1\nvoid f(int level) { int local; { int lost; } l@ }",
+            "level local lights lerp LIMIT Light",
+            "lost",
+        ),
         ("void f() { for (int index = 0; in@ ; ) {} }", "index int inout", "lights"),
         ("struct S { int get() { return l@ } int later; };", "later", "get"),
         ("template <typename Texel> void f(Light own) { own.@ }", "color", "own"),
@@ -175,7 +200,10 @@ fn half_typed_code_is_completed() {
     let mut editor = Editor::start(&[("parts/sky.hlsli", "")]);
     for (source, offered, absent) in rows {
         let found = editor.completions(&format!("{LIGHT}{source}"));
-        assert!(offered.split(' ').all(|name| found.contains(&name.into())) && !found.contains(&absent.into()), "{source}: {found:?}");
+        assert!(
+            offered.split(' ').all(|name| found.contains(&name.into())) && !found.contains(&absent.into()),
+            "{source}: {found:?}"
+        );
     }
     assert_eq!(editor.completions("// a comment. fl@"), [] as [&str; 0]);
 }
@@ -183,16 +211,23 @@ fn half_typed_code_is_completed() {
 #[test]
 fn signature_help_follows_the_argument() {
     let mut editor = Editor::start(&[]);
-    let help = editor.at_cursor("signatureHelp", "float mix(float a); float mix(float a, int b); void f() { mix(max(1, 2), @");
+    let help =
+        editor.at_cursor("signatureHelp", "float mix(float a); float mix(float a, int b); void f() { mix(max(1, 2), @");
     assert_eq!((&help["activeSignature"], &help["activeParameter"]), (&json!(1), &json!(1)));
-    assert_eq!(help["signatures"][1], json!({ "label": "float mix(float a, int b)", "parameters": [{ "label": [10, 17] }, { "label": [19, 24] }] }));
+    assert_eq!(
+        help["signatures"][1],
+        json!({ "label": "float mix(float a, int b)", "parameters": [{ "label": [10, 17] }, { "label": [19, 24] }] })
+    );
     let help = editor.at_cursor("signatureHelp", "void f(Texture2D t) { t.Load(@); }");
     assert!(help["signatures"][0]["label"].as_str().unwrap().starts_with("float4 Load(int3 location"), "{help}");
 }
 
 #[test]
 fn definitions_are_found_across_files() {
-    let mut editor = Editor::start(&[("lib/a.hlsli", "#define ONE 1\nint f(int);\nint f(float) { return 0; }\nint f(int) { return 1; }\n")]);
+    let mut editor = Editor::start(&[(
+        "lib/a.hlsli",
+        "#define ONE 1\nint f(int);\nint f(float) { return 0; }\nint f(int) { return 1; }\n",
+    )]);
     let rows = [("static int x = @f(1);", range(3, 4, 5)), ("static int x = O@NE;", range(0, 8, 11))];
     for (source, expected) in rows {
         let found = editor.at_cursor("definition", &format!("#include \"lib/../lib/a.hlsli\"\n{source}"));
@@ -205,14 +240,17 @@ fn definitions_are_found_across_files() {
 fn renaming_reaches_closed_files_macros_and_templates_but_no_namesake() {
     let header = "static int count;\n#define BUMP count++\n";
     let closed = "#include \"a.hlsli\"\ntemplate <typename T> T f(T t) { return t + count; }\nvoid g() { BUMP; }\n";
-    let mut editor = Editor::start(&[("a.hlsli", header), ("closed.hlsl", closed), ("other.hlsl", "static int count;\n")]);
-    let mut params = editor.open("main.hlsl", "#include \"a.hlsli\"\nint f() { return co@unt; }\nint g(int count) { return count; }\n");
+    let mut editor =
+        Editor::start(&[("a.hlsli", header), ("closed.hlsl", closed), ("other.hlsl", "static int count;\n")]);
+    let mut params = editor
+        .open("main.hlsl", "#include \"a.hlsli\"\nint f() { return co@unt; }\nint g(int count) { return count; }\n");
     assert_eq!(editor.ask("textDocument/references", params.clone()).as_array().unwrap().len(), 4);
     params["context"] = json!({ "includeDeclaration": false });
     assert_eq!(editor.ask("textDocument/references", params.clone()).as_array().unwrap().len(), 3);
 
     params["newName"] = "total".into();
-    let edits = |ranges: &[Value]| ranges.iter().map(|range| json!({ "range": range, "newText": "total" })).collect::<Value>();
+    let edits =
+        |ranges: &[Value]| ranges.iter().map(|range| json!({ "range": range, "newText": "total" })).collect::<Value>();
     let expected = json!({
         editor.uri("a.hlsli"): edits(&[range(0, 11, 16), range(1, 13, 18)]),
         editor.uri("closed.hlsl"): edits(&[range(1, 44, 49)]),
@@ -230,7 +268,15 @@ fn symbols_nest_and_tokens_have_kinds() {
     assert_eq!(symbols[0]["children"][0]["children"][0]["selectionRange"], range(0, 35, 39));
     assert_eq!((&symbols[1]["name"], &symbols[1]["kind"]), (&json!("main"), &json!(12)));
     let tokens = editor.at_cursor("semanticTokens/full", "#define N 1\nint f(int x) { return x + N; }");
-    let expected = [[0, 8, 1, 7, 0], [1, 0, 3, 1, 0], [0, 4, 1, 6, 0], [0, 2, 3, 1, 0], [0, 4, 1, 2, 0], [0, 12, 1, 2, 0], [0, 4, 1, 7, 0]];
+    let expected = [
+        [0, 8, 1, 7, 0],
+        [1, 0, 3, 1, 0],
+        [0, 4, 1, 6, 0],
+        [0, 2, 3, 1, 0],
+        [0, 4, 1, 2, 0],
+        [0, 12, 1, 2, 0],
+        [0, 4, 1, 7, 0],
+    ];
     assert_eq!(tokens["data"], json!(expected.as_flattened()));
 }
 
@@ -245,9 +291,18 @@ fn nothing_that_is_typed_or_sent_ends_the_server() {
     let mut random = fastrand::Rng::with_seed(9);
     for _ in 0..60 {
         let cut = random.usize(..text.len());
-        let mut params = editor.open("main.hlsl", &format!("{}é@{}", &text[..cut], &text[random.usize(cut..=text.len())..]));
+        let mut params =
+            editor.open("main.hlsl", &format!("{}é@{}", &text[..cut], &text[random.usize(cut..=text.len())..]));
         params["position"]["character"] = random.u32(..200).into();
-        for request in ["hover", "completion", "signatureHelp", "definition", "references", "documentSymbol", "semanticTokens/full"] {
+        for request in [
+            "hover",
+            "completion",
+            "signatureHelp",
+            "definition",
+            "references",
+            "documentSymbol",
+            "semanticTokens/full",
+        ] {
             editor.ask(&format!("textDocument/{request}"), params.clone());
         }
     }
@@ -266,9 +321,17 @@ fn neovim_works_with_the_example_set_up() {
     let binaries = std::path::Path::new(env!("CARGO_BIN_EXE_hlspv")).parent().unwrap();
     let mut neovim = Command::new(tool("bin", "nvim"));
     let path = std::env::var_os("PATH").unwrap_or_default();
-    neovim.env("PATH", std::env::join_paths([binaries.into()].into_iter().chain(std::env::split_paths(&path))).unwrap());
+    neovim
+        .env("PATH", std::env::join_paths([binaries.into()].into_iter().chain(std::env::split_paths(&path))).unwrap());
     neovim.current_dir(&folder.0).env("XDG_STATE_HOME", &folder.0).args(["--headless", "--clean", "-n", "-u"]);
-    neovim.args([concat!(env!("CARGO_MANIFEST_DIR"), "/examples/editors/neovim.lua"), "main.hlsl", "-c", &format!("lua {script}"), "-c", "qall!"]);
+    neovim.args([
+        concat!(env!("CARGO_MANIFEST_DIR"), "/examples/editors/neovim.lua"),
+        "main.hlsl",
+        "-c",
+        &format!("lua {script}"),
+        "-c",
+        "qall!",
+    ]);
     let done = neovim.stdin(Stdio::null()).output().expect("cannot run nvim; `tests/run` installs it");
     let saved = std::fs::read_to_string(folder.0.join("main.hlsl")).unwrap();
     assert_eq!(saved, "static float gamma;\nstatic float g = gamma;\n", "{}", String::from_utf8_lossy(&done.stderr));

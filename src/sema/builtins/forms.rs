@@ -22,11 +22,17 @@ impl Checker<'_> {
     }
 
     fn spell_row(&mut self, row: &Row, object: Option<(ExprId, Object)>) -> String {
-        let (call, kind) = (Call { object, explicit: &[], arguments: &[], span: Span::NONE }, object.map(|it| it.1.kind));
+        let (call, kind) =
+            (Call { object, explicit: &[], arguments: &[], span: Span::NONE }, object.map(|it| it.1.kind));
         let required = *row.arity(kind).start();
         let spell = |(index, pattern)| {
-            let role = if let Pattern::Image(role) = pattern { format!(" {role:?}").to_lowercase() } else { String::new() };
-            let spelled = format!("{}{}{role}", if Pattern::is_place(pattern) { "out " } else { "" }, self.spell_pattern(pattern, call));
+            let role =
+                if let Pattern::Image(role) = pattern { format!(" {role:?}").to_lowercase() } else { String::new() };
+            let spelled = format!(
+                "{}{}{role}",
+                if Pattern::is_place(pattern) { "out " } else { "" },
+                self.spell_pattern(pattern, call)
+            );
             if index < required { spelled } else { format!("[{spelled}]") }
         };
         let parameters: Vec<_> = row.parameters(kind).enumerate().map(spell).collect();
@@ -36,7 +42,9 @@ impl Checker<'_> {
     /// `T` is the type that the arguments decide, and `N` its shape.
     fn spell_pattern(&mut self, pattern: Pattern, call: Call) -> String {
         match pattern {
-            Pattern::Generic | Pattern::Destination | Pattern::Transposed | Pattern::Explicit | Pattern::Struct => "T".into(),
+            Pattern::Generic | Pattern::Destination | Pattern::Transposed | Pattern::Explicit | Pattern::Struct => {
+                "T".into()
+            }
             Pattern::ShapedLike(scalar) => format!("{}N", scalar.name()),
             Pattern::Sized(shape) => format!("T{}", shape.components()),
             Pattern::Out(&inner) => self.spell_pattern(inner, call),

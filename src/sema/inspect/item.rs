@@ -42,7 +42,9 @@ impl Item {
 impl Checker<'_> {
     pub(super) fn item_kind(&self, target: Target) -> ItemKind {
         match target {
-            Target::Function(_) | Target::Method(_) | Target::Entity(Entity::Functions(_) | Entity::Intrinsic(_)) => ItemKind::Function,
+            Target::Function(_) | Target::Method(_) | Target::Entity(Entity::Functions(_) | Entity::Intrinsic(_)) => {
+                ItemKind::Function
+            }
             Target::Part(_) | Target::Entity(Entity::Field(..)) => ItemKind::Field,
             Target::Entity(Entity::Variable(variable)) => match self.program[variable].storage {
                 Storage::Parameter => ItemKind::Parameter,
@@ -66,23 +68,33 @@ impl Checker<'_> {
                 Entity::Variable(variable) => {
                     let Variable { declared, storage, initializer, .. } = self.program[variable];
                     (item.variable, ty) = (Some(variable), declared.ty);
-                    let is_fixed = storage == Storage::Constant || storage == Storage::Local && declared.modifiers.contains(Modifiers::CONST);
+                    let is_fixed = storage == Storage::Constant
+                        || storage == Storage::Local && declared.modifiers.contains(Modifiers::CONST);
                     let bits = initializer.filter(|_| is_fixed).and_then(|value| self.program.literal(value));
-                    vec![self.spell_declared(declared) + &bits.map(|bits| self.spell_value(ty, bits)).unwrap_or_default()]
+                    vec![
+                        self.spell_declared(declared)
+                            + &bits.map(|bits| self.spell_value(ty, bits)).unwrap_or_default(),
+                    ]
                 }
                 Entity::Field(class, index) => {
                     let declared = self.program[class].fields[index as usize].declared;
                     (item.field, ty) = (Some((class, index)), declared.ty);
                     vec![self.spell_declared(declared)]
                 }
-                Entity::Constant(ty, bits) => vec![format!("{} {name}{}", self.type_name(ty), self.spell_value(ty, bits))],
-                Entity::Functions(set) => self.scopes.overloads[set].clone().into_iter().map(|it| self.spell_overload(it)).collect(),
+                Entity::Constant(ty, bits) => {
+                    vec![format!("{} {name}{}", self.type_name(ty), self.spell_value(ty, bits))]
+                }
+                Entity::Functions(set) => {
+                    self.scopes.overloads[set].clone().into_iter().map(|it| self.spell_overload(it)).collect()
+                }
                 Entity::Intrinsic(rows) => self.intrinsic_forms(rows),
                 Entity::Type(found) => {
                     ty = found.ty;
                     vec![self.spell_type_declaration(name, ty)]
                 }
-                Entity::Template(TemplateName::User(id)) => vec![format!("template <{}> {name}", self.template_parameter_names(id).join(", "))],
+                Entity::Template(TemplateName::User(id)) => {
+                    vec![format!("template <{}> {name}", self.template_parameter_names(id).join(", "))]
+                }
                 Entity::Namespace(_) => vec![format!("namespace {name}")],
                 _ => vec![name.into()],
             },
@@ -101,7 +113,8 @@ impl Checker<'_> {
             (Modifiers::IN.union(Modifiers::OUT), "in"),
             (Modifiers::OUT, "out "),
         ];
-        let words: String = SHOWN.iter().filter(|(it, _)| declared.modifiers.contains(*it)).map(|(_, word)| *word).collect();
+        let words: String =
+            SHOWN.iter().filter(|(it, _)| declared.modifiers.contains(*it)).map(|(_, word)| *word).collect();
         let (whole, element) = (self.type_name(declared.ty), self.type_name(self.program.array_element(declared.ty)));
         format!("{words}{element} {}{}", self.name(declared.name), &whole[element.len()..]).trim_end().into()
     }
@@ -119,7 +132,8 @@ impl Checker<'_> {
     fn spell_function(&mut self, function: FunctionId) -> String {
         self.signature(function);
         let Function { declared, parameters, .. } = self.program[function];
-        let parameters: Vec<_> = self.program[parameters].iter().map(|&it| self.spell_declared(self.program[it].declared)).collect();
+        let parameters: Vec<_> =
+            self.program[parameters].iter().map(|&it| self.spell_declared(self.program[it].declared)).collect();
         format!("{} {}({})", self.type_name(declared.ty), self.function_name(function), parameters.join(", "))
     }
 
@@ -134,7 +148,9 @@ impl Checker<'_> {
             ast::TypeKind::Path(path) => self.name(self.last_segment(path).name.symbol),
             _ => "auto",
         };
-        let parameter = |it: &ast::Param| format!("{} {}", simple(it.ty), it.name.map_or("", |name| self.name(name.symbol))).trim_end().to_owned();
+        let parameter = |it: &ast::Param| {
+            format!("{} {}", simple(it.ty), it.name.map_or("", |name| self.name(name.symbol))).trim_end().to_owned()
+        };
         let parameters: Vec<_> = self.ast[written.params].iter().map(parameter).collect();
         let (result, name) = (simple(written.return_type), self.name(written.name.name.symbol));
         format!("{result} {name}<{}>({})", self.template_parameter_names(id).join(", "), parameters.join(", "))
@@ -153,11 +169,15 @@ impl Checker<'_> {
     /// `OpTypeInt 8 0`.
     fn spell_instruction(&self, id: SpirvTypeId) -> String {
         let SpirvType { opcode, operands, .. } = &self.program[id];
-        let name = INSTRUCTION_TABLE.lookup_opcode((*opcode).into()).map_or(format!("opcode {opcode}"), |row| format!("Op{}", row.opname));
+        let name = INSTRUCTION_TABLE
+            .lookup_opcode((*opcode).into())
+            .map_or(format!("opcode {opcode}"), |row| format!("Op{}", row.opname));
         let operand = |operand: &SpirvOperand| match *operand {
             SpirvOperand::Literal(ref words) => words.iter().map(|word| format!(" {word}")).collect(),
             SpirvOperand::Constant(scalar, bits) => format!(" %{}_{}", scalar.name(), fold::exact(bits, scalar)),
-            SpirvOperand::Type(ty) if let Type::Spirv(inner) = self.program.ty(ty) => format!(" ({})", self.spell_instruction(inner)),
+            SpirvOperand::Type(ty) if let Type::Spirv(inner) = self.program.ty(ty) => {
+                format!(" ({})", self.spell_instruction(inner))
+            }
             SpirvOperand::Type(ty) => format!(" %{}", self.type_name(ty)),
         };
         name + &operands.iter().map(operand).collect::<String>()

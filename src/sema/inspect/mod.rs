@@ -43,7 +43,13 @@ pub(crate) struct Question {
 }
 
 impl<'a> Inspection<'a> {
-    pub fn new(ast: &'a Ast, interner: &'a mut Interner, options: &'a Options, sink: &'a mut Diagnostics, question: Question) -> Self {
+    pub fn new(
+        ast: &'a Ast,
+        interner: &'a mut Interner,
+        options: &'a Options,
+        sink: &'a mut Diagnostics,
+        question: Question,
+    ) -> Self {
         let mut checker = Checker::new(ast, interner, options, sink);
         let Question { focus, cursor, typed } = question;
         checker.index = Some(Box::new(Index { mentions: Vec::new(), cursor, typed, candidates: None, focus }));
@@ -83,7 +89,11 @@ impl<'a> Inspection<'a> {
 
     /// The name in the declaration that has the body, if there is one, and else in the first.
     pub fn definition(&self, mention: &Mention) -> Span {
-        if let Target::Function(function) = mention.target { self.0.program[function].declared.span } else { mention.declaration }
+        if let Target::Function(function) = mention.target {
+            self.0.program[function].declared.span
+        } else {
+            mention.declaration
+        }
     }
 
     /// The names of the attributes that hlspv knows.

@@ -19,9 +19,14 @@ impl Checker<'_> {
                 if self.is_out_of_focus(declaration.span) || !seen.insert(source.declaration) {
                     continue;
                 }
-                let (scope, first) = (self.bind_parameters(source, &vec![TemplateArg::ERROR; source.parameters.len()]), self.functions.len());
+                let (scope, first) = (
+                    self.bind_parameters(source, &vec![TemplateArg::ERROR; source.parameters.len()]),
+                    self.functions.len(),
+                );
                 match declaration.kind {
-                    DeclKind::Function(function) => _ = self.new_function(FunctionSource { scope, declaration: source.declaration, function }, None),
+                    DeclKind::Function(function) => {
+                        _ = self.new_function(FunctionSource { scope, declaration: source.declaration, function }, None)
+                    }
                     DeclKind::Record(record) => {
                         let class = self.new_class(name, scope, None);
                         self.define_class(class, record, declaration.attributes);

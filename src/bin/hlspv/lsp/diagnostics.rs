@@ -17,7 +17,10 @@ pub fn publish(workspace: &mut Workspace, path: &Path) -> Value {
     let may_guess = workspace.options(path).profile.is_none();
     if let Some(open) = workspace.documents.get_mut(path) {
         open.reads = checked.files.iter().map(normalized).collect();
-        if may_guess && checked.diagnostics.iter().any(wants_16bit_types) && !std::mem::replace(&mut open.needs_16bit_types, true) {
+        if may_guess
+            && checked.diagnostics.iter().any(wants_16bit_types)
+            && !std::mem::replace(&mut open.needs_16bit_types, true)
+        {
             return publish(workspace, path);
         }
     }
@@ -38,7 +41,8 @@ fn problem(workspace: &Workspace, path: &Path, lines: &Lines, diagnostic: &Diagn
     if !is_own && diagnostic.severity != Severity::Error {
         return None;
     }
-    let range = match (diagnostic.labels.iter().find(|label| is_here(&label.location)), diagnostic.included_from.last()) {
+    let range = match (diagnostic.labels.iter().find(|label| is_here(&label.location)), diagnostic.included_from.last())
+    {
         (Some(label), _) => span(&label.location, &label.end),
         (_, Some(include)) => span(include, include),
         _ => lines.range(0..0),
@@ -50,8 +54,13 @@ fn problem(workspace: &Workspace, path: &Path, lines: &Lines, diagnostic: &Diagn
         let location = json!({ "uri": workspace.uri(&file), "range": lines.range(lines.locate(&label.location)..lines.locate(&label.end)) });
         Some(json!({ "location": location, "message": if label.text.is_empty() { &diagnostic.message } else { &label.text } }))
     });
-    let edits = diagnostic.fixes.iter().filter(|_| is_own).map(|fix| json!({ "range": span(&fix.start, &fix.end), "newText": fix.replacement }));
-    let place = diagnostic.location.as_ref().filter(|_| !is_own).map(|location| format!("in {location}: ")).unwrap_or_default();
+    let edits = diagnostic
+        .fixes
+        .iter()
+        .filter(|_| is_own)
+        .map(|fix| json!({ "range": span(&fix.start, &fix.end), "newText": fix.replacement }));
+    let place =
+        diagnostic.location.as_ref().filter(|_| !is_own).map(|location| format!("in {location}: ")).unwrap_or_default();
     let help = diagnostic.help.as_ref().map(|help| format!("\n{help}")).unwrap_or_default();
     Some(json!({
         "range": range,

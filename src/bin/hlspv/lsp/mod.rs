@@ -40,7 +40,9 @@ pub fn run() -> Result<ExitCode, Failure> {
                 has_shut_down |= request.method == "shutdown";
                 send(respond(&mut workspace, request))?;
             }
-            Message::Notification(it) if it.method == "exit" => return Ok(if has_shut_down { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
+            Message::Notification(it) if it.method == "exit" => {
+                return Ok(if has_shut_down { ExitCode::SUCCESS } else { ExitCode::FAILURE });
+            }
             Message::Notification(it) => {
                 notice(&mut workspace, &it.method, &it.params);
                 if it.method == "textDocument/didClose" {
@@ -79,8 +81,14 @@ fn respond(workspace: &mut Workspace, Request { id, method, params }: Request) -
 fn notice(workspace: &mut Workspace, method: &str, params: &Value) -> Option<()> {
     let document = &params["textDocument"];
     match method {
-        "textDocument/didOpen" => workspace.open(document["uri"].as_str()?, document["text"].as_str()?.into(), document["version"].clone()),
-        "textDocument/didChange" => workspace.edit(&path_of(document["uri"].as_str()?), params["contentChanges"].as_array()?, document["version"].clone()),
+        "textDocument/didOpen" => {
+            workspace.open(document["uri"].as_str()?, document["text"].as_str()?.into(), document["version"].clone())
+        }
+        "textDocument/didChange" => workspace.edit(
+            &path_of(document["uri"].as_str()?),
+            params["contentChanges"].as_array()?,
+            document["version"].clone(),
+        ),
         "textDocument/didClose" => workspace.close(&path_of(document["uri"].as_str()?)),
         "textDocument/didSave" | "workspace/didChangeWatchedFiles" => workspace.recheck_all(),
         _ => {}

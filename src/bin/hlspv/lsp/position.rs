@@ -45,8 +45,11 @@ impl<'a> Lines<'a> {
     }
 
     pub fn offset(&self, position: &Value) -> Option<usize> {
-        let ((start, line), mut units) = (self.line(position["line"].as_u64()? as usize), position["character"].as_u64()?);
-        let past = line.char_indices().find(|(_, it)| units.checked_sub(it.len_utf16() as u64).map(|rest| units = rest).is_none());
+        let ((start, line), mut units) =
+            (self.line(position["line"].as_u64()? as usize), position["character"].as_u64()?);
+        let past = line
+            .char_indices()
+            .find(|(_, it)| units.checked_sub(it.len_utf16() as u64).map(|rest| units = rest).is_none());
         Some(start + past.map_or(line.len(), |(at, _)| at))
     }
 
@@ -64,7 +67,9 @@ impl<'a> Lines<'a> {
     }
 
     pub fn range(&self, range: Range<usize>) -> Value {
-        let [start, end] = [range.start, range.end].map(|at| self.coordinates(at)).map(|(line, character)| json!({ "line": line, "character": character }));
+        let [start, end] = [range.start, range.end]
+            .map(|at| self.coordinates(at))
+            .map(|(line, character)| json!({ "line": line, "character": character }));
         json!({ "start": start, "end": end })
     }
 }

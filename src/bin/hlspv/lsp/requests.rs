@@ -28,9 +28,13 @@ const FOLDER: u8 = 19;
 pub fn answer(workspace: &mut Workspace, method: &str, params: &Value) -> Result<Value, (ErrorCode, String)> {
     let path = path_of(params["textDocument"]["uri"].as_str().unwrap_or_default());
     let offset = workspace.text(&path).ok().and_then(|text| Lines::new(&text).offset(&params["position"]));
-    let at_cursor = |ask: &dyn Fn(Document, usize) -> Option<Value>| workspace.query(&path, |document| ask(document, offset?)).flatten();
+    let at_cursor = |ask: &dyn Fn(Document, usize) -> Option<Value>| {
+        workspace.query(&path, |document| ask(document, offset?)).flatten()
+    };
     let result = match method {
-        "initialize" => Some(initialize(workspace, params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?),
+        "initialize" => {
+            Some(initialize(workspace, params).map_err(|error| (ErrorCode::InvalidParams, error.to_string()))?)
+        }
         "shutdown" => None,
         "textDocument/hover" => at_cursor(&hover),
         "textDocument/completion" => at_cursor(&|document, offset| Some(completion(document, offset))),
@@ -38,17 +42,23 @@ pub fn answer(workspace: &mut Workspace, method: &str, params: &Value) -> Result
         "textDocument/definition" => at_cursor(&|document, offset| {
             let place = ide::definition(document, offset)?;
             let file = normalized(&place.file);
-            Some(json!({ "uri": workspace.uri(&file), "range": Lines::new(&workspace.text(&file).ok()?).range(place.range) }))
+            Some(
+                json!({ "uri": workspace.uri(&file), "range": Lines::new(&workspace.text(&file).ok()?).range(place.range) }),
+            )
         }),
-        "textDocument/references" => {
-            offset.and_then(|offset| references::references(workspace, &path, offset, params["context"]["includeDeclaration"] != false))
-        }
+        "textDocument/references" => offset.and_then(|offset| {
+            references::references(workspace, &path, offset, params["context"]["includeDeclaration"] != false)
+        }),
         "textDocument/rename" => {
-            let renamed = offset.zip(params["newName"].as_str()).map(|(offset, name)| references::rename(workspace, &path, offset, name));
+            let renamed = offset
+                .zip(params["newName"].as_str())
+                .map(|(offset, name)| references::rename(workspace, &path, offset, name));
             renamed.transpose().map_err(|message| (ErrorCode::RequestFailed, message))?
         }
         "textDocument/codeAction" => diagnostics::quick_fixes(params),
-        "textDocument/documentSymbol" => workspace.query(&path, |it| symbols(&Lines::new(it.text), ide::declarations(it))),
+        "textDocument/documentSymbol" => {
+            workspace.query(&path, |it| symbols(&Lines::new(it.text), ide::declarations(it)))
+        }
         "textDocument/semanticTokens/full" => workspace.query(&path, semantic_tokens),
         _ => return Err((ErrorCode::MethodNotFound, format!("hlspv does not answer `{method}`"))),
     };
@@ -85,18 +95,29 @@ fn hover(document: Document, offset: usize) -> Option<Value> {
     let fence = "`".repeat(3 + hover.code.matches('`').count());
     let facts: String = hover.facts.iter().map(|fact| format!("\n\n`{fact}`")).collect();
     let value = format!("{fence}hlsl\n{}\n{fence}{facts}", hover.code);
-    Some(json!({ "contents": { "kind": "markdown", "value": value }, "range": Lines::new(document.text).range(hover.range) }))
+    Some(
+        json!({ "contents": { "kind": "markdown", "value": value }, "range": Lines::new(document.text).range(hover.range) }),
+    )
 }
 
 fn completion(document: Document, offset: usize) -> Value {
     let items: Value = match ide::include_prefix(document.text, offset) {
         Some(prefix) => {
-            let folders = Path::new(document.name).parent().map(PathBuf::from).into_iter().chain(document.options.include_paths.iter().map(PathBuf::from));
-            let entries = folders.flat_map(|folder| folder.join(prefix.folder).read_dir().into_iter().flatten().flatten());
-            let on_disk = entries.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path().is_dir()));
-            let names: BTreeSet<_> = on_disk.chain(prefix.built_in.iter().map(|&(name, is_folder)| (name.into(), is_folder))).collect();
+            let folders = Path::new(document.name)
+                .parent()
+                .map(PathBuf::from)
+                .into_iter()
+                .chain(document.options.include_paths.iter().map(PathBuf::from));
+            let entries =
+                folders.flat_map(|folder| folder.join(prefix.folder).read_dir().into_iter().flatten().flatten());
+            let on_disk =
+                entries.map(|entry| (entry.file_name().to_string_lossy().into_owned(), entry.path().is_dir()));
+            let names: BTreeSet<_> =
+                on_disk.chain(prefix.built_in.iter().map(|&(name, is_folder)| (name.into(), is_folder))).collect();
             let visible = names.into_iter().filter(|(name, _)| !name.starts_with('.'));
-            visible.map(|(name, is_folder)| json!({ "label": name, "kind": if is_folder { FOLDER } else { FILE } })).collect()
+            visible
+                .map(|(name, is_folder)| json!({ "label": name, "kind": if is_folder { FOLDER } else { FILE } }))
+                .collect()
         }
         None => {
             let item = |it: ide::Completion| json!({ "label": it.name, "kind": KINDS[it.kind as usize].1, "detail": it.forms.first() });
@@ -115,7 +136,9 @@ fn signature_help(document: Document, offset: usize) -> Option<Value> {
     let signatures = found.forms.iter().zip(parameters).map(|(form, ranges)| {
         json!({ "label": form, "parameters": ranges.into_iter().map(|range| json!({ "label": range })).collect::<Value>() })
     });
-    Some(json!({ "signatures": Vec::from_iter(signatures), "activeSignature": active, "activeParameter": found.argument }))
+    Some(
+        json!({ "signatures": Vec::from_iter(signatures), "activeSignature": active, "activeParameter": found.argument }),
+    )
 }
 
 /// Where each parameter of a declaration is, in UTF-16.
@@ -138,7 +161,8 @@ fn parameter_ranges(form: &str) -> Vec<[usize; 2]> {
 
 fn symbols(lines: &Lines, declarations: Vec<ide::Declaration>) -> Value {
     let symbol = |it: ide::Declaration| {
-        let (range, selection, children) = (lines.range(it.range), lines.range(it.name_range), symbols(lines, it.members));
+        let (range, selection, children) =
+            (lines.range(it.range), lines.range(it.name_range), symbols(lines, it.members));
         json!({ "name": it.name, "kind": KINDS[it.kind as usize].2, "range": range, "selectionRange": selection, "children": children })
     };
     declarations.into_iter().map(symbol).collect()

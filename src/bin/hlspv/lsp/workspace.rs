@@ -31,7 +31,10 @@ pub struct Open {
 
 impl Workspace {
     pub fn open(&mut self, uri: &str, text: String, version: Value) {
-        self.documents.insert(path_of(uri), Open { uri: uri.into(), text, version, reads: BTreeSet::new(), needs_16bit_types: false });
+        self.documents.insert(
+            path_of(uri),
+            Open { uri: uri.into(), text, version, reads: BTreeSet::new(), needs_16bit_types: false },
+        );
         self.touch(&path_of(uri));
     }
 
@@ -39,7 +42,8 @@ impl Workspace {
         let Some(open) = self.documents.get_mut(path) else { return };
         for (range, text) in changes.iter().filter_map(|change| Some((&change["range"], change["text"].as_str()?))) {
             let lines = Lines::new(&open.text);
-            let (start, end) = (lines.offset(&range["start"]).unwrap_or(0), lines.offset(&range["end"]).unwrap_or(open.text.len()));
+            let (start, end) =
+                (lines.offset(&range["start"]).unwrap_or(0), lines.offset(&range["end"]).unwrap_or(open.text.len()));
             open.text.replace_range(start..end.max(start), text);
         }
         open.version = version;
@@ -52,7 +56,8 @@ impl Workspace {
     }
 
     fn touch(&mut self, changed: &Path) {
-        let readers = self.documents.iter().filter(|(path, open)| open.reads.contains(changed) && !self.stale.contains(path));
+        let readers =
+            self.documents.iter().filter(|(path, open)| open.reads.contains(changed) && !self.stale.contains(path));
         self.stale.extend(readers.map(|(path, _)| path.clone()).collect::<Vec<_>>());
         self.stale.retain(|path| path != changed);
         if self.documents.contains_key(changed) {
@@ -87,7 +92,16 @@ impl Workspace {
     }
 
     pub fn query<T>(&self, path: &Path, ask: impl FnOnce(Document) -> T) -> Option<T> {
-        let includes = |name: &str| self.documents.get(&normalized(name)).map_or_else(|| std::fs::read(name), |open| Ok(open.text.clone().into()));
-        Some(ask(Document { name: &path.to_string_lossy(), text: &self.text(path).ok()?, options: &self.options(path), includes: &includes }))
+        let includes = |name: &str| {
+            self.documents
+                .get(&normalized(name))
+                .map_or_else(|| std::fs::read(name), |open| Ok(open.text.clone().into()))
+        };
+        Some(ask(Document {
+            name: &path.to_string_lossy(),
+            text: &self.text(path).ok()?,
+            options: &self.options(path),
+            includes: &includes,
+        }))
     }
 }
