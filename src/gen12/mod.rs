@@ -1,0 +1,147 @@
+//! A backend for Intel's Gen12LP graphics (Tiger Lake, Alder Lake-P), and a [simulator](sim) for its code.
+//!
+//! The code has not been run on hardware. `docs/gen.md` says how it is verified instead.
+//!
+//! ```
+//! use hlspv::gen12::{self, sim};
+//!
+//! let text = "RWStructuredBuffer<uint> data; [numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) { data[i] += i + 1; }";
+//! let (source, options) = (hlspv::Source::new("add.hlsl", text), hlspv::Options::new("cs_6_0".parse()?));
+//! let kernel = gen12::compile_hlsl(&source, &options, &gen12::Options::default())?;
+//!
+//! let mut device = sim::Device::default();
+//! device.bind(0, 0, 0, sim::Descriptor::buffer(vec![0; 8]));
+//! device.dispatch(&kernel, [1, 1, 1])?;
+//! assert_eq!(device.bytes(0, 0, 0), Some(&[1, 0, 0, 0, 2, 0, 0, 0][..]));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod bindings;
+mod error;
+mod isa;
+mod kernel;
+mod lower;
+mod machine;
+mod payload;
+mod scalar;
+mod select;
+pub mod sim;
+mod statistics;
+mod zebin;
+
+use std::collections::BTreeMap;
+
+pub use bindings::{Binding, ResourceKind, Slot};
+pub use error::{Error, ErrorKind};
+pub use kernel::{Instruction, Kernel};
+pub use payload::{Pushed, PushedRange};
+pub use statistics::Statistics;
+
+use self::machine::{Failure, Spilling};
+use crate::diagnostic::Diagnostics;
+use crate::ir::{Function, Module, spv};
+use crate::spirv::read::{self, Sources};
+
+/// The most threads in a workgroup.
+const GROUP_THREADS: u32 = 64;
+
+/// The stages that the backend compiles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Stage {
+    /// A compute shader.
+    Compute,
+    /// A vertex shader.
+    Vertex,
+    /// A pixel shader.
+    Pixel,
+}
+
+/// How to compile a module.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The entry point, if the module has several.
+    pub entry_point: Option<String>,
+    /// The lanes of a thread: 8 or 16, and always 8 for a vertex shader. By default 16, unless that needs spills.
+    pub simd: Option<u8>,
+    /// The bits of specialization constants, by id.
+    pub specialization: BTreeMap<u32, u64>,
+    /// Keeps every value in scratch memory between its uses, to test spilling.
+    pub force_spills: bool,
+    /// Checks the register allocation and the hardware's rules, as debug builds always do.
+    pub verify: bool,
+}
+
+/// Compiles an entry point of a SPIR-V module.
+pub fn compile(words: &[u32], options: &Options) -> Result<Kernel, Error> {
+    let compiled = crate::driver::guarded(|| {
+        let mut sources = Sources::default();
+        let module = read::read(words, options.entry_point.as_deref(), &options.specialization, &mut sources);
+        let mut module = module.map_err(|error| Error::from_reader(error, &sources))?;
+        let mut diagnostics = Diagnostics::default();
+        let functions = crate::opt::simplify(&mut module, &crate::Options::default(), &mut diagnostics);
+        let problem = diagnostics.iter().find(|diagnostic| diagnostic.severity == crate::Severity::Error);
+        match (problem, &functions[..]) {
+            (Some(problem), _) => Err(Error::new(ErrorKind::Unsupported, &problem.message).at_line(problem.span.start(), &sources)),
+            (None, &[entry]) => choose_width(&module, &module.functions[entry], options, &sources).map(|kernel| Kernel { sources, ..kernel }),
+            _ => Err(Error::new(ErrorKind::Internal, "a function was not inlined")),
+        }
+    });
+    compiled.unwrap_or_else(|message| Err(Error::new(ErrorKind::Internal, message)))
+}
+
+/// Compiles HLSL to SPIR-V, and that to a kernel. Warnings are dropped.
+pub fn compile_hlsl(source: &crate::Source, hlsl: &crate::Options, options: &Options) -> Result<Kernel, Error> {
+    let mut hlsl = hlsl.clone();
+    (hlsl.debug.file, hlsl.debug.source, hlsl.debug.line) = (true, true, true);
+    compile(crate::compile(source, &hlsl).into_result()?.words(), options)
+}
+
+fn choose_width(module: &Module, function: &Function, options: &Options, sources: &Sources) -> Result<Kernel, Error> {
+    let stage = match function.entry.as_ref().map(|entry| entry.model) {
+        Some(spv::ExecutionModel::GLCompute) => Stage::Compute,
+        Some(spv::ExecutionModel::Vertex) => Stage::Vertex,
+        Some(spv::ExecutionModel::Fragment) => Stage::Pixel,
+        _ => return Err(Error::unsupported("a stage other than compute, vertex and pixel")),
+    };
+    let size = function.entry.as_ref().and_then(|entry| entry.workgroup_size).into_iter().flatten();
+    let invocations = size.fold(1u32, |product, axis| product.saturating_mul(module.as_u32(axis).unwrap_or(1)));
+    let widths: &[u8] = match (stage, options.simd) {
+        (Stage::Vertex, None | Some(8)) => &[8],
+        (Stage::Vertex, Some(16)) => return Err(Error::unsupported("a vertex shader at SIMD16")),
+        (_, Some(8)) if invocations > 8 * GROUP_THREADS => return Err(Error::unsupported(format!("a workgroup of {invocations} invocations at SIMD8"))),
+        (_, None) if invocations > 8 * GROUP_THREADS => &[16],
+        (_, None) if stage == Stage::Compute && invocations <= 8 => &[8],
+        (_, None) => &[16, 8],
+        (_, Some(8)) => &[8],
+        (_, Some(16)) => &[16],
+        (_, Some(other)) => return Err(Error::unsupported(format!("a SIMD width of {other}"))),
+    };
+    for (index, &width) in widths.iter().enumerate() {
+        let spilling = match (options.force_spills, index + 1 == widths.len()) {
+            (true, _) => Spilling::Always,
+            (_, true) => Spilling::AsNeeded,
+            _ => Spilling::Never,
+        };
+        let (mut program, needs) = lower::lower(module, function, stage, width).map_err(|error| Error::unsupported(error.what).at_line(error.line, sources))?;
+        program.prune();
+        let payload = payload::Payload::plan(&mut program, stage, width, &needs.bindings);
+        program.finish(stage == Stage::Pixel);
+        let code = select::select(&program, &payload, width, stage == Stage::Pixel, needs.keeps_denormals);
+        let (first_spill, verifies) = (if needs.private.start == 0 { needs.private.end } else { 0 }, options.verify || cfg!(debug_assertions));
+        let finished = match code.finish(spilling, first_spill, verifies) {
+            Ok(finished) => finished,
+            Err(Failure::NeedsSpills | Failure::TooLarge) => continue,
+            Err(Failure::Clobbered(index)) => return Err(Error::new(ErrorKind::Internal, format!("instruction {index} reads a register that was given away"))),
+        };
+        if verifies && let Err((index, rule)) = isa::validate(&finished.insts) {
+            return Err(Error::new(ErrorKind::Internal, format!("{rule}: {:?}", finished.insts.get(index))));
+        }
+        let name = function.entry.as_ref().map_or("", |entry| &module.strings[entry.name]).to_owned();
+        let (code, scratch_bytes) = (isa::encode(&finished.insts), finished.scratch_bytes.max(needs.private.end));
+        return Ok(Kernel { name, stage, width, code, insts: finished.insts, scratch_bytes, needs, payload, sources: Sources::default() });
+    }
+    Err(Error::unsupported("a shader that does not fit a thread's registers and scratch memory"))
+}
