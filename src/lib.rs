@@ -4,6 +4,8 @@ mod driver;
 #[cfg(feature = "lsp")]
 #[doc(hidden)]
 pub mod ide;
+#[cfg(feature = "gen12")]
+pub mod gen12;
 mod interface;
 mod ir;
 mod limits;

@@ -7,6 +7,8 @@ mod warnings;
 pub use outcome::{CompileError, Module, Outcome};
 #[cfg(feature = "lsp")]
 pub(crate) use warnings::reports;
+#[cfg(feature = "gen12")]
+pub(crate) use pipeline::guarded;
 
 use crate::options::{Emit, Options};
 use crate::source::IncludeResolver;

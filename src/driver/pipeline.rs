@@ -40,16 +40,7 @@ pub(super) fn run<'a, T: Send>(
         timings: Vec::new(),
         stage_start: Instant::now(),
     };
-    let result = std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().name("hlspv".into()).stack_size(STACK_BYTES);
-        match builder.spawn_scoped(scope, || catch_unwind(AssertUnwindSafe(|| stages(&mut job)))) {
-            Ok(thread) => thread.join().and_then(|result| result).map_err(|panic| {
-                let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-                format!("internal error: {}", text.unwrap_or("unknown"))
-            }),
-            Err(error) => Err(format!("cannot start the compiler's thread: {error}")),
-        }
-    });
+    let result = guarded(|| stages(&mut job));
     let value = result.unwrap_or_else(|message| {
         job.diagnostics.error(Code::Internal, Span::NONE, message);
         None
@@ -149,4 +140,18 @@ impl Job<'_> {
 fn input<'a>(source: &'a Source, options: &'a Options) -> Input<'a> {
     let main = Arc::new(SourceFile::new(source.name.into(), decode(source.bytes.to_vec())));
     Input { main, options, resolver: source.includes }
+}
+
+/// Does `work` on a thread with a large stack, and turns a panic into a message.
+pub(crate) fn guarded<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, String> {
+    std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().name("hlspv".into()).stack_size(STACK_BYTES);
+        match builder.spawn_scoped(scope, || catch_unwind(AssertUnwindSafe(work))) {
+            Ok(thread) => thread.join().and_then(|result| result).map_err(|panic| {
+                let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+                format!("internal error: {}", text.unwrap_or("unknown"))
+            }),
+            Err(error) => Err(format!("cannot start the compiler's thread: {error}")),
+        }
+    })
 }

@@ -1,7 +1,7 @@
 //! The container of Intel's compute runtime: an ELF file with the code and a description in YAML.
 
 use super::isa::REG;
-use super::{Kernel, Pushed, ResourceKind, Slot};
+use super::{Kernel, Pushed, PushedRange, ResourceKind, Slot};
 
 const MACHINE_INTEL_GT: u16 = 205;
 const ALDER_LAKE_P: u32 = 32;
@@ -66,7 +66,7 @@ fn describe(kernel: &Kernel, name: &str) -> String {
     arguments.extend(kernel.constants().map(|_| stateful("constant")));
     let surfaces = arguments.len();
     arguments.extend(samplers);
-    let (counts, values): (Vec<_>, Vec<_>) = kernel.pushed().iter().partition(|range: &&super::PushedRange| range.source == Pushed::GroupCount);
+    let (counts, values): (Vec<PushedRange>, Vec<_>) = kernel.pushed().iter().partition(|range| range.source == Pushed::GroupCount);
     arguments.extend(values.iter().map(|range| format!("arg_byvalue\n        offset: {}\n        size: {}", range.offset, range.size)));
     let numbered = arguments.iter().enumerate().map(|(index, argument)| format!("{argument}\n        arg_index: {index}"));
     let implicit = counts.iter().map(|range| format!("group_count\n        offset: {}\n        size: {}", range.offset, range.size));

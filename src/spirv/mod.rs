@@ -1,5 +1,7 @@
 //! Binary SPIR-V.
 
+#[cfg(feature = "gen12")]
+pub(crate) mod read;
 mod text;
 mod write;
 

@@ -14,7 +14,7 @@ Flags are DXC's, and may come from `@FILE`. With no output flag, the module is p
 ";
 
 /// The exit status after a fault of the compiler itself, as after any Rust panic.
-const INTERNAL_ERROR: u8 = 101;
+pub const INTERNAL_ERROR: u8 = 101;
 
 pub fn run(args: &[String]) -> Result<ExitCode, Failure> {
     let line = CommandLine::parse(args)?;

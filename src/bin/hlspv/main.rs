@@ -5,6 +5,8 @@ mod compile;
 mod explain;
 mod files;
 mod formats;
+#[cfg(feature = "gen12")]
+mod gen12;
 #[cfg(target_os = "linux")]
 mod heap;
 #[cfg(feature = "lsp")]
@@ -32,6 +34,10 @@ fn run() -> Result<ExitCode, Failure> {
     }
     if args.first().is_some_and(|first| first == "explain") {
         return explain::run(&args[1..]);
+    }
+    #[cfg(feature = "gen12")]
+    if args.first().is_some_and(|first| first == "gen") {
+        return gen12::run(&args[1..]);
     }
     #[cfg(target_os = "linux")]
     heap::switch_on();

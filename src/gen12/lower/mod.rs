@@ -281,7 +281,7 @@ impl<'a> Lowering<'a> {
             ConstantKind::Scalar(bits) => dwords.extend([*bits as u32, (bits >> 32) as u32].into_iter().take(count)),
             ConstantKind::Composite(parts) => parts.iter().try_for_each(|&part| self.constant_dwords(part, dwords))?,
             ConstantKind::Null | ConstantKind::Undef => dwords.resize(dwords.len() + count, 0),
-            ConstantKind::Spec { .. } | ConstantKind::SpecOp { .. } => return self.unsupported("this specialization constant"),
+            _ => return self.unsupported("this kind of constant"),
         }
         Ok(())
     }

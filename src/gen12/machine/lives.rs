@@ -24,7 +24,7 @@ impl Loops {
         }
         let (mut loops, mut current) = (Self { all: Vec::new(), innermost: Vec::with_capacity(code.insts.len()) }, None);
         for (at, inst) in (0..).zip(&code.insts) {
-            if let Some(end) = (if let Detail::Label(label) = inst.detail { ends[label as usize] } else { None }) {
+            if let Detail::Label(label) = inst.detail && let Some(end) = ends[label as usize] {
                 let depth = current.map_or(1, |outer: usize| loops.all[outer].2 + 1);
                 loops.all.push(((at, end), current, depth));
                 current = Some(loops.all.len() - 1);

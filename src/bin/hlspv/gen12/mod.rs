@@ -1,0 +1,182 @@
+//! `hlspv gen`: the backend for Intel Gen12LP.
+
+mod baseline;
+mod html;
+mod report;
+
+use crate::{Failure, compile, files};
+use hlspv::gen12::{self, ErrorKind, Kernel, sim};
+use hlspv::{CommandLine, Source};
+use std::process::ExitCode;
+
+const USAGE: &str = "\
+Compiles for Intel Gen12LP graphics. The code has not been run on hardware.
+
+Usage: hlspv gen compile FILE [--code CODE.bin] [--stats STATS.json] [-o KERNEL.zebin] [--asm]
+       hlspv gen run FILE --groups X,Y,Z [--buffer SET:BINDING[:ELEMENT]=FILE]... [--push FILE] [--limit INSTRUCTIONS]
+       hlspv gen report FILE... [--format table|json|html] [-o FILE] [--baseline REPORT.json [--threshold PERCENT]]
+
+A FILE is a SPIR-V module, or HLSL with the usual flags. `run` rewrites the buffers' files. All three take:
+
+  --simd 8|16       the lanes of a thread; by default 16, unless that needs spills
+  --spec ID=FILE    the little-endian bytes of a specialization constant
+  --verify          checks the register allocation and the hardware's rules
+  --force-spills    keeps every value in scratch memory
+  -E NAME           the entry point, if a module has several
+";
+
+const SPIRV_MAGIC: u32 = 0x0723_0203;
+const FORMAT_VERSION: u32 = 1;
+
+/// The words after the subcommand. Each flag is taken out by whoever knows it, and DXC's are left.
+struct Arguments(Vec<String>);
+
+impl Arguments {
+    fn switch(&mut self, flag: &str) -> bool {
+        self.0.extract_if(.., |word| word == flag).count() > 0
+    }
+
+    fn values(&mut self, flag: &str) -> Result<Vec<String>, Failure> {
+        let mut values = Vec::new();
+        while let Some(at) = self.0.iter().position(|word| word == flag) {
+            let value = self.0.drain(at..self.0.len().min(at + 2)).nth(1);
+            values.push(value.ok_or_else(|| format!("`{flag}` needs a value"))?);
+        }
+        Ok(values)
+    }
+
+    fn value(&mut self, flag: &str) -> Result<Option<String>, Failure> {
+        Ok(self.values(flag)?.pop())
+    }
+
+    fn number<T: std::str::FromStr>(&mut self, flag: &str) -> Result<Option<T>, Failure> {
+        self.value(flag)?.map(|text| text.parse().map_err(|_| format!("`{text}` is no number for `{flag}`").into())).transpose()
+    }
+}
+
+/// The numbers in `text`, of which there are `least` to `N`. Missing ones are `default`.
+fn numbers<const N: usize>(text: &str, separator: char, least: usize, default: u32) -> Option<[u32; N]> {
+    let found: Vec<u32> = text.split(separator).map(|number| number.parse().ok()).collect::<Option<_>>()?;
+    (least..=N).contains(&found.len()).then(|| std::array::from_fn(|index| found.get(index).copied().unwrap_or(default)))
+}
+
+/// How the inputs are to be compiled.
+struct Job {
+    line: CommandLine,
+    options: gen12::Options,
+    inputs: Vec<String>,
+}
+
+impl Job {
+    fn parse(mut args: Arguments) -> Result<Self, Failure> {
+        let mut options = gen12::Options::default();
+        (options.simd, options.verify, options.force_spills) = (args.number("--simd")?, args.switch("--verify"), args.switch("--force-spills"));
+        for constant in args.values("--spec")? {
+            let parts = constant.split_once('=').and_then(|(id, path)| Some((id.parse().ok()?, path)));
+            let (id, path) = parts.ok_or_else(|| format!("`--spec {constant}` is not ID=FILE"))?;
+            let bytes = Some(files::read(path)?).filter(|bytes| (1..=8).contains(&bytes.len())).ok_or_else(|| format!("`{path}` does not hold 1 to 8 bytes"))?;
+            options.specialization.insert(id, bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)));
+        }
+        // DXC's command line takes one file, so those that are known by their endings are taken out first.
+        let mut previous = String::new();
+        let is_input = |word: &mut String| {
+            let is_value = matches!(std::mem::replace(&mut previous, word.clone()).as_str(), "-include" | "-D");
+            !is_value && !word.starts_with('-') && [".spv", ".hlsl"].iter().any(|ending| word.ends_with(ending))
+        };
+        let mut inputs: Vec<_> = args.0.extract_if(.., is_input).collect();
+        let mut line = CommandLine::parse(&args.0)?;
+        inputs.extend(line.input.take());
+        let debug = &mut line.options.debug;
+        (debug.file, debug.source, debug.line) = (true, true, true);
+        if inputs.is_empty() { Err("no input file: see `hlspv gen --help`".into()) } else { Ok(Self { line, options, inputs }) }
+    }
+
+    /// A kernel, or the exit status after the failure has been shown.
+    fn compile(&self, input: &str) -> Result<Result<Kernel, ExitCode>, Failure> {
+        let (bytes, mut options, mut words) = (files::read(input)?, self.options.clone(), Vec::new());
+        let is_swapped = bytes.starts_with(&SPIRV_MAGIC.to_be_bytes());
+        if is_swapped || bytes.starts_with(&SPIRV_MAGIC.to_le_bytes()) || input.ends_with(".spv") {
+            let (whole, []) = bytes.as_chunks() else { return Err(format!("`{input}` ends within word {}", bytes.len() / 4).into()) };
+            words.extend(whole.iter().copied().map(if is_swapped { u32::from_be_bytes } else { u32::from_le_bytes }));
+            options.entry_point.clone_from(&self.line.options.entry_point);
+        } else {
+            let outcome = hlspv::compile(&Source::new(input, &bytes).with_includes(&|path: &str| std::fs::read(path)), &self.line.options);
+            let status = compile::finish(&self.line, outcome, |module, _| {
+                words.extend(module.words());
+                Ok(())
+            })?;
+            if words.is_empty() {
+                return Ok(Err(status));
+            }
+        }
+        Ok(gen12::compile(&words, &options).map_err(|mut error| {
+            let place = error.location.take().map_or_else(|| input.into(), |(file, line)| format!("{file}:{line}"));
+            files::print_error(&format!("{place}: error: {error}\n"));
+            if error.kind == ErrorKind::Internal { compile::INTERNAL_ERROR.into() } else { ExitCode::FAILURE }
+        }))
+    }
+
+    fn with_kernel(&self, use_it: impl FnOnce(&Kernel) -> Result<(), Failure>) -> Result<ExitCode, Failure> {
+        let [input] = &self.inputs[..] else { return Err("only `hlspv gen report` takes several files".into()) };
+        self.compile(input)?.map_or_else(Ok, |kernel| use_it(&kernel).map(|()| ExitCode::SUCCESS))
+    }
+}
+
+pub fn run(args: &[String]) -> Result<ExitCode, Failure> {
+    let mut rest = Arguments(args.iter().skip(1).cloned().collect());
+    match args.first().map(String::as_str) {
+        first if rest.switch("--help") || matches!(first, Some("--help" | "-h")) => files::write("-", USAGE.as_bytes()).map(|()| ExitCode::SUCCESS),
+        Some("compile") => write_kernel(rest),
+        Some("run") => simulate(rest),
+        Some("report") => report::run(rest),
+        _ => Err("`hlspv gen` needs `compile`, `run` or `report`: see `hlspv gen --help`".into()),
+    }
+}
+
+fn write_kernel(mut args: Arguments) -> Result<ExitCode, Failure> {
+    #[cfg(target_os = "linux")]
+    crate::heap::switch_on();
+    let (code, stats, zebin) = (args.value("--code")?, args.value("--stats")?, args.value("-o")?);
+    let prints = args.switch("--asm") || code.is_none() && stats.is_none() && zebin.is_none();
+    Job::parse(args)?.with_kernel(|kernel| {
+        if let Some(path) = zebin {
+            files::write(path, &kernel.zebin().ok_or("`-o` writes a zebin, which holds compute kernels only")?)?;
+        }
+        if let Some(path) = stats {
+            let description = serde_json::json!({
+                "version": FORMAT_VERSION,
+                "statistics": kernel.statistics(),
+                "bindings": kernel.bindings(),
+                "pushed": kernel.pushed(),
+                "constants": kernel.constants().map(|(surface, bytes)| serde_json::json!({ "surface": surface, "bytes": bytes })),
+            });
+            files::write(path, format!("{description:#}\n").as_bytes())?;
+        }
+        code.map_or(Ok(()), |path| files::write(path, kernel.code()))?;
+        if prints { files::write("-", kernel.assembly().as_bytes()) } else { Ok(()) }
+    })
+}
+
+fn simulate(mut args: Arguments) -> Result<ExitCode, Failure> {
+    let groups = numbers(&args.value("--groups")?.unwrap_or("1".into()), ',', 1, 1).ok_or("`--groups` takes X,Y,Z")?;
+    let (mut device, mut buffers) = (sim::Device::default(), Vec::new());
+    device.instruction_limit = args.number("--limit")?.unwrap_or(device.instruction_limit);
+    device.push_constants = args.value("--push")?.map(|path| files::read(&path)).transpose()?.unwrap_or_default();
+    for buffer in args.values("--buffer")? {
+        let parts = buffer.split_once('=').and_then(|(slot, path)| Some((numbers::<3>(slot, ':', 2, 0)?, path)));
+        let ([set, binding, element], path) = parts.ok_or_else(|| format!("`--buffer {buffer}` is not SET:BINDING=FILE"))?;
+        let bytes = files::read(path)?;
+        device.bind(set, binding, element, sim::Descriptor::buffer(bytes.clone()));
+        buffers.push(([set, binding, element], path.to_owned(), bytes));
+    }
+    Job::parse(args)?.with_kernel(|kernel| {
+        let is_buffer = |kind| matches!(kind, gen12::ResourceKind::UniformBuffer | gen12::ResourceKind::StorageBuffer);
+        if let Some(other) = kernel.bindings().iter().find(|binding| !is_buffer(binding.kind)) {
+            return Err(format!("`{}` is no plain buffer; only the library's simulator binds images and samplers", other.name).into());
+        }
+        device.dispatch(kernel, groups)?;
+        buffers.iter().try_for_each(|&([set, binding, element], ref path, ref before)| {
+            device.bytes(set, binding, element).filter(|after| after != before).map_or(Ok(()), |after| files::write(path, after))
+        })
+    })
+}
