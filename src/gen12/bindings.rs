@@ -75,10 +75,12 @@ pub(crate) fn set_and_binding(global: &Global) -> (u32, u32) {
 pub(crate) fn resource_kind(module: &Module, global: &Global) -> Option<ResourceKind> {
     Some(match (global.storage, module.kind(module.without_arrays(global.ty))) {
         (StorageClass::StorageBuffer, _) => ResourceKind::StorageBuffer,
-        (StorageClass::Uniform, TypeKind::Struct(block)) => match Decoration::find(&block.decorations, spv::Decoration::BufferBlock) {
-            Some(_) => ResourceKind::StorageBuffer,
-            None => ResourceKind::UniformBuffer,
-        },
+        (StorageClass::Uniform, TypeKind::Struct(block)) => {
+            match Decoration::find(&block.decorations, spv::Decoration::BufferBlock) {
+                Some(_) => ResourceKind::StorageBuffer,
+                None => ResourceKind::UniformBuffer,
+            }
+        }
         (StorageClass::UniformConstant, TypeKind::Image(_)) => ResourceKind::Image,
         (StorageClass::UniformConstant, TypeKind::Sampler) => ResourceKind::Sampler,
         (StorageClass::UniformConstant, TypeKind::SampledImage { .. }) => ResourceKind::CombinedImageSampler,
@@ -105,7 +107,15 @@ impl Bindings {
             let (set, binding) = set_and_binding(global);
             let name = global.name.map_or_else(String::new, |name| module.strings[name].to_string());
             let count = descriptor_count(module, global.ty);
-            let entry = merged.entry((set, binding)).or_insert(Binding { set, binding, name, kind, count, surface: None, sampler: None });
+            let entry = merged.entry((set, binding)).or_insert(Binding {
+                set,
+                binding,
+                name,
+                kind,
+                count,
+                surface: None,
+                sampler: None,
+            });
             entry.count = entry.count.zip(count).map(|(a, b)| a.max(b));
             if kind != ResourceKind::Sampler {
                 entry.surface = Some(Slot::Bindless);

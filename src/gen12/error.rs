@@ -49,7 +49,11 @@ impl Error {
     }
 
     pub(super) fn from_reader(error: read::Error, sources: &Sources) -> Self {
-        let plain = if error.is_unsupported { Self::unsupported(error.message) } else { Self::new(ErrorKind::Malformed, error.message) };
+        let plain = if error.is_unsupported {
+            Self::unsupported(error.message)
+        } else {
+            Self::new(ErrorKind::Malformed, error.message)
+        };
         Self { word: Some(error.word), ..plain.at_line(error.line, sources) }
     }
 }

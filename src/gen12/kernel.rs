@@ -95,7 +95,11 @@ impl Kernel {
 
     /// Assembly that `iga64 -p=12p1 -a` turns into [`Self::code`].
     pub fn assembly(&self) -> String {
-        self.instructions().into_iter().flat_map(|inst| inst.label.into_iter().chain([inst.text])).map(|line| line + "\n").collect()
+        self.instructions()
+            .into_iter()
+            .flat_map(|inst| inst.label.into_iter().chain([inst.text]))
+            .map(|line| line + "\n")
+            .collect()
     }
 
     /// The code in the container of Intel's compute runtime, which holds compute kernels only.

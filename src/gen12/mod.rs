@@ -84,8 +84,11 @@ pub fn compile(words: &[u32], options: &Options) -> Result<Kernel, Error> {
         let functions = crate::opt::simplify(&mut module, &crate::Options::default(), &mut diagnostics);
         let problem = diagnostics.iter().find(|diagnostic| diagnostic.severity == crate::Severity::Error);
         match (problem, &functions[..]) {
-            (Some(problem), _) => Err(Error::new(ErrorKind::Unsupported, &problem.message).at_line(problem.span.start(), &sources)),
-            (None, &[entry]) => choose_width(&module, &module.functions[entry], options, &sources).map(|kernel| Kernel { sources, ..kernel }),
+            (Some(problem), _) => {
+                Err(Error::new(ErrorKind::Unsupported, &problem.message).at_line(problem.span.start(), &sources))
+            }
+            (None, &[entry]) => choose_width(&module, &module.functions[entry], options, &sources)
+                .map(|kernel| Kernel { sources, ..kernel }),
             _ => Err(Error::new(ErrorKind::Internal, "a function was not inlined")),
         }
     });
@@ -111,7 +114,9 @@ fn choose_width(module: &Module, function: &Function, options: &Options, sources
     let widths: &[u8] = match (stage, options.simd) {
         (Stage::Vertex, None | Some(8)) => &[8],
         (Stage::Vertex, Some(16)) => return Err(Error::unsupported("a vertex shader at SIMD16")),
-        (_, Some(8)) if invocations > 8 * GROUP_THREADS => return Err(Error::unsupported(format!("a workgroup of {invocations} invocations at SIMD8"))),
+        (_, Some(8)) if invocations > 8 * GROUP_THREADS => {
+            return Err(Error::unsupported(format!("a workgroup of {invocations} invocations at SIMD8")));
+        }
         (_, None) if invocations > 8 * GROUP_THREADS => &[16],
         (_, None) if stage == Stage::Compute && invocations <= 8 => &[8],
         (_, None) => &[16, 8],
@@ -125,23 +130,40 @@ fn choose_width(module: &Module, function: &Function, options: &Options, sources
             (_, true) => Spilling::AsNeeded,
             _ => Spilling::Never,
         };
-        let (mut program, needs) = lower::lower(module, function, stage, width).map_err(|error| Error::unsupported(error.what).at_line(error.line, sources))?;
+        let (mut program, needs) = lower::lower(module, function, stage, width)
+            .map_err(|error| Error::unsupported(error.what).at_line(error.line, sources))?;
         program.prune();
         let payload = payload::Payload::plan(&mut program, stage, width, &needs.bindings);
         program.finish(stage == Stage::Pixel);
         let code = select::select(&program, &payload, width, stage == Stage::Pixel, needs.keeps_denormals);
-        let (first_spill, verifies) = (if needs.private.start == 0 { needs.private.end } else { 0 }, options.verify || cfg!(debug_assertions));
+        let (first_spill, verifies) =
+            (if needs.private.start == 0 { needs.private.end } else { 0 }, options.verify || cfg!(debug_assertions));
         let finished = match code.finish(spilling, first_spill, verifies) {
             Ok(finished) => finished,
             Err(Failure::NeedsSpills | Failure::TooLarge) => continue,
-            Err(Failure::Clobbered(index)) => return Err(Error::new(ErrorKind::Internal, format!("instruction {index} reads a register that was given away"))),
+            Err(Failure::Clobbered(index)) => {
+                return Err(Error::new(
+                    ErrorKind::Internal,
+                    format!("instruction {index} reads a register that was given away"),
+                ));
+            }
         };
         if verifies && let Err((index, rule)) = isa::validate(&finished.insts) {
             return Err(Error::new(ErrorKind::Internal, format!("{rule}: {:?}", finished.insts.get(index))));
         }
         let name = function.entry.as_ref().map_or("", |entry| &module.strings[entry.name]).to_owned();
         let (code, scratch_bytes) = (isa::encode(&finished.insts), finished.scratch_bytes.max(needs.private.end));
-        return Ok(Kernel { name, stage, width, code, insts: finished.insts, scratch_bytes, needs, payload, sources: Sources::default() });
+        return Ok(Kernel {
+            name,
+            stage,
+            width,
+            code,
+            insts: finished.insts,
+            scratch_bytes,
+            needs,
+            payload,
+            sources: Sources::default(),
+        });
     }
     Err(Error::unsupported("a shader that does not fit a thread's registers and scratch memory"))
 }

@@ -38,11 +38,26 @@ pub enum Pushed {
     /// A byte for each of 16 samples: its x in sixteenths of a pixel above its y.
     SamplePositions,
     /// The index in the bindless heap of a binding's first surface, shifted left by 12.
-    SurfaceHeap { /** The descriptor set. */ set: u32, /** The binding. */ binding: u32 },
+    SurfaceHeap {
+        /** The descriptor set. */
+        set: u32,
+        /** The binding. */
+        binding: u32,
+    },
     /// The byte offset of a binding's first bindless sampler.
-    SamplerHeap { /** The descriptor set. */ set: u32, /** The binding. */ binding: u32 },
+    SamplerHeap {
+        /** The descriptor set. */
+        set: u32,
+        /** The binding. */
+        binding: u32,
+    },
     /// The contents of a uniform buffer.
-    UniformBuffer { /** The descriptor set. */ set: u32, /** The binding. */ binding: u32 },
+    UniformBuffer {
+        /** The descriptor set. */
+        set: u32,
+        /** The binding. */
+        binding: u32,
+    },
 }
 
 /// Bytes that every thread is given in its registers.
@@ -72,7 +87,10 @@ pub(crate) enum Site {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Section {
     /// Two weights, alternating every eight lanes.
-    Barycentrics { is_linear: bool, site: Site },
+    Barycentrics {
+        is_linear: bool,
+        site: Site,
+    },
     Depth,
     W,
     /// Two bytes, in sixteenths of a pixel.
@@ -100,9 +118,16 @@ pub(crate) enum Input {
     /// Where each vertex's outputs go.
     UrbHandle,
     LocalId(u8),
-    Attribute { location: u8, component: u8 },
+    Attribute {
+        location: u8,
+        component: u8,
+    },
     /// One of the four floats that describe an attribute's component across a triangle.
-    Plane { location: u8, component: u8, term: u8 },
+    Plane {
+        location: u8,
+        component: u8,
+        term: u8,
+    },
     /// A component of a section.
     Lanes(Section, u8),
     PixelCoordinate(u8),
@@ -144,7 +169,9 @@ impl Payload {
         for &value in &program.order {
             match program[value].op {
                 Op::Input(Input::Lanes(section, _)) => sections.push(section),
-                Op::Input(Input::Attribute { location, .. } | Input::Plane { location, .. }) => locations.push(location),
+                Op::Input(Input::Attribute { location, .. } | Input::Plane { location, .. }) => {
+                    locations.push(location)
+                }
                 Op::Input(Input::Pushed(source, offset)) => {
                     let extent = extents.entry(source).or_insert((offset, offset));
                     *extent = (extent.0.min(offset), extent.1.max(offset + 4));
@@ -167,7 +194,9 @@ impl Payload {
         locations.dedup();
         let attribute_registers = if stage == Stage::Vertex { 4 } else { 2 };
         if stage != Stage::Compute {
-            let taken = payload.registers + (payload.pushed_size() as usize).div_ceil(REG) + locations.len() * attribute_registers;
+            let taken = payload.registers
+                + (payload.pushed_size() as usize).div_ceil(REG)
+                + locations.len() * attribute_registers;
             payload.push_uniform_buffers(program, bindings, PUSHED_REGISTERS.min(CROWDED.saturating_sub(taken as u32)));
         }
         payload.first_pushed = payload.registers;
@@ -192,7 +221,9 @@ impl Payload {
     fn push_uniform_buffers(&mut self, program: &mut Program, bindings: &Bindings, mut budget: u32) {
         const CHUNK: u32 = REG as u32;
         let candidate = |program: &Program, value: Value| match program[value].op {
-            Op::Load(access) if access.base[0] == Value::ZERO && program[value].args[0] == Value::ZERO && access.size == 4 => {
+            Op::Load(access)
+                if access.base[0] == Value::ZERO && program[value].args[0] == Value::ZERO && access.size == 4 =>
+            {
                 let Surface::Table(index) = access.surface else { return None };
                 Some((bindings.uniform_buffer_at(index)?, access.offset)).filter(|_| access.offset < 1 << 16)
             }
@@ -219,7 +250,9 @@ impl Payload {
         }
         for index in 0..program.order.len() {
             let value = program.order[index];
-            if let Some((source, offset)) = candidate(program, value).filter(|found| self.pushed_at(found.0, found.1).is_some()) {
+            if let Some((source, offset)) =
+                candidate(program, value).filter(|found| self.pushed_at(found.0, found.1).is_some())
+            {
                 let node = &mut program.nodes[value.index()];
                 node.op = Op::Input(Input::Pushed(source, offset));
                 node.args.clear();
@@ -229,7 +262,8 @@ impl Payload {
 
     /// Where a byte of a source lies in the pushed data.
     pub(crate) fn pushed_at(&self, source: Pushed, offset: u32) -> Option<usize> {
-        let holds = |range: &&PushedRange| range.source == source && (range.start..range.start + range.size).contains(&offset);
+        let holds =
+            |range: &&PushedRange| range.source == source && (range.start..range.start + range.size).contains(&offset);
         self.pushed.iter().find(holds).map(|range| (range.offset + offset - range.start) as usize)
     }
 

@@ -61,7 +61,11 @@ fn unit(inst: &Inst) -> Option<&'static str> {
         (Message::RenderTarget { .. }, _) => "render_target",
         (Message::Fence | Message::Barrier | Message::EndThread, _) => "control",
         (Message::Scratch { .. }, _) | (Message::Dwords { addressing: Addressing::Offset, .. }, STATELESS) => "scratch",
-        (Message::Dwords { addressing: Addressing::Texel, .. } | Message::Atomic { addressing: Addressing::Texel, .. }, _) => "image",
+        (
+            Message::Dwords { addressing: Addressing::Texel, .. }
+            | Message::Atomic { addressing: Addressing::Texel, .. },
+            _,
+        ) => "image",
         (_, SHARED_MEMORY) => "shared",
         _ => "buffer",
     })
@@ -76,7 +80,12 @@ fn tally(names: impl Iterator<Item = &'static str>) -> BTreeMap<&'static str, u3
 impl Statistics {
     pub(super) fn of(kernel: &Kernel) -> Self {
         let insts = &kernel.insts;
-        let scratch = |writes| insts.iter().filter(|inst| matches!(inst.message(), Some(Message::Scratch { write, .. }) if write == writes)).count() as u32;
+        let scratch = |writes| {
+            insts
+                .iter()
+                .filter(|inst| matches!(inst.message(), Some(Message::Scratch { write, .. }) if write == writes))
+                .count() as u32
+        };
         Self {
             stage: kernel.stage,
             simd: kernel.width,

@@ -16,9 +16,12 @@ const EXECUTABLE: u64 = 4;
 
 pub(super) fn write(kernel: &Kernel) -> Vec<u8> {
     // The name goes into a section's name and into YAML.
-    let name: String = kernel.name.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' }).collect();
+    let name: String =
+        kernel.name.chars().map(|letter| if letter.is_ascii_alphanumeric() { letter } else { '_' }).collect();
     let name = if name.is_empty() { "main".into() } else { name };
-    let note = [&8u32.to_le_bytes()[..], &4u32.to_le_bytes(), &1u32.to_le_bytes(), b"IntelGT\0", &ALDER_LAKE_P.to_le_bytes()].concat();
+    let note =
+        [&8u32.to_le_bytes()[..], &4u32.to_le_bytes(), &1u32.to_le_bytes(), b"IntelGT\0", &ALDER_LAKE_P.to_le_bytes()]
+            .concat();
     let (text, description) = (format!(".text.{name}"), describe(kernel, &name));
     let mut sections = vec![
         (text.as_str(), PROGRAM_BITS, ALLOCATED | EXECUTABLE, &kernel.code[..]),
@@ -26,7 +29,8 @@ pub(super) fn write(kernel: &Kernel) -> Vec<u8> {
         (".note.intelgt.compat", NOTE, 0, &note),
     ];
     sections.extend(kernel.constants().map(|(_, bytes)| (".data.const", PROGRAM_BITS, ALLOCATED, bytes)));
-    let names: String = sections.iter().map(|section| format!("\0{}", section.0)).chain(["\0.strtab\0".into()]).collect();
+    let names: String =
+        sections.iter().map(|section| format!("\0{}", section.0)).chain(["\0.strtab\0".into()]).collect();
     sections.push((".strtab", STRING_TABLE, 0, names.as_bytes()));
 
     let (mut body, mut table, mut name_offset) = (Vec::new(), vec![0; HEADER_BYTES.into()], 1);
@@ -49,11 +53,22 @@ pub(super) fn write(kernel: &Kernel) -> Vec<u8> {
 /// The arguments are the table's surfaces, then its samplers, and then what is pushed.
 fn describe(kernel: &Kernel, name: &str) -> String {
     let (needs, [x, y, z]) = (&kernel.needs, kernel.needs.workgroup_size);
-    let mut text = format!("---\nversion: '1.15'\nkernels:\n  - name: {name}\n    execution_env:\n      grf_count: 128\n      simd_size: {}\n", kernel.width);
-    text += &format!("      required_work_group_size: [ {x}, {y}, {z} ]\n      slm_size: {}\n      barrier_count: {}\n", needs.shared_bytes, u8::from(needs.has_barrier));
+    let mut text = format!(
+        "---\nversion: '1.15'\nkernels:\n  - name: {name}\n    execution_env:\n      grf_count: 128\n      simd_size: {}\n",
+        kernel.width
+    );
+    text += &format!(
+        "      required_work_group_size: [ {x}, {y}, {z} ]\n      slm_size: {}\n      barrier_count: {}\n",
+        needs.shared_bytes,
+        u8::from(needs.has_barrier)
+    );
 
     let (mut arguments, mut samplers) = (Vec::new(), Vec::new());
-    let stateful = |space: &str| format!("arg_bypointer\n        offset: 0\n        size: 0\n        addrmode: stateful\n        addrspace: {space}\n        access_type: readwrite");
+    let stateful = |space: &str| {
+        format!(
+            "arg_bypointer\n        offset: 0\n        size: 0\n        addrmode: stateful\n        addrspace: {space}\n        access_type: readwrite"
+        )
+    };
     for binding in kernel.bindings() {
         let is_buffer = matches!(binding.kind, ResourceKind::UniformBuffer | ResourceKind::StorageBuffer);
         if let (Some(Slot::Table(_)), Some(count)) = (binding.surface, binding.count) {
@@ -66,10 +81,18 @@ fn describe(kernel: &Kernel, name: &str) -> String {
     arguments.extend(kernel.constants().map(|_| stateful("constant")));
     let surfaces = arguments.len();
     arguments.extend(samplers);
-    let (counts, values): (Vec<PushedRange>, Vec<_>) = kernel.pushed().iter().partition(|range| range.source == Pushed::GroupCount);
-    arguments.extend(values.iter().map(|range| format!("arg_byvalue\n        offset: {}\n        size: {}", range.offset, range.size)));
-    let numbered = arguments.iter().enumerate().map(|(index, argument)| format!("{argument}\n        arg_index: {index}"));
-    let implicit = counts.iter().map(|range| format!("group_count\n        offset: {}\n        size: {}", range.offset, range.size));
+    let (counts, values): (Vec<PushedRange>, Vec<_>) =
+        kernel.pushed().iter().partition(|range| range.source == Pushed::GroupCount);
+    arguments.extend(
+        values
+            .iter()
+            .map(|range| format!("arg_byvalue\n        offset: {}\n        size: {}", range.offset, range.size)),
+    );
+    let numbered =
+        arguments.iter().enumerate().map(|(index, argument)| format!("{argument}\n        arg_index: {index}"));
+    let implicit = counts
+        .iter()
+        .map(|range| format!("group_count\n        offset: {}\n        size: {}", range.offset, range.size));
     let mut list = |title: &str, items: Vec<String>| {
         if !items.is_empty() {
             text += &format!("    {title}:\n");
@@ -77,9 +100,21 @@ fn describe(kernel: &Kernel, name: &str) -> String {
         }
     };
     list("payload_arguments", numbered.chain(implicit).map(|argument| format!("arg_type: {argument}")).collect());
-    list("per_thread_payload_arguments", vec![format!("arg_type: local_id\n        offset: 0\n        size: {}", 3 * REG)]);
-    list("binding_table_indices", (0..surfaces).map(|index| format!("bti_value: {index}\n        arg_index: {index}")).collect());
+    list(
+        "per_thread_payload_arguments",
+        vec![format!("arg_type: local_id\n        offset: 0\n        size: {}", 3 * REG)],
+    );
+    list(
+        "binding_table_indices",
+        (0..surfaces).map(|index| format!("bti_value: {index}\n        arg_index: {index}")).collect(),
+    );
     let scratch = (kernel.scratch_bytes > 0).then(|| kernel.scratch_bytes.next_power_of_two().max(1024));
-    list("per_thread_memory_buffers", scratch.map(|size| format!("type: scratch\n        usage: single_space\n        size: {size}")).into_iter().collect());
+    list(
+        "per_thread_memory_buffers",
+        scratch
+            .map(|size| format!("type: scratch\n        usage: single_space\n        size: {size}"))
+            .into_iter()
+            .collect(),
+    );
     text + "...\n"
 }

@@ -1,7 +1,7 @@
 //! Runs each file under `tests/shaders`.
 
 use crate::harness::case::Case;
-use crate::harness::{self, Failure, Scratch, vulkan};
+use crate::harness::{self, Failure, Scratch, simulator, vulkan};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::{env, fs, thread};
@@ -77,7 +77,7 @@ fn run_variant(case: &Case, flags: &[String]) -> Result<(), Failure> {
 
 /// Validates every stage at one level of optimization, and runs them if the case expects values.
 fn run_level(case: &Case, flags: &[String], level: &str, scratch: &Scratch) -> Result<(), Failure> {
-    if level == "-O3" && case.expectations.is_empty() && case.stages.is_empty() {
+    if level == "-O3" && !case.runs() && case.stages.is_empty() {
         return Ok(());
     }
     let mut stages = Vec::new();
@@ -88,5 +88,12 @@ fn run_level(case: &Case, flags: &[String], level: &str, scratch: &Scratch) -> R
         harness::validate(&module, &flags)?;
         stages.push((hlspv::Options::from_args(&flags)?, harness::words(&module)));
     }
-    if case.expectations.is_empty() { Ok(()) } else { case.check_values(&vulkan::execute(case, &stages)?) }
+    if !case.runs() {
+        return Ok(());
+    }
+    let reference = vulkan::execute(case, &stages)?;
+    case.check_values(&reference)?;
+    simulator::check(case, &stages, |results| {
+        case.check_values(results).and_then(|()| case.check_agreement(results, &reference))
+    })
 }

@@ -2,7 +2,9 @@
 
 use super::field::{self, Place};
 use super::message::Unit;
-use super::{Arf, Condition, Detail, Field, File, Inst, Lanes, Math, Opcode, Operand, Predicate, REG, Region, Send, Sync};
+use super::{
+    Arf, Condition, Detail, Field, File, Inst, Lanes, Math, Opcode, Operand, Predicate, REG, Region, Send, Sync,
+};
 use super::{Token, Type, compact};
 
 /// Machine code taken apart. Branches name instruction indices.
@@ -25,7 +27,8 @@ pub(crate) fn decode(code: &[u8]) -> Result<Decoded, String> {
         if let Detail::Branch { jip, uip } = &mut inst.detail {
             for target in [jip, uip] {
                 let index = offsets.binary_search(&at.wrapping_add_signed(*target as i32 as isize));
-                *target = index.map_err(|_| format!("the branch at byte {at} has no instruction for its target"))? as u32;
+                *target =
+                    index.map_err(|_| format!("the branch at byte {at} has no instruction for its target"))? as u32;
             }
         }
     }
@@ -50,7 +53,8 @@ fn decode_one(op: Opcode, bits: u128) -> Option<Inst> {
     inst.no_mask = is_set(field::NO_MASK);
     (inst.distance, inst.token) = scoreboard(op, field::SCOREBOARD.get(bits) as u8)?;
     if is_set(field::PREDICATE) {
-        inst.predicate = Some(Predicate { lanes: Lanes::from_code(field::PREDICATE.get(bits))?, invert: is_set(field::INVERT) });
+        inst.predicate =
+            Some(Predicate { lanes: Lanes::from_code(field::PREDICATE.get(bits))?, invert: is_set(field::INVERT) });
     }
     let function = field::FUNCTION.get(bits);
     if op.is_branch() {
@@ -118,7 +122,10 @@ fn place(at: Place, ty: Type, indirect: bool, bits: u128) -> Option<Operand> {
     let (register, byte) = (at.register().get(bits), at.byte().get(bits) as usize);
     let (file, offset) = if indirect {
         let displacement = (at.displacement().get(bits) as i16) << 6 >> 6;
-        (File::Indirect { word: at.address_register().get(bits) as u8, per_lane: false }, usize::from(displacement as u16))
+        (
+            File::Indirect { word: at.address_register().get(bits) as u8, per_lane: false },
+            usize::from(displacement as u16),
+        )
     } else if at.is_general().get(bits) != 0 {
         (File::General, register as usize * REG + byte)
     } else if register == 0 {
@@ -143,7 +150,9 @@ fn source(index: usize, bits: u128) -> Option<Operand> {
     let mut operand = place(at, ty, at.is_indirect().get(bits) != 0, bits)?;
     match (&mut operand.file, at.row_stride().get(bits)) {
         (File::Indirect { per_lane, .. }, field::ADDRESS_PER_LANE) => *per_lane = true,
-        (_, code @ ..7) => operand.region = Region::new(stride(code), 1 << at.width().get(bits), stride(at.stride().get(bits))),
+        (_, code @ ..7) => {
+            operand.region = Region::new(stride(code), 1 << at.width().get(bits), stride(at.stride().get(bits)))
+        }
         _ => return None,
     }
     Some(modified(operand, field::MODIFIERS[index].get(bits)))
@@ -151,7 +160,8 @@ fn source(index: usize, bits: u128) -> Option<Operand> {
 
 fn ternary_operands(inst: &mut Inst, bits: u128) -> Option<()> {
     let ty = |field: Field| Type::from_code(field::TERNARY_IS_FLOAT.get(bits) << 3 | field.get(bits));
-    inst.dst = place(field::DST, ty(field::TERNARY_DST_TYPE)?, false, bits)?.with_stride(1 << field::TERNARY_DST_STRIDE.get(bits));
+    inst.dst = place(field::DST, ty(field::TERNARY_DST_TYPE)?, false, bits)?
+        .with_stride(1 << field::TERNARY_DST_STRIDE.get(bits));
     for (index, src) in inst.src.iter_mut().enumerate() {
         let (at, ty) = (field::SRC[index], ty(field::TERNARY_TYPE[index])?);
         if field::TERNARY_IS_IMMEDIATE[index].is_some_and(|field| field.get(bits) != 0) {

@@ -51,7 +51,9 @@ fn encode_one(inst: &Inst) -> u128 {
         | field::FUNCTION.put(function);
     common
         | match &inst.detail {
-            Detail::Branch { .. } => field::IS_IMMEDIATE[0].put(1) | field::IS_IMMEDIATE[1].put(inst.op.has_uip().into()),
+            Detail::Branch { .. } => {
+                field::IS_IMMEDIATE[0].put(1) | field::IS_IMMEDIATE[1].put(inst.op.has_uip().into())
+            }
             Detail::Send(send) => send_operands(inst, send),
             Detail::Sync(_) if inst.src[0].is_immediate() => field::DST.stride().put(1) | source(0, &inst.src[0]),
             Detail::Sync(_) => field::DST.stride().put(1),
@@ -125,7 +127,8 @@ fn ternary_operands(inst: &Inst) -> u128 {
         }
         // These sources have no width, so only evenly spaced elements can be named; the validator sees to that.
         let step = src.region.step().unwrap_or(0);
-        bits |= place(at, src) | at.stride().put(stride_code(step)) | field::TERNARY_MODIFIERS[index].put(modifiers(src));
+        bits |=
+            place(at, src) | at.stride().put(stride_code(step)) | field::TERNARY_MODIFIERS[index].put(modifiers(src));
         if let Some(fields) = field::TERNARY_ROW_STRIDE.get(index) {
             bits |= Field::scatter(fields, if step == 0 { 0 } else { 3 });
         }

@@ -83,7 +83,8 @@ pub(super) const TERNARY_ROW_STRIDE: [[Field; 2]; 2] = [[bit(43), bit(35)], [bit
 pub(super) const TERNARY_ROW_STRIDES: [u8; 4] = [0, 1, 4, 8];
 pub(super) const TERNARY_IS_IMMEDIATE: [Option<Field>; 3] = [Some(bit(46)), None, Some(bit(47))];
 
-pub(super) const DESCRIPTOR: [Field; 5] = [Field(123, 122), Field(71, 67), Field(55, 51), Field(121, 113), Field(91, 81)];
+pub(super) const DESCRIPTOR: [Field; 5] =
+    [Field(123, 122), Field(71, 67), Field(55, 51), Field(121, 113), Field(91, 81)];
 /// Bits 31 to 6 of the extended descriptor.
 pub(super) const EXTENDED: [Field; 5] = [Field(127, 124), Field(97, 96), Field(65, 64), Field(47, 35), Field(103, 99)];
 pub(super) const DESCRIPTOR_IN_A0: Field = bit(48);

@@ -43,7 +43,10 @@ impl Sampling {
 
     /// Whether the message takes float coordinates and a sampler.
     pub(crate) fn filters(self) -> bool {
-        !matches!(self, Self::Load | Self::LoadLodZero | Self::LoadSample | Self::LoadSampleMap | Self::Size | Self::SampleCount)
+        !matches!(
+            self,
+            Self::Load | Self::LoadLodZero | Self::LoadSample | Self::LoadSampleMap | Self::Size | Self::SampleCount
+        )
     }
 
     pub(crate) fn has_gradients(self) -> bool {
@@ -98,26 +101,55 @@ pub(crate) enum Addressing {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Message {
     /// Up to four dwords a lane. `channels` has a bit for each that takes part.
-    Dwords { addressing: Addressing, write: bool, channels: u8 },
+    Dwords {
+        addressing: Addressing,
+        write: bool,
+        channels: u8,
+    },
     /// One, two or four bytes a lane, at any alignment.
-    Bytes { addressing: Addressing, write: bool, size: u8 },
-    Atomic { addressing: Addressing, op: AtomicOp, returns: bool },
+    Bytes {
+        addressing: Addressing,
+        write: bool,
+        size: u8,
+    },
+    Atomic {
+        addressing: Addressing,
+        op: AtomicOp,
+        returns: bool,
+    },
     /// A read of 4, 8, 16 or 32 consecutive dwords for the whole thread, from the offset in dword 2 of the header.
-    Block { dwords: u8 },
+    Block {
+        dwords: u8,
+    },
     /// Whole registers to or from the thread's scratch memory; `offset` counts registers.
-    Scratch { write: bool, registers: u8, offset: u16 },
+    Scratch {
+        write: bool,
+        registers: u8,
+        offset: u16,
+    },
     Fence,
     Barrier,
     EndThread,
-    Sample { kind: Sampling, sampler: u8 },
+    Sample {
+        kind: Sampling,
+        sampler: u8,
+    },
     /// Vertex outputs, from the 16-byte slot `offset` on.
-    Urb { offset: u16 },
-    RenderTarget { last: bool, dual_source: bool },
+    Urb {
+        offset: u16,
+    },
+    RenderTarget {
+        last: bool,
+        dual_source: bool,
+    },
 }
 
 /// The data port 1 message types of reading, writing and atomics, for each way of addressing.
-const DATA1_TYPES: [(Addressing, [u32; 3]); 3] =
-    [(Addressing::Offset, [0x01, 0x09, 0x02]), (Addressing::Flat, [0x11, 0x19, 0x12]), (Addressing::Texel, [0x05, 0x0D, 0x06])];
+const DATA1_TYPES: [(Addressing, [u32; 3]); 3] = [
+    (Addressing::Offset, [0x01, 0x09, 0x02]),
+    (Addressing::Flat, [0x11, 0x19, 0x12]),
+    (Addressing::Texel, [0x05, 0x0D, 0x06]),
+];
 const HEADER: u32 = 1 << 19;
 
 pub(crate) fn has_header(descriptor: u32) -> bool {
@@ -146,7 +178,9 @@ impl Message {
             Self::Bytes { addressing: Addressing::Flat, write, size } => {
                 (Unit::Data1, port(if write { 0x1A } else { 0x10 }, wide << 4 | size.ilog2() << 2))
             }
-            Self::Bytes { write, size, .. } => (Unit::Data0, port(if write { 12 } else { 4 }, size.ilog2() << 2 | wide)),
+            Self::Bytes { write, size, .. } => {
+                (Unit::Data0, port(if write { 12 } else { 4 }, size.ilog2() << 2 | wide))
+            }
             Self::Atomic { addressing, op, returns } => {
                 let lanes = match addressing {
                     Addressing::Offset => 1 - wide,
@@ -184,14 +218,19 @@ impl Message {
                 let (registers, offset) = (1 << (descriptor >> 12 & 3), (descriptor & 0xFFF) as u16);
                 (Self::Scratch { write: kind & 8 != 0, registers, offset }, 8)
             }
-            (Unit::Data0, 1) => (Self::Block { dwords: *[4, 0, 8, 16, 32].get(control as usize).filter(|&&n| n != 0)? }, 8),
+            (Unit::Data0, 1) => {
+                (Self::Block { dwords: *[4, 0, 8, 16, 32].get(control as usize).filter(|&&n| n != 0)? }, 8)
+            }
             (Unit::Data0, 4 | 12) => (bytes(Addressing::Offset, kind == 12), lanes(control & 1 != 0)),
             (Unit::Data0, 7) => (Self::Fence, 8),
-            (Unit::Data1, 0x10 | 0x1A) if control & 3 == 0 => (bytes(Addressing::Flat, kind == 0x1A), lanes(control & 16 != 0)),
+            (Unit::Data1, 0x10 | 0x1A) if control & 3 == 0 => {
+                (bytes(Addressing::Flat, kind == 0x1A), lanes(control & 16 != 0))
+            }
             (Unit::Data1, _) => {
                 let &(addressing, [_, write, atomic]) = DATA1_TYPES.iter().find(|row| row.1.contains(&kind))?;
                 if kind == atomic {
-                    let message = Self::Atomic { addressing, op: AtomicOp::from_code(control & 15)?, returns: control & 32 != 0 };
+                    let message =
+                        Self::Atomic { addressing, op: AtomicOp::from_code(control & 15)?, returns: control & 32 != 0 };
                     (message, lanes(addressing == Addressing::Offset && control & 16 == 0))
                 } else {
                     let message = Self::Dwords { addressing, write: kind == write, channels: !control as u8 & 15 };
@@ -201,7 +240,8 @@ impl Message {
             (Unit::Gateway, _) if descriptor & 7 == 4 => (Self::Barrier, 8),
             (Unit::Spawner, _) => (Self::EndThread, 8),
             (Unit::Sampler, _) => {
-                let message = Self::Sample { kind: Sampling::from_code(descriptor >> 12 & 31)?, sampler: control as u8 & 15 };
+                let message =
+                    Self::Sample { kind: Sampling::from_code(descriptor >> 12 & 31)?, sampler: control as u8 & 15 };
                 (message, lanes(descriptor >> 17 & 3 == 2))
             }
             (Unit::Urb, _) if descriptor & 15 == 7 => (Self::Urb { offset: (descriptor >> 4 & 0x7FF) as u16 }, 8),
@@ -222,7 +262,13 @@ impl Message {
     }
 
     /// Checks the registers that are sent, both payloads together, and those that come back.
-    pub(crate) fn check_lengths(self, lanes: usize, header: bool, sent: usize, response: usize) -> Result<(), &'static str> {
+    pub(crate) fn check_lengths(
+        self,
+        lanes: usize,
+        header: bool,
+        sent: usize,
+        response: usize,
+    ) -> Result<(), &'static str> {
         let row = lanes / 8;
         let fits = |addressing, data: usize, back: usize| {
             let address = match addressing {
@@ -230,15 +276,21 @@ impl Message {
                 Addressing::Flat => 2 * row..=2 * row,
                 Addressing::Texel => 1..=4,
             };
-            sent.checked_sub(data * row + usize::from(header)).is_some_and(|n| address.contains(&n)) && response == back * row
+            sent.checked_sub(data * row + usize::from(header)).is_some_and(|n| address.contains(&n))
+                && response == back * row
         };
-        let transfers = |addressing, write, count| if write { fits(addressing, count, 0) } else { fits(addressing, 0, count) };
+        let transfers =
+            |addressing, write, count| if write { fits(addressing, count, 0) } else { fits(addressing, 0, count) };
         let matches = match self {
-            Self::Dwords { addressing, write, channels } => transfers(addressing, write, channels.count_ones() as usize),
+            Self::Dwords { addressing, write, channels } => {
+                transfers(addressing, write, channels.count_ones() as usize)
+            }
             Self::Bytes { addressing, write, .. } => transfers(addressing, write, 1),
             Self::Atomic { addressing, op, returns } => fits(addressing, op.operands(), returns.into()),
             Self::Block { dwords } => header && sent == 1 && response == usize::from(dwords).div_ceil(8),
-            Self::Scratch { write: true, registers, .. } => header && sent == 1 + usize::from(registers) && response == 0,
+            Self::Scratch { write: true, registers, .. } => {
+                header && sent == 1 + usize::from(registers) && response == 0
+            }
             Self::Scratch { registers, .. } => header && sent == 1 && response == usize::from(registers),
             Self::Fence => sent == 1 && response == 1,
             Self::Barrier | Self::EndThread => sent == 1 && response == 0,

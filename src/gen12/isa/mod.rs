@@ -29,6 +29,9 @@ pub(crate) const TOKENS: usize = 16;
 /// An in-order result is ready once this many in-order instructions have followed it.
 pub(crate) const PIPELINE_DEPTH: u32 = 10;
 
+/// The bits of `cr0` without which arithmetic takes denormal floats, and halves, for zero.
+pub(crate) const FLOAT_DENORMALS: u32 = 0x80;
+pub(crate) const HALF_DENORMALS: u32 = 0x400;
 /// The number of an instruction's destination among its operands.
 pub(crate) const DST: usize = 3;
 
@@ -215,7 +218,10 @@ pub(crate) enum Detail {
     Send(Send),
     /// `jip` is where the thread goes when no lane is left, `uip` where the lanes that branch resume.
     /// They are label numbers until branches are resolved, and instruction indices afterwards.
-    Branch { jip: u32, uip: u32 },
+    Branch {
+        jip: u32,
+        uip: u32,
+    },
     /// Marks a `join` that only stands for a label so far.
     Label(u32),
     /// Marks a `mov` from the element of its first source, which has this many bytes, at the offset in its second.
@@ -337,7 +343,11 @@ impl Inst {
             let extent = match (self.detail, slot) {
                 (_, DST) => self.dst_extent(),
                 (Detail::Send(_), 2) => 4,
-                (Detail::Indexed(bytes), _) if slot == usize::from(matches!(self.src[0].file, File::Indirect { .. })) => bytes.into(),
+                (Detail::Indexed(bytes), _)
+                    if slot == usize::from(matches!(self.src[0].file, File::Indirect { .. })) =>
+                {
+                    bytes.into()
+                }
                 _ => self.src_extent(slot),
             };
             let start = usize::from(self.operand(slot).offset);
@@ -399,4 +409,3 @@ impl Field {
         bits
     }
 }
-

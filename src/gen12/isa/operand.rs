@@ -47,7 +47,10 @@ pub(crate) enum File {
     Immediate(u32),
     /// General registers at the address in a word of `a0`, or in one word for each lane from there on.
     /// The operand's offset is added as a signed number.
-    Indirect { word: u8, per_lane: bool },
+    Indirect {
+        word: u8,
+        per_lane: bool,
+    },
 }
 
 /// Rows of `width` elements. Both strides count elements.

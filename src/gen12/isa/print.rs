@@ -14,7 +14,9 @@ pub(crate) fn listing(code: &Decoded) -> Vec<(Option<String>, String)> {
             is_target[uip as usize] = true;
         }
     }
-    let line = |index: usize| (is_target[index].then(|| format!("L{}:", code.offsets[index])), Line { code, index }.to_string());
+    let line = |index: usize| {
+        (is_target[index].then(|| format!("L{}:", code.offsets[index])), Line { code, index }.to_string())
+    };
     (0..code.insts.len()).map(line).collect()
 }
 
@@ -52,7 +54,8 @@ impl Display for Line<'_> {
             }
             Detail::Sync(_) => match inst.src[0].file {
                 File::Immediate(mask) => {
-                    let tokens: Vec<_> = (0..16).filter(|token| mask >> token & 1 != 0).map(|token| format!("${token}")).collect();
+                    let tokens: Vec<_> =
+                        (0..16).filter(|token| mask >> token & 1 != 0).map(|token| format!("${token}")).collect();
                     write!(f, " ({})", tokens.join(","))?;
                 }
                 _ => f.write_str(" null")?,

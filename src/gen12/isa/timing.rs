@@ -47,7 +47,9 @@ pub(crate) fn estimate(insts: &[Inst]) -> Vec<f64> {
         depth += loops_opened[index];
         let ([reads, writes], (issue, latency), weight) = (inst.footprint(), cost(inst), TRIPS.powi(depth.min(6)));
         let needed = if inst.op.is_in_order() { reads } else { reads | writes };
-        if let Some((time, producer)) = bits(needed).map(|register| ready[register]).max().filter(|latest| latest.0 > now) {
+        if let Some((time, producer)) =
+            bits(needed).map(|register| ready[register]).max().filter(|latest| latest.0 > now)
+        {
             cycles[producer] += (time - now) as f64 * weight;
             now = time;
         }
@@ -61,5 +63,7 @@ pub(crate) fn estimate(insts: &[Inst]) -> Vec<f64> {
 
 /// The numbers of the bits that are set.
 pub(crate) fn bits(mask: u128) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(mask), |rest| Some(rest & rest.wrapping_sub(1))).take_while(|&rest| rest != 0).map(|rest| rest.trailing_zeros() as usize)
+    std::iter::successors(Some(mask), |rest| Some(rest & rest.wrapping_sub(1)))
+        .take_while(|&rest| rest != 0)
+        .map(|rest| rest.trailing_zeros() as usize)
 }

@@ -17,7 +17,8 @@ pub(crate) fn validate(insts: &[Inst]) -> Result<(), (usize, &'static str)> {
         instruction(inst).map_err(|rule| (index, rule))?;
     }
     branches(insts)?;
-    require(insts.last().is_some_and(Inst::ends_thread), "the code does not end the thread").map_err(|rule| (insts.len(), rule))
+    require(insts.last().is_some_and(Inst::ends_thread), "the code does not end the thread")
+        .map_err(|rule| (insts.len(), rule))
 }
 
 fn instruction(inst: &Inst) -> Verdict {
@@ -65,7 +66,10 @@ fn region(src: &Operand, inst: &Inst) -> Verdict {
     require(region.width <= inst.width, "a row is wider than the instruction")?;
     require(region.width > 1 || region.stride == 0, "a row of one element has a stride")?;
     require(inst.width > 1 || region.row_stride == 0, "a single lane has a row stride")?;
-    require(region.width < inst.width || region.stride == 0 || region.step().is_some(), "a single row has the wrong row stride")?;
+    require(
+        region.width < inst.width || region.stride == 0 || region.step().is_some(),
+        "a single row has the wrong row stride",
+    )?;
     let register = |lane: u8| usize::from(src.starting_at(lane.into()).offset) / REG;
     let mut rows = (0..inst.width).step_by(region.width.into());
     require(rows.all(|first| register(first) == register(first + region.width - 1)), "a row crosses a register")
@@ -75,7 +79,10 @@ fn immediates(inst: &Inst) -> Verdict {
     let sources = inst.sources();
     if inst.op.is_ternary() {
         require(!sources[1].is_immediate(), "the middle source of three is an immediate")?;
-        require(sources.iter().all(|src| !src.is_immediate() || src.ty.size() == 2), "a source of three is a 32-bit immediate")?;
+        require(
+            sources.iter().all(|src| !src.is_immediate() || src.ty.size() == 2),
+            "a source of three is a 32-bit immediate",
+        )?;
         return require(inst.dst.offset.is_multiple_of(8), "the result of three sources is not aligned to 8 bytes");
     }
     require(sources.len() < 2 || !sources[0].is_immediate(), "only the last source can be an immediate")
@@ -86,29 +93,43 @@ fn types(inst: &Inst) -> Verdict {
     let is_float = sources[0].ty.is_float();
     let execution_size = sources.iter().map(|src| src.ty.size().max(2)).max().unwrap_or(2);
     let dst_pitch = dst.ty.size() * usize::from(dst.region.row_stride.max(1));
-    let is_raw_move = inst.op == Opcode::Mov && sources[0].ty == dst.ty && !sources[0].negate && !sources[0].abs && !inst.saturate;
+    let is_raw_move =
+        inst.op == Opcode::Mov && sources[0].ty == dst.ty && !sources[0].negate && !sources[0].abs && !inst.saturate;
     let has_modifier = sources.iter().any(|src| src.negate || src.abs);
     require(sources.iter().all(|src| src.ty.is_float() == is_float), "the sources mix integers and floats")?;
     require(!(inst.op.is_logic() && is_float), "logic on floats")?;
-    require(sources.iter().skip(1).all(|src| src.is_immediate() || src.ty.size() > 1), "only the first source can be a byte")?;
+    require(
+        sources.iter().skip(1).all(|src| src.is_immediate() || src.ty.size() > 1),
+        "only the first source can be a byte",
+    )?;
     if dst.file == File::General && inst.width > 1 && dst.ty.size() < execution_size && !is_raw_move {
         require(dst_pitch == execution_size, "a narrow result is not strided to match the execution type")?;
     }
-    if is_float != dst.ty.is_float() && inst.width > 1 && (dst.ty == Type::HF || sources[0].ty == Type::HF) && inst.op == Opcode::Mov {
+    if is_float != dst.ty.is_float()
+        && inst.width > 1
+        && (dst.ty == Type::HF || sources[0].ty == Type::HF)
+        && inst.op == Opcode::Mov
+    {
         require(dst_pitch == 4, "a conversion between integer and half needs a dword stride")?;
     }
     if dst.ty == Type::F && sources.iter().any(|src| src.ty == Type::HF) {
         require(inst.width <= 8, "half to float is at most eight lanes wide")?;
     }
     match inst.op {
-        Opcode::Mul if !is_float => require(sources[1].ty.size() == 2, "the multiplier's second source is 16 bits wide"),
-        Opcode::Mad if !is_float => require(sources[2].ty.size() == 2, "the multiplier's second source is 16 bits wide"),
+        Opcode::Mul if !is_float => {
+            require(sources[1].ty.size() == 2, "the multiplier's second source is 16 bits wide")
+        }
+        Opcode::Mad if !is_float => {
+            require(sources[2].ty.size() == 2, "the multiplier's second source is 16 bits wide")
+        }
         Opcode::Mach | Opcode::AddC => require(inst.width <= 8, "the accumulator holds eight integers"),
         Opcode::Math if inst.is_division() => {
             require(inst.width <= 8 && !has_modifier, "division is at most eight lanes wide and takes no modifiers")
         }
         Opcode::Fbl | Opcode::Cbit | Opcode::BfRev => require(!has_modifier, "bit counting takes no modifiers"),
-        Opcode::Sel => require(inst.predicate.is_some() != inst.condition.is_some(), "sel needs a predicate or a condition"),
+        Opcode::Sel => {
+            require(inst.predicate.is_some() != inst.condition.is_some(), "sel needs a predicate or a condition")
+        }
         _ => Ok(()),
     }
 }
@@ -146,7 +167,10 @@ fn branches(insts: &[Inst]) -> Result<(), (usize, &'static str)> {
             match inst.op {
                 Opcode::If => {
                     require(uip > at && op_at(uip) == Some(Opcode::EndIf), "an if has no endif")?;
-                    require(jip == uip || jip > at && op_at(jip - 1) == Some(Opcode::Else), "an if does not jump past its else")?;
+                    require(
+                        jip == uip || jip > at && op_at(jip - 1) == Some(Opcode::Else),
+                        "an if does not jump past its else",
+                    )?;
                     open.push((if jip == uip { uip } else { jip - 1 }, uip));
                 }
                 Opcode::Else => {

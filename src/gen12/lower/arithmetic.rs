@@ -74,8 +74,16 @@ impl Lowering<'_> {
         let (mut results, mut second_members) = (Values::new(), Values::new());
         for component in 0..count {
             // The counts of a bit field are scalars for all components.
-            let args: SmallVec<[&[Value]; 4]> =
-                operands.iter().map(|values| if values.len() < count { &values[..] } else { &values[component * values.len() / count..][..values.len() / count] }).collect();
+            let args: SmallVec<[&[Value]; 4]> = operands
+                .iter()
+                .map(|values| {
+                    if values.len() < count {
+                        &values[..]
+                    } else {
+                        &values[component * values.len() / count..][..values.len() / count]
+                    }
+                })
+                .collect();
             let Some(values) = scalar(&mut self.b, op, from, to, &args) else { return Ok(None) };
             match op {
                 Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended => {
@@ -100,7 +108,9 @@ impl Lowering<'_> {
         let mut sides = [Values::new(), Values::new()];
         for (index, (side, signed)) in sides.iter_mut().zip(signs).enumerate() {
             *side = match self.operand(id, index)?[..] {
-                [packed] => (0..4).map(|byte| self.b.extract(if signed { Hw::B } else { Hw::UB }, byte, packed)).collect(),
+                [packed] => {
+                    (0..4).map(|byte| self.b.extract(if signed { Hw::B } else { Hw::UB }, byte, packed)).collect()
+                }
                 ref vector => vector.iter().map(|&value| self.b.extend(value, width, signed)).collect(),
             };
         }
@@ -172,7 +182,10 @@ fn conversion(b: &mut Builder, op: Op, from: Element, to: Element, a: &[Value]) 
         }
         Op::UConvert | Op::SConvert | Op::ConvertPtrToU | Op::ConvertUToPtr => {
             let low = if to.width > from.width { b.extend(a[0], from.width, signed) } else { a[0] };
-            let widened: Wide = [low, a.get(1).copied().unwrap_or_else(|| if signed { b.with(Opcode::Asr, low, 31) } else { Value::ZERO })];
+            let widened: Wide = [
+                low,
+                a.get(1).copied().unwrap_or_else(|| if signed { b.with(Opcode::Asr, low, 31) } else { Value::ZERO }),
+            ];
             return Some(widened[..to.dwords()].into());
         }
         _ => return None,

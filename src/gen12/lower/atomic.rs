@@ -40,9 +40,13 @@ impl Lowering<'_> {
             return self.unsupported(format!("a {}-bit atomic operation", self.element(pointer.ty).width));
         }
         let (addressing, (surface, handle), address) = match &pointer.base {
-            Base::Texel { image, coordinates } => (Addressing::Texel, self.surface(*image, pointer.is_divergent), coordinates.clone()),
+            Base::Texel { image, coordinates } => {
+                (Addressing::Texel, self.surface(*image, pointer.is_divergent), coordinates.clone())
+            }
             _ => match self.access(&pointer, pointer.offset, 4)? {
-                (access, [handle, low, high]) if access.is_flat => (Addressing::Flat, (access.surface, handle), smallvec![low, high]),
+                (access, [handle, low, high]) if access.is_flat => {
+                    (Addressing::Flat, (access.surface, handle), smallvec![low, high])
+                }
                 (access, [handle, low, _]) => (Addressing::Offset, (access.surface, handle), smallvec![low]),
             },
         };

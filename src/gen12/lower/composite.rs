@@ -39,13 +39,16 @@ impl Lowering<'_> {
                 whole
             }
             Op::VectorShuffle => {
-                let (size, both) = (self.element(inst.ty).dwords(), [self.operand(id, 0)?, self.operand(id, 1)?].concat());
+                let (size, both) =
+                    (self.element(inst.ty).dwords(), [self.operand(id, 0)?, self.operand(id, 1)?].concat());
                 let components = operands[2..].iter().filter_map(|operand| operand.literal());
-                let dwords = components.flat_map(|component| (0..size).map(move |dword| component as usize * size + dword));
+                let dwords =
+                    components.flat_map(|component| (0..size).map(move |dword| component as usize * size + dword));
                 dwords.map(|index| both.get(index).copied().unwrap_or(Value::UNDEFINED)).collect()
             }
             Op::VectorExtractDynamic => {
-                let (vector, index, size) = (self.operand(id, 0)?, self.integer(id, 1)?, self.element(inst.ty).dwords());
+                let (vector, index, size) =
+                    (self.operand(id, 0)?, self.integer(id, 1)?, self.element(inst.ty).dwords());
                 let mut result: Values = vector[..size].into();
                 for (position, &value) in vector.iter().enumerate().skip(size) {
                     let is_chosen = self.b.equals(index, (position / size) as u32);
@@ -63,20 +66,27 @@ impl Lowering<'_> {
             }
             Op::Select => {
                 let (conditions, yes, no) = (self.operand(id, 0)?, self.operand(id, 1)?, self.operand(id, 2)?);
-                (0..yes.len()).map(|i| self.b.select(conditions[i * conditions.len() / yes.len()], yes[i], no[i])).collect()
+                (0..yes.len())
+                    .map(|i| self.b.select(conditions[i * conditions.len() / yes.len()], yes[i], no[i]))
+                    .collect()
             }
             Op::Bitcast => self.bitcast(id)?,
             Op::Any | Op::All => {
-                let (values, combine) = (self.operand(id, 0)?, if inst.op == Op::Any { Builder::or } else { Builder::and });
+                let (values, combine) =
+                    (self.operand(id, 0)?, if inst.op == Op::Any { Builder::or } else { Builder::and });
                 values.into_iter().reduce(|x, y| combine(&mut self.b, x, y)).into_iter().collect()
             }
             Op::Transpose => {
                 let (matrix, rows) = (self.operand(id, 0)?, self.module.part_count(inst.ty).unwrap_or(1) as usize);
-                let (size, columns) = (self.element(inst.ty).dwords(), self.module.lanes(self.module.part_type(inst.ty, 0)) as usize);
-                (0..matrix.len()).map(|i| matrix[(i / size % columns * rows + i / size / columns) * size + i % size]).collect()
+                let (size, columns) =
+                    (self.element(inst.ty).dwords(), self.module.lanes(self.module.part_type(inst.ty, 0)) as usize);
+                (0..matrix.len())
+                    .map(|i| matrix[(i / size % columns * rows + i / size / columns) * size + i % size])
+                    .collect()
             }
             Op::VectorTimesScalar | Op::MatrixTimesScalar => {
-                let (ty, values, factor) = (self.numeric(inst.ty)?.hardware(), self.operand(id, 0)?, self.operand(id, 1)?[0]);
+                let (ty, values, factor) =
+                    (self.numeric(inst.ty)?.hardware(), self.operand(id, 0)?, self.operand(id, 1)?[0]);
                 values.into_iter().map(|value| self.b.mul(ty, value, factor)).collect()
             }
             Op::Dot | Op::OuterProduct | Op::VectorTimesMatrix | Op::MatrixTimesVector | Op::MatrixTimesMatrix => {
@@ -87,7 +97,9 @@ impl Lowering<'_> {
                 };
                 let rows = left.len() / inner;
                 let cells = right.chunks(inner).flat_map(|column| (0..rows).map(move |row| (column, row)));
-                cells.map(|(column, row)| dot(&mut self.b, ty, (0..inner).map(|k| (left[k * rows + row], column[k])))).collect()
+                cells
+                    .map(|(column, row)| dot(&mut self.b, ty, (0..inner).map(|k| (left[k * rows + row], column[k]))))
+                    .collect()
             }
             _ => return Ok(None),
         }))
@@ -108,7 +120,9 @@ impl Lowering<'_> {
 
     pub(super) fn dwords_before(&self, ty: Type, index: u32) -> Result<usize> {
         match self.module.as_struct(ty) {
-            Some(definition) => definition.members.iter().take(index as usize).map(|member| self.dwords(member.ty)).sum(),
+            Some(definition) => {
+                definition.members.iter().take(index as usize).map(|member| self.dwords(member.ty)).sum()
+            }
             None => Ok(self.dwords(self.module.part_type(ty, 0))? * index as usize),
         }
     }

@@ -104,7 +104,8 @@ impl Lowering<'_> {
         let stays = arms.map(|arm| function.blocks[arm].jump == Jump::Exit(id));
         let costs = arms.map(|arm| self.speculation_cost(arm));
         let condition = self.data(condition)?[0];
-        let discarding = (0..2).find(|&arm| stays[1 - arm] && costs[1 - arm] == Some(0) && self.only_discards(id, arms[arm]));
+        let discarding =
+            (0..2).find(|&arm| stays[1 - arm] && costs[1 - arm] == Some(0) && self.only_discards(id, arms[arm]));
         let results = match (stays, costs) {
             _ if let Some(arm) = discarding => {
                 let discards = if arm == 0 { condition } else { self.b.not(condition) };
@@ -116,9 +117,12 @@ impl Lowering<'_> {
                 self.nodes(arms[1 - arm])?;
                 self.flattened(&function.blocks[arms[1 - arm]].args)?
             }
-            ([true, true], [Some(a), Some(b)]) if a + b <= FLATTENED_OPERATIONS && construct.hint != Hint::DontFlatten => {
+            ([true, true], [Some(a), Some(b)])
+                if a + b <= FLATTENED_OPERATIONS && construct.hint != Hint::DontFlatten =>
+            {
                 arms.iter().try_for_each(|&arm| self.nodes(arm))?;
-                let (yes, no) = (self.flattened(&function.blocks[arms[0]].args)?, self.flattened(&function.blocks[arms[1]].args)?);
+                let (yes, no) =
+                    (self.flattened(&function.blocks[arms[0]].args)?, self.flattened(&function.blocks[arms[1]].args)?);
                 yes.iter().zip(no).map(|(&yes, no)| self.b.select(condition, yes, no)).collect()
             }
             ([true, false] | [false, true], [Some(0), Some(0)]) => {
@@ -150,8 +154,16 @@ impl Lowering<'_> {
             let &Node::Inst(id) = node else { return None };
             let inst = &self.function.insts[id];
             match inst.op {
-                Op::CompositeExtract | Op::CompositeConstruct | Op::CompositeInsert | Op::VectorShuffle | Op::Bitcast => Some(0),
-                Op::AccessChain if self.function.values_of(id).skip(1).all(|index| self.module.as_u32(index).is_some()) => Some(0),
+                Op::CompositeExtract
+                | Op::CompositeConstruct
+                | Op::CompositeInsert
+                | Op::VectorShuffle
+                | Op::Bitcast => Some(0),
+                Op::AccessChain
+                    if self.function.values_of(id).skip(1).all(|index| self.module.as_u32(index).is_some()) =>
+                {
+                    Some(0)
+                }
                 Op::Load => match self.module.as_pointer(self.type_of(self.arg(id, 0).ok()?))?.0 {
                     ir::StorageClass::PushConstant | ir::StorageClass::Input => Some(1),
                     _ => None,

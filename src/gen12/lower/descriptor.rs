@@ -45,10 +45,15 @@ impl Lowering<'_> {
         let index = self.element_index(descriptor, is_divergent);
         let entry = &self.needs.bindings.list[descriptor.binding];
         match (entry.surface, self.b.constant(index)) {
-            (Some(Slot::Table(first)), Some(index)) => (Surface::Table((first + index.min(entry.count.unwrap_or(1) - 1)) as u8), Value::ZERO),
+            (Some(Slot::Table(first)), Some(index)) => {
+                (Surface::Table((first + index.min(entry.count.unwrap_or(1) - 1)) as u8), Value::ZERO)
+            }
             // An index that is out of range must not spill into the rest of the descriptor.
             (Some(Slot::Table(first)), None) => (Surface::Table(first as u8), self.b.with(Opcode::And, index, 15)),
-            _ => (Surface::Bindless, self.in_heap(Pushed::SurfaceHeap { set: entry.set, binding: entry.binding }, index, HANDLE_SHIFT)),
+            _ => (
+                Surface::Bindless,
+                self.in_heap(Pushed::SurfaceHeap { set: entry.set, binding: entry.binding }, index, HANDLE_SHIFT),
+            ),
         }
     }
 
@@ -58,7 +63,14 @@ impl Lowering<'_> {
         let entry = &self.needs.bindings.list[descriptor.binding];
         match entry.sampler {
             Some(Slot::Table(index)) => (index as u8, Value::ZERO),
-            _ => (0, self.in_heap(Pushed::SamplerHeap { set: entry.set, binding: entry.binding }, index, SAMPLER_STRIDE.ilog2())),
+            _ => (
+                0,
+                self.in_heap(
+                    Pushed::SamplerHeap { set: entry.set, binding: entry.binding },
+                    index,
+                    SAMPLER_STRIDE.ilog2(),
+                ),
+            ),
         }
     }
 }

@@ -21,7 +21,9 @@ impl Lowering<'_> {
         };
         let first = self.arg(id, 2)?;
         match op {
-            Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample | Glsl::InterpolateAtOffset => return self.interpolate_at(id, op).map(Some),
+            Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample | Glsl::InterpolateAtOffset => {
+                return self.interpolate_at(id, op).map(Some);
+            }
             Glsl::PackDouble2x32 | Glsl::UnpackDouble2x32 => return self.data(first).map(Some),
             _ => {}
         }
@@ -32,7 +34,9 @@ impl Lowering<'_> {
             args.push(if op == Glsl::Ldexp && index == 1 { self.integers(value)? } else { self.data(value)? });
         }
         let b = &mut self.b;
-        let Some(mut values) = on_vectors(b, op, element.hardware(), &args).or_else(|| on_components(b, op, element, &args)) else {
+        let Some(mut values) =
+            on_vectors(b, op, element.hardware(), &args).or_else(|| on_components(b, op, element, &args))
+        else {
             return self.unsupported(format!("{op:?} of GLSL.std.450 on this type"));
         };
         if writes_pointer {
@@ -47,10 +51,15 @@ impl Lowering<'_> {
 pub(super) fn on_components(b: &mut Builder, op: Glsl, element: Element, args: &[Values]) -> Option<Values> {
     let mut results = Values::new();
     for start in (0..args[0].len()).step_by(element.dwords()) {
-        let dword = |offset: usize| [0, 1, 2].map(|index| args.get(index).and_then(|arg| arg.get(start + offset)).copied().unwrap_or(Value::ZERO));
+        let dword = |offset: usize| {
+            [0, 1, 2]
+                .map(|index| args.get(index).and_then(|arg| arg.get(start + offset)).copied().unwrap_or(Value::ZERO))
+        };
         match element.kind {
             ScalarKind::Float => results.push(float(b, op, element.hardware(), dword(0))?),
-            _ if element.width == 64 => results.extend(wide_integer(b, op, [0, 1, 2].map(|i| [dword(0)[i], dword(1)[i]]))?),
+            _ if element.width == 64 => {
+                results.extend(wide_integer(b, op, [0, 1, 2].map(|i| [dword(0)[i], dword(1)[i]]))?)
+            }
             _ => results.push(integer(b, op, element.width, dword(0))?),
         }
     }
@@ -198,7 +207,9 @@ fn on_vectors(b: &mut Builder, op: Glsl, ty: Hw, args: &[Values]) -> Option<Valu
             let factor = b.math(Math::Rsqrt, ty, square);
             x.iter().map(|&x| b.mul(ty, x, factor)).collect()
         }
-        Glsl::Cross => [(1, 2), (2, 0), (0, 1)].into_iter().map(|(i, j)| determinant(b, ty, &[x[i], x[j], y[i], y[j]])).collect(),
+        Glsl::Cross => {
+            [(1, 2), (2, 0), (0, 1)].into_iter().map(|(i, j)| determinant(b, ty, &[x[i], x[j], y[i], y[j]])).collect()
+        }
         Glsl::FaceForward => {
             let facing = inner(b, ty, y, &args[2]);
             let keeps = b.compare(Condition::Lt, ty, facing, Value::ZERO);
@@ -229,7 +240,9 @@ fn on_vectors(b: &mut Builder, op: Glsl, ty: Hw, args: &[Values]) -> Option<Valu
             let halves: Values = x.iter().map(|&x| b.convert(Hw::HF, Hw::F, x)).collect();
             smallvec![pack(b, &halves, 16)]
         }
-        Glsl::UnpackHalf2x16 => [x[0], b.extract(Hw::UW, 2, x[0])].into_iter().map(|half| b.convert(Hw::F, Hw::HF, half)).collect(),
+        Glsl::UnpackHalf2x16 => {
+            [x[0], b.extract(Hw::UW, 2, x[0])].into_iter().map(|half| b.convert(Hw::F, Hw::HF, half)).collect()
+        }
         Glsl::PackUnorm4x8 => pack_normalized(b, Hw::UB, x),
         Glsl::PackSnorm4x8 => pack_normalized(b, Hw::B, x),
         Glsl::PackUnorm2x16 => pack_normalized(b, Hw::UW, x),
@@ -255,7 +268,8 @@ fn refract(b: &mut Builder, ty: Hw, incident: &[Value], normal: &[Value], eta: V
 
 fn cofactor(b: &mut Builder, ty: Hw, matrix: &[Value], column: usize, row: usize) -> Value {
     let size = matrix.len().isqrt();
-    let minor: SmallVec<[Value; 9]> = (0..matrix.len()).filter(|cell| cell / size != column && cell % size != row).map(|cell| matrix[cell]).collect();
+    let minor: SmallVec<[Value; 9]> =
+        (0..matrix.len()).filter(|cell| cell / size != column && cell % size != row).map(|cell| matrix[cell]).collect();
     let value = determinant(b, ty, &minor);
     if (column + row).is_multiple_of(2) { value } else { b.negate(ty, value) }
 }
@@ -264,7 +278,8 @@ fn determinant(b: &mut Builder, ty: Hw, matrix: &[Value]) -> Value {
     if let [only] = *matrix {
         return only;
     }
-    let terms: SmallVec<[_; 4]> = (0..matrix.len().isqrt()).map(|row| (matrix[row], cofactor(b, ty, matrix, 0, row))).collect();
+    let terms: SmallVec<[_; 4]> =
+        (0..matrix.len().isqrt()).map(|row| (matrix[row], cofactor(b, ty, matrix, 0, row))).collect();
     dot(b, ty, terms)
 }
 

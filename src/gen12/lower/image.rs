@@ -48,24 +48,33 @@ impl Lowering<'_> {
             return Ok(None);
         }
         let handle = self.handle(id, 0)?;
-        let Some(image) = self.module.as_image(self.type_of(self.arg(id, 0)?)).filter(|image| self.element(image.sampled_type).width != 64) else {
+        let Some(image) = self
+            .module
+            .as_image(self.type_of(self.arg(id, 0)?))
+            .filter(|image| self.element(image.sampled_type).width != 64)
+        else {
             return self.unsupported("an image of 64-bit texels");
         };
         let mut texel = match inst.op {
             Op::ImageWrite => return self.write_texel(id, handle, image).map(Some),
             Op::ImageRead if image.dim != spv::Dim::DimSubpassData && !image.multisampled => {
-                let (coordinates, (surface, index)) = (self.texel_coordinates(id, 1, image)?, self.surface(handle.image, self.is_divergent[id.index()]));
+                let (coordinates, (surface, index)) =
+                    (self.texel_coordinates(id, 1, image)?, self.surface(handle.image, self.is_divergent[id.index()]));
                 let message = Message::Dwords { addressing: Addressing::Texel, write: false, channels: 15 };
                 self.b.send(Request::new(message, surface, 4), [index, Value::ZERO], &coordinates)
             }
             Op::ImageFetch | Op::ImageRead => self.fetch(id, handle, image)?,
-            Op::ImageQuerySize | Op::ImageQuerySizeLod | Op::ImageQueryLevels | Op::ImageQuerySamples => self.query(id, handle, image)?,
+            Op::ImageQuerySize | Op::ImageQuerySizeLod | Op::ImageQueryLevels | Op::ImageQuerySamples => {
+                self.query(id, handle, image)?
+            }
             Op::ImageQueryFormat | Op::ImageQueryOrder => return Ok(None),
             _ => self.sample(id, handle, image)?,
         };
         texel.resize(self.module.lanes(inst.ty) as usize, Value::ZERO);
         Ok(Some(match self.numeric(inst.ty)? {
-            element if element.kind == ScalarKind::Float => texel.iter().map(|&value| self.b.convert(element.hardware(), Hw::F, value)).collect(),
+            element if element.kind == ScalarKind::Float => {
+                texel.iter().map(|&value| self.b.convert(element.hardware(), Hw::F, value)).collect()
+            }
             element if element.width == 64 => texel.iter().flat_map(|&value| [value, Value::ZERO]).collect(),
             _ => texel,
         }))
@@ -73,10 +82,16 @@ impl Lowering<'_> {
 
     pub(super) fn texel_pointer(&mut self, id: InstId) -> Result<Pointer> {
         let pointer = self.pointer(self.arg(id, 0)?)?;
-        let (Base::Resource { descriptor, .. }, Some(image @ ImageType { multisampled: false, .. })) = (pointer.base, self.module.as_image(pointer.ty)) else {
+        let (Base::Resource { descriptor, .. }, Some(image @ ImageType { multisampled: false, .. })) =
+            (pointer.base, self.module.as_image(pointer.ty))
+        else {
             return self.unsupported("an atomic operation on this image");
         };
-        Ok(Pointer::new(Base::Texel { image: descriptor, coordinates: self.texel_coordinates(id, 1, image)? }, image.sampled_type, 0))
+        Ok(Pointer::new(
+            Base::Texel { image: descriptor, coordinates: self.texel_coordinates(id, 1, image)? },
+            image.sampled_type,
+            0,
+        ))
     }
 
     fn texel_coordinates(&mut self, id: InstId, index: usize, image: ImageType) -> Result<Values> {
@@ -88,7 +103,9 @@ impl Lowering<'_> {
     /// The dwords of a value as messages take them: 32-bit floats or integers.
     fn widened(&mut self, value: ir::Value) -> Result<Values> {
         match self.numeric(self.module.without_arrays(self.type_of(value)))? {
-            element if element.kind == ScalarKind::Float => Ok(self.data(value)?.iter().map(|&x| self.b.convert(Hw::F, element.hardware(), x)).collect()),
+            element if element.kind == ScalarKind::Float => {
+                Ok(self.data(value)?.iter().map(|&x| self.b.convert(Hw::F, element.hardware(), x)).collect())
+            }
             _ if self.module.is_array(self.type_of(value)) => self.data(value),
             _ => self.integers(value),
         }
@@ -96,7 +113,8 @@ impl Lowering<'_> {
 
     /// The image operand that has `bit` in the mask, or its `part`th value.
     fn option(&mut self, id: InstId, bit: Mask, part: usize) -> Result<Option<Values>> {
-        let mask = self.operands(id).iter().enumerate().find_map(|(at, operand)| Some((at, Operand::literal(*operand)?)));
+        let mask =
+            self.operands(id).iter().enumerate().find_map(|(at, operand)| Some((at, Operand::literal(*operand)?)));
         let Some((at, mask)) = mask.filter(|found| found.1 & bit.bits() != 0) else { return Ok(None) };
         let before = mask & (bit.bits() - 1);
         let skipped = before.count_ones() + u32::from(before & Mask::GRAD.bits() != 0);
@@ -121,10 +139,12 @@ impl Lowering<'_> {
     fn ask_sampler(&mut self, id: InstId, handle: Handle, kind: Sampling, parameters: &Parameters) -> Values {
         let is_divergent = self.is_divergent[id.index()];
         let (surface, index) = self.surface(handle.image, is_divergent);
-        let (sampler, bindless) = if kind.filters() { self.sampler(handle.sampler, is_divergent) } else { (0, Value::ZERO) };
+        let (sampler, bindless) =
+            if kind.filters() { self.sampler(handle.sampler, is_divergent) } else { (0, Value::ZERO) };
         let mut payload: Values = kind.parameters().map(|name| parameters.get(name).unwrap_or(Value::ZERO)).collect();
         payload.truncate(payload.iter().rposition(|&value| value != Value::ZERO).map_or(1, |last| last + 1));
-        let request = Request { header: parameters.header, ..Request::new(Message::Sample { kind, sampler }, surface, 4) };
+        let request =
+            Request { header: parameters.header, ..Request::new(Message::Sample { kind, sampler }, surface, 4) };
         self.b.send(request, [index, bindless], &payload)
     }
 
@@ -158,7 +178,12 @@ impl Lowering<'_> {
         if op == Op::ImageQuerySizeLod {
             parameters.set(&["lod"], &[self.integer(id, 1)?]);
         }
-        let mut size = self.ask_sampler(id, handle, if op == Op::ImageQuerySamples { Sampling::SampleCount } else { Sampling::Size }, &parameters);
+        let mut size = self.ask_sampler(
+            id,
+            handle,
+            if op == Op::ImageQuerySamples { Sampling::SampleCount } else { Sampling::Size },
+            &parameters,
+        );
         if op == Op::ImageQueryLevels {
             size[0] = size[3];
         } else if image.dim == spv::Dim::DimCube && image.sampled == 2 {
@@ -172,12 +197,23 @@ impl Lowering<'_> {
     fn sample(&mut self, id: InstId, handle: Handle, image: ImageType) -> Result<Values> {
         use Op::*;
         let op = self.function.insts[id].op;
-        let projects = (ImageSampleProjImplicitLod as u32..=ImageSampleProjDrefExplicitLod as u32).contains(&(op as u32));
-        let compares = matches!(op, ImageSampleDrefImplicitLod | ImageSampleDrefExplicitLod | ImageSampleProjDrefImplicitLod | ImageSampleProjDrefExplicitLod | ImageDrefGather);
+        let projects =
+            (ImageSampleProjImplicitLod as u32..=ImageSampleProjDrefExplicitLod as u32).contains(&(op as u32));
+        let compares = matches!(
+            op,
+            ImageSampleDrefImplicitLod
+                | ImageSampleDrefExplicitLod
+                | ImageSampleProjDrefImplicitLod
+                | ImageSampleProjDrefExplicitLod
+                | ImageDrefGather
+        );
         let mut coordinates = self.widened(self.arg(id, 1)?)?;
         let mut reference = if compares { self.widened(self.arg(id, 2)?)? } else { Values::new() };
         if let Some(&divisor) = coordinates.get(dimensions(image)).filter(|_| projects) {
-            coordinates.iter_mut().chain(&mut reference).for_each(|value| *value = self.b.divide(Hw::F, *value, divisor));
+            coordinates
+                .iter_mut()
+                .chain(&mut reference)
+                .for_each(|value| *value = self.b.divide(Hw::F, *value, divisor));
         }
         coordinates.truncate(dimensions(image) + usize::from(image.arrayed));
         let mut parameters = Parameters::default();
@@ -187,7 +223,9 @@ impl Lowering<'_> {
         if matches!(op, ImageGather | ImageDrefGather) {
             return self.gather(id, handle, parameters, &offset);
         }
-        let Some(header) = self.packed_offset(&offset) else { return self.unsupported("a sampling offset that is not a constant from -8 to 7") };
+        let Some(header) = self.packed_offset(&offset) else {
+            return self.unsupported("a sampling offset that is not a constant from -8 to 7");
+        };
         parameters.header = header;
         let least = self.option(id, Mask::MIN_LOD, 0)?;
         parameters.set(&["mlod"], least.as_deref().unwrap_or_default());
@@ -195,7 +233,11 @@ impl Lowering<'_> {
             [Sampling::QueryLod; 2]
         } else if let Some(level) = self.option(id, Mask::LOD, 0)? {
             parameters.set(&["lod"], &level);
-            if level[0] == Value::ZERO { [Sampling::LodZero, Sampling::LodZeroCompare] } else { [Sampling::Lod, Sampling::LodCompare] }
+            if level[0] == Value::ZERO {
+                [Sampling::LodZero, Sampling::LodZeroCompare]
+            } else {
+                [Sampling::Lod, Sampling::LodCompare]
+            }
         } else if let (Some(x), Some(y)) = (self.option(id, Mask::GRAD, 0)?, self.option(id, Mask::GRAD, 1)?) {
             parameters.set(&["dudx", "dvdx", "drdx"], &x);
             parameters.set(&["dudy", "dvdy", "drdy"], &y);
@@ -208,8 +250,15 @@ impl Lowering<'_> {
         };
         let kind = kinds[usize::from(compares)];
         let has_header = header != 0 || self.sampler(handle.sampler, true).1 != Value::ZERO;
-        let length = kind.parameters().enumerate().filter(|found| parameters.get(found.1).is_some()).last().map_or(0, |last| last.0 + 1);
-        if least.is_some() && !kind.parameters().any(|name| name == "mlod") || length + usize::from(has_header) > MAX_SAMPLER_PAYLOAD {
+        let length = kind
+            .parameters()
+            .enumerate()
+            .filter(|found| parameters.get(found.1).is_some())
+            .last()
+            .map_or(0, |last| last.0 + 1);
+        if least.is_some() && !kind.parameters().any(|name| name == "mlod")
+            || length + usize::from(has_header) > MAX_SAMPLER_PAYLOAD
+        {
             return self.unsupported("this combination of sampling operands");
         }
         Ok(self.ask_sampler(id, handle, kind, &parameters))

@@ -7,7 +7,9 @@ use super::subgroup::lanes_below;
 use super::{Lowering, Result, arithmetic};
 use crate::gen12::Stage;
 use crate::gen12::isa::{Math, Opcode, Type as Hw};
-use crate::gen12::payload::{DRAW_INDEX_LOCATION, Input, POINT_LOCATION, PRIMITIVE_ID_LOCATION, Pushed, Section, Site, VERTEX_NUMBERS_LOCATION};
+use crate::gen12::payload::{
+    DRAW_INDEX_LOCATION, Input, POINT_LOCATION, PRIMITIVE_ID_LOCATION, Pushed, Section, Site, VERTEX_NUMBERS_LOCATION,
+};
 use crate::gen12::scalar::{Builder, Op as Scalar, Value, Values};
 use crate::ir::{Glsl, InstId, Op, ScalarKind, spv};
 use spv::BuiltIn;
@@ -57,7 +59,9 @@ impl Lowering<'_> {
         }
         Ok(match op {
             _ if self.stage != Stage::Pixel => None,
-            Op::Kill | Op::TerminateInvocation | Op::DemoteToHelperInvocation => Some(smallvec![self.b.emit(Scalar::Demote, &[Value::TRUE])]),
+            Op::Kill | Op::TerminateInvocation | Op::DemoteToHelperInvocation => {
+                Some(smallvec![self.b.emit(Scalar::Demote, &[Value::TRUE])])
+            }
             Op::IsHelperInvocationEXT => Some(smallvec![self.b.emit(Scalar::IsHelper, &[])]),
             _ => None,
         })
@@ -70,8 +74,12 @@ impl Lowering<'_> {
                 Some(value) => value,
                 None => return self.unsupported(format!("the built-in input {built_in:?} in this stage")),
             },
-            (Place::Located { location, component, .. }, Stage::Vertex) => self.b.input(Input::Attribute { location, component }),
-            (Place::Located { location, component, .. }, Stage::Pixel) => self.interpolate(slot, (location, component), at),
+            (Place::Located { location, component, .. }, Stage::Vertex) => {
+                self.b.input(Input::Attribute { location, component })
+            }
+            (Place::Located { location, component, .. }, Stage::Pixel) => {
+                self.interpolate(slot, (location, component), at)
+            }
             _ => return self.unsupported("an input of a compute shader that is not built in"),
         };
         Ok(if slot.element.hardware() == Hw::HF { self.b.convert(Hw::HF, F, value) } else { value })
@@ -93,17 +101,19 @@ impl Lowering<'_> {
     }
 
     fn interpolate(&mut self, slot: Slot, (location, component): (u8, u8), at: Option<At>) -> Value {
-        let [first, second, _, origin] = [0, 1, 2, 3].map(|term| self.b.input(Input::Plane { location, component, term }));
+        let [first, second, _, origin] =
+            [0, 1, 2, 3].map(|term| self.b.input(Input::Plane { location, component, term }));
         if slot.is_flat || slot.element.kind != ScalarKind::Float {
             return origin;
         }
         self.needs.per_sample |= at.is_none() && slot.site == Site::Sample;
         let weights = match (at, self.gradients) {
             (Some(At::Offset([x, y])), Some(gradients)) => {
-                let [first, second, divisor] = gradients[usize::from(slot.is_linear)].map(|[centre, along_x, along_y]| {
-                    let moved = self.b.mul_add(F, along_x, x, centre);
-                    self.b.mul_add(F, along_y, y, moved)
-                });
+                let [first, second, divisor] =
+                    gradients[usize::from(slot.is_linear)].map(|[centre, along_x, along_y]| {
+                        let moved = self.b.mul_add(F, along_x, x, centre);
+                        self.b.mul_add(F, along_y, y, moved)
+                    });
                 [first, second].map(|weight| self.b.divide(F, weight, divisor))
             }
             (Some(_), _) => self.weights(slot.is_linear, Site::Centroid),
@@ -124,7 +134,8 @@ impl Lowering<'_> {
                 let (sample, b) = (self.integer(id, 3)?, &mut self.b);
                 let (which, shift) = (b.with(Opcode::Shr, sample, 2), b.with(Opcode::Shl, sample, 3));
                 let dword = (0..4).fold(Value::UNDEFINED, |chosen, index| {
-                    let (is_chosen, dword) = (b.equals(which, index), b.input(Input::Pushed(Pushed::SamplePositions, 4 * index)));
+                    let (is_chosen, dword) =
+                        (b.equals(which, index), b.input(Input::Pushed(Pushed::SamplePositions, 4 * index)));
                     b.select(is_chosen, dword, chosen)
                 });
                 let byte = b.shr(dword, shift);
@@ -189,7 +200,8 @@ impl Lowering<'_> {
         let (layer, quads_across) = (b.int(columns * rows), b.int(columns / 2));
         let in_layer = arithmetic::divide(b, Op::UMod, index, layer);
         let (quad, corner) = (b.with(Opcode::Shr, in_layer, 2), b.with(Opcode::Shr, index, axis.into()));
-        let (position, two) = (arithmetic::divide(b, if axis == 0 { Op::UMod } else { Op::UDiv }, quad, quads_across), b.int(2));
+        let (position, two) =
+            (arithmetic::divide(b, if axis == 0 { Op::UMod } else { Op::UDiv }, quad, quads_across), b.int(2));
         let corner = b.with(Opcode::And, corner, 1);
         b.mul_add(Hw::D, position, two, corner)
     }
@@ -215,7 +227,8 @@ impl Lowering<'_> {
     }
 
     fn vertex_built_in(&mut self, built_in: BuiltIn) -> Option<Value> {
-        let numbers = [0, 1, 2, 3].map(|component| self.b.input(Input::Attribute { location: VERTEX_NUMBERS_LOCATION, component }));
+        let numbers = [0, 1, 2, 3]
+            .map(|component| self.b.input(Input::Attribute { location: VERTEX_NUMBERS_LOCATION, component }));
         Some(match built_in {
             BuiltIn::BaseVertex => numbers[0],
             BuiltIn::BaseInstance => numbers[1],
@@ -227,7 +240,10 @@ impl Lowering<'_> {
     }
 
     fn pixel_built_in(&mut self, slot: Slot, built_in: BuiltIn, index: u8) -> Option<Value> {
-        let runs_per_sample = |slot: &Slot| slot.site == Site::Sample || matches!(slot.place, Place::BuiltIn(BuiltIn::SampleId | BuiltIn::SamplePosition, _));
+        let runs_per_sample = |slot: &Slot| {
+            slot.site == Site::Sample
+                || matches!(slot.place, Place::BuiltIn(BuiltIn::SampleId | BuiltIn::SamplePosition, _))
+        };
         self.needs.per_sample |= self.input_slots.iter().any(runs_per_sample);
         let b = &mut self.b;
         // The facing, layer and viewport are in dword 1 of `r1`.
@@ -265,7 +281,9 @@ impl Lowering<'_> {
             (BuiltIn::HelperInvocation, _) => b.emit(Scalar::IsHelper, &[]),
             (BuiltIn::PrimitiveId, _) => self.interpolate(slot, (PRIMITIVE_ID_LOCATION, 0), None),
             (BuiltIn::PointCoord, _) => self.interpolate(slot, (POINT_LOCATION, index & 1), None),
-            (BuiltIn::ClipDistance | BuiltIn::CullDistance, _) => self.interpolate(slot, distance_place(&self.input_slots, built_in, index), None),
+            (BuiltIn::ClipDistance | BuiltIn::CullDistance, _) => {
+                self.interpolate(slot, distance_place(&self.input_slots, built_in, index), None)
+            }
             _ => return None,
         })
     }

@@ -49,7 +49,8 @@ impl Lowering<'_> {
             return self.unsupported("an input for each vertex of a triangle");
         }
         let place = Place::Located { location: 0, component: 0, is_second: false };
-        let mut next = Slot { place, element: self.element(global.ty), is_flat: false, is_linear: false, site: Site::Centre };
+        let mut next =
+            Slot { place, element: self.element(global.ty), is_flat: false, is_linear: false, site: Site::Centre };
         next.decorate(&global.notes.decorations);
         let mut slots = Vec::new();
         self.collect_slots(global.ty, &mut next, &mut slots);
@@ -71,15 +72,18 @@ impl Lowering<'_> {
                 }
             }
             TypeKind::Array { .. } | TypeKind::Matrix { .. } => {
-                (0..self.module.part_count(ty).unwrap_or(0)).for_each(|_| self.collect_slots(self.module.part_type(ty, 0), next, slots));
+                (0..self.module.part_count(ty).unwrap_or(0))
+                    .for_each(|_| self.collect_slots(self.module.part_type(ty, 0), next, slots));
             }
             _ => {
                 let count = self.dwords[ty.index()] as u8;
                 let place = |dword: u8| match next.place {
                     Place::BuiltIn(built_in, first) => Place::BuiltIn(built_in, first.saturating_add(dword)),
-                    Place::Located { location, component, is_second } => {
-                        Place::Located { location: location.saturating_add((component + dword) / 4), component: (component + dword) % 4, is_second }
-                    }
+                    Place::Located { location, component, is_second } => Place::Located {
+                        location: location.saturating_add((component + dword) / 4),
+                        component: (component + dword) % 4,
+                        is_second,
+                    },
                 };
                 slots.extend((0..count).map(|dword| Slot { place: place(dword), element: self.element(ty), ..*next }));
                 next.place = place(if next.location().is_some() { count.next_multiple_of(4) } else { count });
@@ -89,7 +93,8 @@ impl Lowering<'_> {
 }
 
 fn count(slots: &[Slot], built_in: spv::BuiltIn) -> u8 {
-    slots.iter().filter(|slot| matches!(slot.place, Place::BuiltIn(found, _) if found == built_in)).take(8).count() as u8
+    slots.iter().filter(|slot| matches!(slot.place, Place::BuiltIn(found, _) if found == built_in)).take(8).count()
+        as u8
 }
 
 /// Where a clip or cull distance lies: the cull distances follow the clip distances, in two locations.

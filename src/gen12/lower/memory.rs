@@ -24,7 +24,8 @@ impl Lowering<'_> {
             Op::ArrayLength => return self.array_length(id).map(Some),
             Op::MemoryBarrier => self.fence(id, 1, false)?,
             Op::ControlBarrier => {
-                let is_for_group = self.module.as_u32(self.arg(id, 0)?).is_some_and(|scope| scope <= spv::Scope::Workgroup as u32);
+                let is_for_group =
+                    self.module.as_u32(self.arg(id, 0)?).is_some_and(|scope| scope <= spv::Scope::Workgroup as u32);
                 self.fence(id, 2, is_for_group)?;
                 if is_for_group && self.needs.workgroup_size.iter().product::<u32>() > self.width.into() {
                     self.needs.has_barrier = true;
@@ -40,11 +41,15 @@ impl Lowering<'_> {
     pub(super) fn fence(&mut self, id: InstId, operand: usize, orders_shared: bool) -> Result<()> {
         use spv::MemorySemantics as S;
         let semantics = S::from_bits_retain(self.module.as_u32(self.arg(id, operand)?).unwrap_or(u32::MAX));
-        let is_ordered = semantics.intersects(S::ACQUIRE | S::RELEASE | S::ACQUIRE_RELEASE | S::SEQUENTIALLY_CONSISTENT);
-        let global = is_ordered && semantics.intersects(S::UNIFORM_MEMORY | S::IMAGE_MEMORY | S::CROSS_WORKGROUP_MEMORY);
-        let shared = self.needs.shared_bytes > 0 && (orders_shared || is_ordered && semantics.contains(S::WORKGROUP_MEMORY));
+        let is_ordered =
+            semantics.intersects(S::ACQUIRE | S::RELEASE | S::ACQUIRE_RELEASE | S::SEQUENTIALLY_CONSISTENT);
+        let global =
+            is_ordered && semantics.intersects(S::UNIFORM_MEMORY | S::IMAGE_MEMORY | S::CROSS_WORKGROUP_MEMORY);
+        let shared =
+            self.needs.shared_bytes > 0 && (orders_shared || is_ordered && semantics.contains(S::WORKGROUP_MEMORY));
         for (_, surface) in [(global, 0), (shared, SHARED_MEMORY)].into_iter().filter(|fence| fence.0) {
-            let request = Request { live_pixels_only: false, ..Request::new(Message::Fence, Surface::Table(surface), 0) };
+            let request =
+                Request { live_pixels_only: false, ..Request::new(Message::Fence, Surface::Table(surface), 0) };
             self.b.send(request, [Value::ZERO; 2], &[]);
         }
         Ok(())
@@ -54,14 +59,20 @@ impl Lowering<'_> {
         let mut pointer = self.pointer(self.arg(id, 0)?)?;
         pointer.is_divergent |= self.is_divergent[id.index()];
         match pointer.base {
-            Base::Resource { descriptor, .. } if self.module.is_handle(pointer.ty) => Ok(Lowered::Handle(Handle { image: descriptor, sampler: descriptor })),
+            Base::Resource { descriptor, .. } if self.module.is_handle(pointer.ty) => {
+                Ok(Lowered::Handle(Handle { image: descriptor, sampler: descriptor }))
+            }
             Base::Resource { is_array: true, .. } => self.unsupported("a copy of an array of descriptors"),
             _ => self.read(&pointer, &mut |this, offset| this.input_at(offset, None)).map(Lowered::Data),
         }
     }
 
     /// `input` gives the stage input at an offset.
-    pub(super) fn read(&mut self, pointer: &Pointer, input: &mut dyn FnMut(&mut Self, u32) -> Result<Value>) -> Result<Values> {
+    pub(super) fn read(
+        &mut self,
+        pointer: &Pointer,
+        input: &mut dyn FnMut(&mut Self, u32) -> Result<Value>,
+    ) -> Result<Values> {
         let mut values = Values::new();
         for (offset, size) in self.fields(pointer)? {
             if !matches!(pointer.base, Base::PushConstants | Base::Inputs) {
@@ -73,7 +84,9 @@ impl Lowering<'_> {
                 let at = offset.wrapping_add(choice);
                 let candidate = match pointer.base {
                     Base::Inputs => input(self, at)?,
-                    _ if at >= PUSH_CONSTANT_BYTES => return self.unsupported(format!("push constants of more than {PUSH_CONSTANT_BYTES} bytes")),
+                    _ if at >= PUSH_CONSTANT_BYTES => {
+                        return self.unsupported(format!("push constants of more than {PUSH_CONSTANT_BYTES} bytes"));
+                    }
                     _ => {
                         let dword = self.b.input(Input::Pushed(Pushed::PushConstants, at & !3));
                         self.b.with(Opcode::Shr, dword, 8 * (at & 3))
@@ -103,11 +116,22 @@ impl Lowering<'_> {
         let mut rest = &fields[..];
         while let [((offset, size), value), ..] = *rest {
             let count = usize::from(4 / size);
-            let fills_dword = |parts: &&[((u32, u8), Value)]| (0..).zip(*parts).all(|(i, part)| part.0 == (offset.wrapping_add(i * u32::from(size)), size));
-            let (size, value, taken) = match rest.get(..count).filter(|_| count > 1 && is_aligned && offset % 4 == 0).filter(fills_dword) {
-                Some(parts) => (4, super::composite::pack(&mut self.b, &parts.iter().map(|part| part.1).collect::<Values>(), 8 * u32::from(size)), count),
-                None => (size, value, 1),
+            let fills_dword = |parts: &&[((u32, u8), Value)]| {
+                (0..).zip(*parts).all(|(i, part)| part.0 == (offset.wrapping_add(i * u32::from(size)), size))
             };
+            let (size, value, taken) =
+                match rest.get(..count).filter(|_| count > 1 && is_aligned && offset % 4 == 0).filter(fills_dword) {
+                    Some(parts) => (
+                        4,
+                        super::composite::pack(
+                            &mut self.b,
+                            &parts.iter().map(|part| part.1).collect::<Values>(),
+                            8 * u32::from(size),
+                        ),
+                        count,
+                    ),
+                    None => (size, value, 1),
+                };
             rest = &rest[taken..];
             match pointer.base {
                 // The one store to a table is of its contents.
@@ -151,14 +175,17 @@ impl Lowering<'_> {
     fn array_length(&mut self, id: InstId) -> Result<Values> {
         let pointer = self.pointer(self.arg(id, 0)?)?;
         let member = self.module.as_struct(pointer.ty).and_then(|block| block.members.last());
-        let (Base::Resource { descriptor, .. }, Some(member)) = (&pointer.base, member) else { return self.unsupported("the length of this array") };
+        let (Base::Resource { descriptor, .. }, Some(member)) = (&pointer.base, member) else {
+            return self.unsupported("the length of this array");
+        };
         let &TypeKind::RuntimeArray { stride: Some(stride @ 1..), .. } = self.module.kind(member.ty) else {
             return self.unsupported("the length of an array without a stride");
         };
         let (surface, handle) = self.surface(*descriptor, pointer.is_divergent);
         let request = Request::new(Message::Sample { kind: Sampling::Size, sampler: 0 }, surface, 1);
         let bytes = self.b.send(request, [handle, Value::ZERO], &[Value::ZERO])[0];
-        let (rest, stride) = (self.b.with(Opcode::Add, bytes, member_layout(member).0.wrapping_neg()), self.b.int(stride));
+        let (rest, stride) =
+            (self.b.with(Opcode::Add, bytes, member_layout(member).0.wrapping_neg()), self.b.int(stride));
         let rest = self.b.max(Hw::D, rest, Value::ZERO);
         Ok(smallvec![super::arithmetic::divide(&mut self.b, Op::UDiv, rest, stride)])
     }

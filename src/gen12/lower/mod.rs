@@ -127,8 +127,12 @@ fn count_dwords(module: &Module) -> Vec<u32> {
         known[ty.index()] = Some(u32::MAX);
         let dwords = match module.kind(ty) {
             TypeKind::Int { width: 64, .. } | TypeKind::Float { width: 64 } | TypeKind::Pointer { .. } => 2,
-            TypeKind::Struct(definition) => definition.members.iter().fold(0, |sum: u32, m| sum.saturating_add(count(module, m.ty, known))),
-            _ => module.part_count(ty).map_or(1, |parts| parts.saturating_mul(count(module, module.part_type(ty, 0), known))),
+            TypeKind::Struct(definition) => {
+                definition.members.iter().fold(0, |sum: u32, m| sum.saturating_add(count(module, m.ty, known)))
+            }
+            _ => module
+                .part_count(ty)
+                .map_or(1, |parts| parts.saturating_mul(count(module, module.part_type(ty, 0), known))),
         };
         known[ty.index()] = Some(dwords);
         dwords
@@ -162,7 +166,8 @@ impl Element {
 
 impl<'a> Lowering<'a> {
     fn entry_point(&mut self) -> Result<()> {
-        self.needs.keeps_denormals = self.has_mode(spv::ExecutionMode::DenormPreserve);
+        let preserve = ir::ExecutionMode::new(spv::ExecutionMode::DenormPreserve, &[32]);
+        self.needs.keeps_denormals = self.function.entry.as_ref().is_some_and(|entry| entry.modes.contains(&preserve));
         let size = self.function.entry.as_ref().and_then(|entry| entry.workgroup_size);
         self.needs.workgroup_size = size.map_or([1; 3], |size| size.map(|axis| self.module.as_u32(axis).unwrap_or(1)));
         let invocations = self.needs.workgroup_size.iter().fold(1u32, |product, &axis| product.saturating_mul(axis));
@@ -186,8 +191,10 @@ impl<'a> Lowering<'a> {
     fn instruction(&mut self, id: InstId) -> Result<()> {
         let inst = &self.function.insts[id];
         self.b.line = inst.span.start();
-        self.b.is_precise = inst.flags.contains(ir::Flags::PRECISE) || self.has_mode(spv::ExecutionMode::SignedZeroInfNanPreserve);
-        self.is_divergent[id.index()] = inst.flags.contains(ir::Flags::NON_UNIFORM) || self.function.values_of(id).any(|value| self.diverges(value));
+        self.b.is_precise =
+            inst.flags.contains(ir::Flags::PRECISE) || self.has_mode(spv::ExecutionMode::SignedZeroInfNanPreserve);
+        self.is_divergent[id.index()] = inst.flags.contains(ir::Flags::NON_UNIFORM)
+            || self.function.values_of(id).any(|value| self.diverges(value));
         let result = match inst.op {
             Op::AccessChain | Op::InBoundsAccessChain | Op::PtrAccessChain => Lowered::Pointer(self.access_chain(id)?),
             Op::ImageTexelPointer => Lowered::Pointer(self.texel_pointer(id)?),
@@ -203,7 +210,14 @@ impl<'a> Lowering<'a> {
     /// Offers an instruction to each family of operations in turn.
     fn compute(&mut self, id: InstId) -> Result<Values> {
         let families = [
-            Self::composite, Self::arithmetic, Self::memory, Self::extended, Self::image, Self::atomic, Self::subgroup, Self::pixel,
+            Self::composite,
+            Self::arithmetic,
+            Self::memory,
+            Self::extended,
+            Self::image,
+            Self::atomic,
+            Self::subgroup,
+            Self::pixel,
         ];
         for family in families {
             if let Some(values) = family(self, id)? {
@@ -264,7 +278,12 @@ impl<'a> Lowering<'a> {
                 let mut dwords = Vec::new();
                 self.constant_dwords(value, &mut dwords)?;
                 let is_undefined = self.module.is_undef(value);
-                Some(Lowered::Data(dwords.into_iter().map(|bits| if is_undefined { Value::UNDEFINED } else { self.b.int(bits) }).collect()))
+                Some(Lowered::Data(
+                    dwords
+                        .into_iter()
+                        .map(|bits| if is_undefined { Value::UNDEFINED } else { self.b.int(bits) })
+                        .collect(),
+                ))
             }
         };
         match known.or_else(|| self.variables.get(&value).cloned().map(Lowered::Pointer)) {
@@ -290,7 +309,9 @@ impl<'a> Lowering<'a> {
         match self.lowered(value)? {
             Lowered::Data(values) => Ok(values),
             Lowered::Pointer(pointer) => self.flat_address(&pointer).map(Values::from_iter),
-            Lowered::Handle(_) => self.unsupported("an image or sampler that is chosen at run time other than by an array index"),
+            Lowered::Handle(_) => {
+                self.unsupported("an image or sampler that is chosen at run time other than by an array index")
+            }
         }
     }
 

@@ -18,7 +18,8 @@ const RENDER_TARGETS: u8 = 8;
 impl Lowering<'_> {
     pub(super) fn end_thread(&mut self) -> Result<()> {
         let mut written = Vec::new();
-        for (slot, &value) in self.output_slots.iter().zip(&self.outputs).filter(|output| *output.1 != Value::UNDEFINED) {
+        for (slot, &value) in self.output_slots.iter().zip(&self.outputs).filter(|output| *output.1 != Value::UNDEFINED)
+        {
             let value = match slot.element.hardware() {
                 Hw::HF => self.b.convert(Hw::F, Hw::HF, value),
                 _ => self.b.extend(value, slot.element.width, slot.element.kind == ScalarKind::Int),
@@ -50,7 +51,9 @@ impl Lowering<'_> {
         let (mut header, mut position, mut located) = (None, UNWRITTEN, BTreeMap::new());
         for &(place, value) in written {
             let mut in_header = |dword: usize| header.get_or_insert([Value::ZERO; 4])[dword] = value;
-            let mut at = |(location, component): (u8, u8)| located.entry(location).or_insert(UNWRITTEN)[usize::from(component)] = value;
+            let mut at = |(location, component): (u8, u8)| {
+                located.entry(location).or_insert(UNWRITTEN)[usize::from(component)] = value
+            };
             match place {
                 Place::Located { location, component, .. } => at((location, component)),
                 Place::BuiltIn(BuiltIn::Position, index) => position[usize::from(index & 3)] = value,
@@ -68,10 +71,14 @@ impl Lowering<'_> {
         let mut located: Vec<_> = located.into_iter().collect();
         located.sort_by_key(|entry| entry.0 < CLIP_LOCATION);
         self.needs.outputs = located.iter().map(|entry| entry.0).collect();
-        let slots: Vec<_> = header.into_iter().chain([position]).chain(located.into_iter().map(|entry| entry.1)).collect();
+        let slots: Vec<_> =
+            header.into_iter().chain([position]).chain(located.into_iter().map(|entry| entry.1)).collect();
         let handle = self.b.input(Input::UrbHandle);
         let message = |(offset, pair): (u16, &[[Value; 4]])| {
-            (Request::new(Message::Urb { offset }, Surface::Table(0), 0), [handle].iter().chain(pair.as_flattened()).copied().collect())
+            (
+                Request::new(Message::Urb { offset }, Surface::Table(0), 0),
+                [handle].iter().chain(pair.as_flattened()).copied().collect(),
+            )
         };
         Ok((u16::from(header.is_none())..).step_by(2).zip(slots.chunks(2)).map(message).collect())
     }
@@ -80,9 +87,15 @@ impl Lowering<'_> {
         let (mut depth, mut mask, mut second, mut colours) = (None, None, None, BTreeMap::new());
         for &(place, value) in written {
             match place {
-                Place::Located { location: RENDER_TARGETS.., .. } => return self.unsupported(format!("more than {RENDER_TARGETS} render targets")),
-                Place::Located { component, is_second: true, .. } => second.get_or_insert(UNWRITTEN)[usize::from(component)] = value,
-                Place::Located { location, component, .. } => colours.entry(location).or_insert(UNWRITTEN)[usize::from(component)] = value,
+                Place::Located { location: RENDER_TARGETS.., .. } => {
+                    return self.unsupported(format!("more than {RENDER_TARGETS} render targets"));
+                }
+                Place::Located { component, is_second: true, .. } => {
+                    second.get_or_insert(UNWRITTEN)[usize::from(component)] = value
+                }
+                Place::Located { location, component, .. } => {
+                    colours.entry(location).or_insert(UNWRITTEN)[usize::from(component)] = value
+                }
                 Place::BuiltIn(BuiltIn::FragDepth, _) => depth = Some(value),
                 Place::BuiltIn(BuiltIn::SampleMask, _) => mask = mask.or(Some(value)),
                 Place::BuiltIn(built_in, _) => return self.unsupported(format!("the built-in output {built_in:?}")),
@@ -99,7 +112,11 @@ impl Lowering<'_> {
             let request = Request {
                 extended: extended | u32::from(target) << TARGET_SHIFT,
                 has_sample_mask: mask.is_some(),
-                ..Request::new(Message::RenderTarget { last: false, dual_source: second.is_some() }, Surface::Table(target), 0)
+                ..Request::new(
+                    Message::RenderTarget { last: false, dual_source: second.is_some() },
+                    Surface::Table(target),
+                    0,
+                )
             };
             (request, mask.into_iter().chain(colour).chain(second.into_iter().flatten()).chain(depth).collect())
         };

@@ -17,10 +17,17 @@ const CHOICES: usize = 1024;
 #[derive(Clone, Debug)]
 pub(super) enum Base {
     /// With `is_array`, the next index picks among descriptors.
-    Resource { descriptor: Descriptor, is_constant: bool, is_array: bool },
+    Resource {
+        descriptor: Descriptor,
+        is_constant: bool,
+        is_array: bool,
+    },
     Flat(Wide),
     PushConstants,
-    Texel { image: Descriptor, coordinates: Values },
+    Texel {
+        image: Descriptor,
+        coordinates: Values,
+    },
     // From here on, memory has no declared layout: each scalar takes its own dwords, in order.
     Shared,
     Private,
@@ -52,7 +59,15 @@ pub(super) struct Pointer {
 
 impl Pointer {
     pub(super) fn new(base: Base, ty: Type, offset: u32) -> Self {
-        Self { base, ty, dynamic: Value::ZERO, offset, choices: smallvec![0], is_divergent: false, matrix: Matrix::default() }
+        Self {
+            base,
+            ty,
+            dynamic: Value::ZERO,
+            offset,
+            choices: smallvec![0],
+            is_divergent: false,
+            matrix: Matrix::default(),
+        }
     }
 
     fn has_layout(&self) -> bool {
@@ -63,7 +78,10 @@ impl Pointer {
 /// A member's offset, and the layout of the matrices in it.
 pub(super) fn member_layout(member: &Member) -> (u32, Matrix) {
     let find = |kind| Decoration::find(&member.decorations, kind);
-    let matrix = Matrix { stride: find(spv::Decoration::MatrixStride).unwrap_or(0), is_row_major: find(spv::Decoration::RowMajor).is_some() };
+    let matrix = Matrix {
+        stride: find(spv::Decoration::MatrixStride).unwrap_or(0),
+        is_row_major: find(spv::Decoration::RowMajor).is_some(),
+    };
     (find(spv::Decoration::Offset).unwrap_or(0), matrix)
 }
 
@@ -71,7 +89,9 @@ impl Lowering<'_> {
     pub(super) fn pointer(&mut self, value: ir::Value) -> Result<Pointer> {
         let pointer = match (self.lowered(value)?, self.module.as_pointer(self.type_of(value))) {
             (Lowered::Pointer(pointer), _) => pointer,
-            (Lowered::Data(address), Some((StorageClass::PhysicalStorageBuffer, ty))) => Pointer::new(Base::Flat([address[0], address[1]]), ty, 0),
+            (Lowered::Data(address), Some((StorageClass::PhysicalStorageBuffer, ty))) => {
+                Pointer::new(Base::Flat([address[0], address[1]]), ty, 0)
+            }
             _ => return self.unsupported("a pointer that is chosen at run time"),
         };
         Ok(Pointer { is_divergent: self.diverges(value), ..pointer })
@@ -130,7 +150,8 @@ impl Lowering<'_> {
             pointer.offset = pointer.offset.wrapping_add(offset);
             return Ok(());
         }
-        let stride = if pointer.has_layout() { self.stride(whole, pointer.matrix) } else { 4 * self.dwords(pointer.ty)? as u32 };
+        let stride =
+            if pointer.has_layout() { self.stride(whole, pointer.matrix) } else { 4 * self.dwords(pointer.ty)? as u32 };
         let is_in_registers = matches!(pointer.base, Base::PushConstants | Base::Inputs | Base::Outputs);
         // Constants are split off so that neighbours show, where the sum wraps as the parts do.
         let (varying, constant) = match self.b.split_sum(index) {
@@ -150,7 +171,11 @@ impl Lowering<'_> {
             if count as usize * pointer.choices.len() > CHOICES {
                 return self.unsupported("an index that varies, into so large an array of inputs or push constants");
             }
-            pointer.choices = pointer.choices.iter().flat_map(|&choice| (0..count).map(move |i| choice.wrapping_add(i.wrapping_mul(stride)))).collect();
+            pointer.choices = pointer
+                .choices
+                .iter()
+                .flat_map(|&choice| (0..count).map(move |i| choice.wrapping_add(i.wrapping_mul(stride))))
+                .collect();
         }
         Ok(())
     }
@@ -177,7 +202,9 @@ impl Lowering<'_> {
             }
             (_, Some(count), _) => {
                 let (part, stride) = (self.module.part_type(ty, 0), self.stride(ty, matrix));
-                (0..count).for_each(|index| self.collect_fields(part, offset.wrapping_add(index.wrapping_mul(stride)), matrix, fields));
+                (0..count).for_each(|index| {
+                    self.collect_fields(part, offset.wrapping_add(index.wrapping_mul(stride)), matrix, fields)
+                });
             }
             (.., 64) => fields.extend([(offset, 4), (offset.wrapping_add(4), 4)]),
             (.., width @ 8..) => fields.push((offset, width as u8 / 8)),

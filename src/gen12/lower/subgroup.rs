@@ -74,8 +74,12 @@ impl Lowering<'_> {
                 let mask = b.with(Opcode::Add, y, 1);
                 b.xor(lane, mask)
             }
-            Op::GroupNonUniformBroadcastFirst => return Ok(Some(x.iter().map(|&x| b.emit(Scalar::FirstLane, &[x])).collect())),
-            Op::GroupNonUniformBallot => return Ok(Some(smallvec![ballot(b, x[0]), Value::ZERO, Value::ZERO, Value::ZERO])),
+            Op::GroupNonUniformBroadcastFirst => {
+                return Ok(Some(x.iter().map(|&x| b.emit(Scalar::FirstLane, &[x])).collect()));
+            }
+            Op::GroupNonUniformBallot => {
+                return Ok(Some(smallvec![ballot(b, x[0]), Value::ZERO, Value::ZERO, Value::ZERO]));
+            }
             _ => {
                 let mask = b.with(Opcode::And, x[0], all_lanes);
                 return Ok(Some(smallvec![match op {
@@ -107,7 +111,11 @@ impl Lowering<'_> {
     fn group_operation(&mut self, id: InstId, operation: u32) -> Result<Values> {
         let (op, x) = (self.function.insts[id].op, self.operand(id, 2)?);
         if op == Op::GroupNonUniformBallotBitCount {
-            let lanes = if operation == REDUCE { self.b.int((1 << self.width) - 1) } else { lanes_below(&mut self.b, operation == INCLUSIVE) };
+            let lanes = if operation == REDUCE {
+                self.b.int((1 << self.width) - 1)
+            } else {
+                lanes_below(&mut self.b, operation == INCLUSIVE)
+            };
             let mask = self.b.and(x[0], lanes);
             return Ok(smallvec![self.b.unary(Opcode::Cbit, Hw::UD, mask)]);
         }
@@ -120,12 +128,27 @@ impl Lowering<'_> {
         for value in x.chunks(element.dwords()) {
             if element.width == 64 || op == Op::GroupNonUniformIMul || operation == CLUSTERED {
                 let identity = [b.int(identity as u32), b.int((identity >> 32) as u32)];
-                results.extend(lane_by_lane(b, self.width, (step, element), (operation, cluster), value, &identity[..value.len()]));
+                results.extend(lane_by_lane(
+                    b,
+                    self.width,
+                    (step, element),
+                    (operation, cluster),
+                    value,
+                    &identity[..value.len()],
+                ));
                 continue;
             }
             let is_float = element.kind == ScalarKind::Float;
-            let wide = if is_float { b.convert(Hw::F, element.hardware(), value[0]) } else { b.extend(value[0], element.width, combine.ty == Hw::D) };
-            combine.identity = if element.hardware() == Hw::HF { half::f16::from_bits(identity as u16).to_f32().to_bits() } else { identity as u32 };
+            let wide = if is_float {
+                b.convert(Hw::F, element.hardware(), value[0])
+            } else {
+                b.extend(value[0], element.width, combine.ty == Hw::D)
+            };
+            combine.identity = if element.hardware() == Hw::HF {
+                half::f16::from_bits(identity as u16).to_f32().to_bits()
+            } else {
+                identity as u32
+            };
             let scan = Scalar::Scan { combine, exclusive: operation == EXCLUSIVE };
             let result = b.emit(if operation == REDUCE { Scalar::Reduce(combine) } else { scan }, &[wide]);
             results.push(if is_float { b.convert(element.hardware(), Hw::F, result) } else { result });
@@ -136,7 +159,9 @@ impl Lowering<'_> {
     /// An operation in SPIR-V's terms and in the hardware's, and the bits of its identity.
     fn combination(&self, op: Op, element: Element) -> Option<(Step, Combine, u64)> {
         use {Condition::*, Opcode::*, Step::*};
-        let float = |value: f32| if element.width == 16 { half::f16::from_f32(value).to_bits().into() } else { value.to_bits().into() };
+        let float = |value: f32| {
+            if element.width == 16 { half::f16::from_f32(value).to_bits().into() } else { value.to_bits().into() }
+        };
         let largest = u64::MAX >> (64 - element.width);
         let (step, op, condition, ty, identity) = match op {
             Op::GroupNonUniformIAdd => (Core(Op::IAdd), Add, None, Hw::D, 0),
@@ -149,12 +174,20 @@ impl Lowering<'_> {
             Op::GroupNonUniformSMax => (Extreme(Glsl::SMax), Sel, Some(Ge), Hw::D, !(largest >> 1)),
             Op::GroupNonUniformUMax => (Extreme(Glsl::UMax), Sel, Some(Ge), Hw::UD, 0),
             Op::GroupNonUniformFMax => (Extreme(Glsl::FMax), Sel, Some(Ge), Hw::F, float(f32::NEG_INFINITY)),
-            Op::GroupNonUniformBitwiseAnd | Op::GroupNonUniformLogicalAnd => (Core(Op::BitwiseAnd), And, None, Hw::D, u64::MAX),
+            Op::GroupNonUniformBitwiseAnd | Op::GroupNonUniformLogicalAnd => {
+                (Core(Op::BitwiseAnd), And, None, Hw::D, u64::MAX)
+            }
             Op::GroupNonUniformBitwiseOr | Op::GroupNonUniformLogicalOr => (Core(Op::BitwiseOr), Or, None, Hw::D, 0),
-            Op::GroupNonUniformBitwiseXor | Op::GroupNonUniformLogicalXor => (Core(Op::BitwiseXor), Xor, None, Hw::D, 0),
+            Op::GroupNonUniformBitwiseXor | Op::GroupNonUniformLogicalXor => {
+                (Core(Op::BitwiseXor), Xor, None, Hw::D, 0)
+            }
             _ => return None,
         };
-        (ty.is_float() == (element.kind == ScalarKind::Float)).then_some((step, Combine { op, condition, ty, identity: 0 }, identity))
+        (ty.is_float() == (element.kind == ScalarKind::Float)).then_some((
+            step,
+            Combine { op, condition, ty, identity: 0 },
+            identity,
+        ))
     }
 }
 
@@ -163,7 +196,11 @@ fn vote(b: &mut Builder, op: Op, element: Element, x: &[Value]) -> Value {
         Op::GroupNonUniformAny => x[0],
         Op::GroupNonUniformAll => b.not(x[0]),
         _ => x.iter().fold(Value::ZERO, |differs, &x| {
-            let (x, ty) = if element.kind == ScalarKind::Float { (x, element.hardware()) } else { (b.extend(x, element.width, false), Hw::D) };
+            let (x, ty) = if element.kind == ScalarKind::Float {
+                (x, element.hardware())
+            } else {
+                (b.extend(x, element.width, false), Hw::D)
+            };
             let first = b.emit(Scalar::FirstLane, &[x]);
             let is_other = b.compare(Condition::Ne, ty, x, first);
             b.or(differs, is_other)
@@ -174,7 +211,14 @@ fn vote(b: &mut Builder, op: Op, element: Element, x: &[Value]) -> Value {
 }
 
 /// A reduction or scan for which the hardware has no single instruction: each lane visits every active lane.
-fn lane_by_lane(b: &mut Builder, width: u8, (step, element): (Step, Element), (operation, cluster): (u32, Value), x: &[Value], identity: &[Value]) -> Values {
+fn lane_by_lane(
+    b: &mut Builder,
+    width: u8,
+    (step, element): (Step, Element),
+    (operation, cluster): (u32, Value),
+    x: &[Value],
+    identity: &[Value],
+) -> Values {
     let initial = [&[ballot(b, Value::TRUE)], identity].concat();
     let end = b.repeat_until(&initial, |b, state| {
         let (source, lane) = (b.unary(Opcode::Fbl, Hw::UD, state[0]), b.input(Input::LaneIndex));

@@ -11,9 +11,28 @@ const F: Hw = Hw::F;
 const SIGN: u32 = 1 << 31;
 
 /// `atan(x) / x` on [0, 1] in powers of `x * x`, highest first (Abramowitz and Stegun, 4.4.49).
-const ATAN: [f32; 9] = [0.002_866_225_7, -0.016_165_737, 0.042_909_615, -0.075_289_64, 0.106_562_64, -0.142_089, 0.199_935_51, -0.333_331_47, 1.0];
+const ATAN: [f32; 9] = [
+    0.002_866_225_7,
+    -0.016_165_737,
+    0.042_909_615,
+    -0.075_289_64,
+    0.106_562_64,
+    -0.142_089,
+    0.199_935_51,
+    -0.333_331_47,
+    1.0,
+];
 /// `acos(x) / sqrt(1 - x)` on [0, 1] in powers of `x`, highest first (Abramowitz and Stegun, 4.4.46).
-const ACOS: [f32; 8] = [-0.001_262_491_1, 0.006_670_09, -0.017_088_126, 0.030_891_88, -0.050_174_303, 0.088_978_99, -0.214_598_8, FRAC_PI_2];
+const ACOS: [f32; 8] = [
+    -0.001_262_491_1,
+    0.006_670_09,
+    -0.017_088_126,
+    0.030_891_88,
+    -0.050_174_303,
+    0.088_978_99,
+    -0.214_598_8,
+    FRAC_PI_2,
+];
 
 pub(super) fn function(b: &mut Builder, op: Glsl, x: Value, y: Value) -> Option<Value> {
     let one = b.float(F, 1.0);
@@ -40,7 +59,10 @@ pub(super) fn function(b: &mut Builder, op: Glsl, x: Value, y: Value) -> Option<
             complement_if(b, is_negative, PI, angle)
         }
         Glsl::Atan => {
-            let angle = first_quadrant(b, x, one);
+            let size = b.abs(F, x);
+            let (is_steep, inverse) = (b.compare(Condition::Gt, F, size, one), b.math(Math::Inv, F, size));
+            let ratio = b.select(is_steep, inverse, size);
+            let angle = angle_of_ratio(b, ratio, is_steep);
             with_sign_of(b, angle, x)
         }
         Glsl::Atan2 => {
@@ -51,7 +73,10 @@ pub(super) fn function(b: &mut Builder, op: Glsl, x: Value, y: Value) -> Option<
         Glsl::Sinh | Glsl::Cosh => {
             let (rising, falling) = (exp(b, x, 1.0), exp(b, x, -1.0));
             let sum = if op == Glsl::Sinh { b.sub(F, rising, falling) } else { b.add(F, rising, falling) };
-            scale(b, F, sum, 0.5)
+            let (half, size, small) = (scale(b, F, sum, 0.5), b.abs(F, x), b.float(F, 1.0 / 256.0));
+            // Near zero the difference is mostly rounding, and `x` itself is closer.
+            let is_small = if op == Glsl::Sinh { b.compare(Condition::Lt, F, size, small) } else { Value::ZERO };
+            b.select(is_small, x, half)
         }
         Glsl::Tanh => {
             // The exponent is never positive, so that nothing overflows.
@@ -94,7 +119,8 @@ pub(super) fn frexp(b: &mut Builder, ty: Hw, x: Value) -> (Value, Value) {
     let bits = b.convert(F, ty, x);
     let shifted = b.with(Opcode::Shr, bits, 23);
     let field = b.with(Opcode::And, shifted, 0xFF);
-    let (is_normal, exponent) = (b.compare(Condition::Ne, Hw::D, field, Value::ZERO), b.with(Opcode::Add, field, -126i32 as u32));
+    let (is_normal, exponent) =
+        (b.compare(Condition::Ne, Hw::D, field, Value::ZERO), b.with(Opcode::Add, field, -126i32 as u32));
     let (mantissa, half) = (b.with(Opcode::And, bits, 0x807F_FFFF), b.with(Opcode::And, is_normal, 0.5f32.to_bits()));
     let fraction = b.or(mantissa, half);
     (b.convert(ty, F, fraction), b.and(is_normal, exponent))
@@ -149,9 +175,14 @@ fn first_quadrant(b: &mut Builder, y: Value, x: Value) -> Value {
     let (smaller, larger) = (b.min(F, x, y), b.max(F, x, y));
     let ratio = b.divide(F, smaller, larger);
     // This also turns the NaN of 0 / 0 into 0.
-    let ratio = b.saturate(F, ratio);
+    let (ratio, is_steep) = (b.saturate(F, ratio), b.compare(Condition::Gt, F, y, x));
+    angle_of_ratio(b, ratio, is_steep)
+}
+
+/// The angle whose tangent, or cotangent where it `is_steep`, is a ratio from 0 to 1.
+fn angle_of_ratio(b: &mut Builder, ratio: Value, is_steep: Value) -> Value {
     let square = b.mul(F, ratio, ratio);
     let factor = polynomial(b, &ATAN, square);
-    let (angle, is_steep) = (b.mul(F, factor, ratio), b.compare(Condition::Gt, F, y, x));
+    let angle = b.mul(F, factor, ratio);
     complement_if(b, is_steep, FRAC_PI_2, angle)
 }

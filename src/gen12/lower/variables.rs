@@ -42,12 +42,18 @@ impl Lowering<'_> {
                 _ => continue,
             };
             let root = self.root(pointer);
-            let write = stored.filter(|&value| root == pointer && module.constant(value).is_some()).map_or(Writes::Other, Writes::Constant);
-            writes.entry(root).and_modify(|known| *known = if *known == write { write } else { Writes::Other }).or_insert(write);
+            let write = stored
+                .filter(|&value| root == pointer && module.constant(value).is_some())
+                .map_or(Writes::Other, Writes::Constant);
+            writes
+                .entry(root)
+                .and_modify(|known| *known = if *known == write { write } else { Writes::Other })
+                .or_insert(write);
         }
         used.sort_unstable();
         used.dedup();
-        let globals: Vec<_> = used.iter().filter_map(|&value| if let ir::Value::Global(id) = value { Some(id) } else { None }).collect();
+        let globals: Vec<_> =
+            used.iter().filter_map(|&value| if let ir::Value::Global(id) = value { Some(id) } else { None }).collect();
 
         let mut private = Vec::new();
         for &variable in &used {
@@ -58,7 +64,9 @@ impl Lowering<'_> {
                 ir::Value::Const(_) => continue,
             };
             match (initializer, writes.get(&variable)) {
-                (Some(table), None) | (None, Some(&Writes::Constant(table))) => self.declare_table(variable, ty, table)?,
+                (Some(table), None) | (None, Some(&Writes::Constant(table))) => {
+                    self.declare_table(variable, ty, table)?
+                }
                 _ => private.push((variable, ty, initializer)),
             }
         }
@@ -66,7 +74,8 @@ impl Lowering<'_> {
             self.declare_interface(id.into(), &module.globals[id])?;
         }
         let targets = self.output_slots.iter().filter_map(|slot| slot.location()).max().map_or(1, |last| last + 1);
-        self.needs.bindings = Bindings::assign(module, &globals, if self.stage == Stage::Pixel { targets.into() } else { 0 });
+        self.needs.bindings =
+            Bindings::assign(module, &globals, if self.stage == Stage::Pixel { targets.into() } else { 0 });
         for &id in &globals {
             self.declare_resource(id.into(), &module.globals[id]);
         }
@@ -126,7 +135,10 @@ impl Lowering<'_> {
                 (Base::Outputs, 4 * offset as u32)
             }
             StorageClass::Workgroup => {
-                let is_block = self.module.as_struct(global.ty).is_some_and(|block| Decoration::find(&block.decorations, spv::Decoration::Block).is_some());
+                let is_block = self
+                    .module
+                    .as_struct(global.ty)
+                    .is_some_and(|block| Decoration::find(&block.decorations, spv::Decoration::Block).is_some());
                 if is_block || global.initializer.is_some() {
                     return self.unsupported("shared memory with an initializer or an explicit layout");
                 }
@@ -144,12 +156,17 @@ impl Lowering<'_> {
     }
 
     fn declare_resource(&mut self, variable: ir::Value, global: &Global) {
-        let (Some(kind), Some(binding)) = (resource_kind(self.module, global), self.needs.bindings.position(set_and_binding(global))) else { return };
+        let (Some(kind), Some(binding)) =
+            (resource_kind(self.module, global), self.needs.bindings.position(set_and_binding(global)))
+        else {
+            return;
+        };
         let is_read_only = |decorations| Decoration::find(decorations, spv::Decoration::NonWritable).is_some();
         let block = self.module.as_struct(self.module.without_arrays(global.ty));
         let is_constant = kind == ResourceKind::UniformBuffer
             || global.decoration(spv::Decoration::Aliased).is_none()
-                && (is_read_only(&global.notes.decorations) || block.is_some_and(|block| block.members.iter().all(|member| is_read_only(&member.decorations))));
+                && (is_read_only(&global.notes.decorations)
+                    || block.is_some_and(|block| block.members.iter().all(|member| is_read_only(&member.decorations))));
         let descriptor = super::descriptor::Descriptor { binding, index: Value::ZERO };
         let base = Base::Resource { descriptor, is_constant, is_array: self.module.is_array(global.ty) };
         self.variables.insert(variable, Pointer::new(base, global.ty, 0));
@@ -162,7 +179,8 @@ impl Lowering<'_> {
             self.variables.insert(variable, Pointer::new(Base::Private, ty, bytes));
             bytes += 4 * self.dwords(ty)? as u32;
             if bytes > (SCRATCH_BYTES - SPILL_BYTES) / u32::from(self.width) {
-                return self.unsupported(format!("private arrays that need more than {SCRATCH_BYTES} bytes for a thread"));
+                return self
+                    .unsupported(format!("private arrays that need more than {SCRATCH_BYTES} bytes for a thread"));
             }
         }
         // Spills can only reach the start of scratch memory, so large arrays leave that to them.

@@ -13,7 +13,9 @@ pub(super) type Wide = [Value; 2];
 const ZERO: Wide = [Value::ZERO; 2];
 
 pub(super) fn operation(b: &mut Builder, op: Op, args: &[&[Value]]) -> Option<Values> {
-    let arg = |index: usize| [0, 1].map(|dword| args.get(index).and_then(|arg| arg.get(dword)).copied().unwrap_or(Value::ZERO));
+    let arg = |index: usize| {
+        [0, 1].map(|dword| args.get(index).and_then(|arg| arg.get(dword)).copied().unwrap_or(Value::ZERO))
+    };
     let (x, y) = (arg(0), arg(1));
     if let Some((condition, signed)) = integer_comparison(op) {
         return Some(smallvec![compare(b, condition, signed, x, y)]);
@@ -76,7 +78,8 @@ pub(super) fn compare(b: &mut Builder, condition: Condition, signed: bool, x: Wi
         return b.or(low, high);
     }
     let (low, is_tied) = (b.compare(condition, Hw::UD, x[0], y[0]), b.compare(Condition::Eq, Hw::D, x[1], y[1]));
-    let high = if condition == Condition::Eq { Value::ZERO } else { b.compare(condition, integer_type(signed), x[1], y[1]) };
+    let high =
+        if condition == Condition::Eq { Value::ZERO } else { b.compare(condition, integer_type(signed), x[1], y[1]) };
     b.select(is_tied, low, high)
 }
 
@@ -92,7 +95,8 @@ fn shift(b: &mut Builder, op: Op, x: Wide, count: Value) -> Wide {
     let fill = if is_arithmetic { b.with(Opcode::Asr, donor, 31) } else { Value::ZERO };
     // A shift by 32 - count in two steps, since the hardware takes counts modulo 32.
     let (one, rest) = (b.int(1), b.not(count));
-    let (crossing, rest) = (backward(b, donor, one), if b.constant(rest).is_some() { b.with(Opcode::And, rest, 31) } else { rest });
+    let (crossing, rest) =
+        (backward(b, donor, one), if b.constant(rest).is_some() { b.with(Opcode::And, rest, 31) } else { rest });
     let (crossing, kept) = (backward(b, crossing, rest), forward(b, other, count));
     let (merged, whole_dword) = (b.or(kept, crossing), b.with(Opcode::And, count, 32));
     let is_short = b.equals(whole_dword, 0);
@@ -111,7 +115,8 @@ fn divide(b: &mut Builder, x: Wide, y: Wide) -> (Wide, Wide) {
         // The dividend leaves `quotient` at the top as the quotient's bits enter at the bottom.
         let [q0, q1, r0, r1, left] = std::array::from_fn(|index| state[index]);
         let (one, incoming, overflows) = (b.int(1), b.with(Opcode::Shr, q1, 31), b.with(Opcode::Asr, r1, 31));
-        let (quotient, mut remainder) = (shift(b, Op::ShiftLeftLogical, [q0, q1], one), shift(b, Op::ShiftLeftLogical, [r0, r1], one));
+        let (quotient, mut remainder) =
+            (shift(b, Op::ShiftLeftLogical, [q0, q1], one), shift(b, Op::ShiftLeftLogical, [r0, r1], one));
         remainder[0] = b.or(remainder[0], incoming);
         let is_larger = compare(b, Condition::Ge, false, remainder, y);
         let (fits, reduced) = (b.or(is_larger, overflows), sub(b, remainder, y));

@@ -29,7 +29,8 @@ pub(super) fn last_payloads(code: &Code) -> impl Iterator<Item = usize> {
 
 /// The byte offset from `r0` of each register, if all fit.
 pub(super) fn allocate(code: &Code, lives: &Lives, goes_round: bool) -> Option<Vec<usize>> {
-    let mut file = File { promised: vec![SmallVec::new(); REGISTERS], pools: Vec::new(), cursor: goes_round.then_some(0) };
+    let mut file =
+        File { promised: vec![SmallVec::new(); REGISTERS], pools: Vec::new(), cursor: goes_round.then_some(0) };
     let mut places = vec![usize::MAX; code.registers.len()];
     let payload = lives.of(Code::PAYLOAD as usize);
     places[Code::PAYLOAD as usize] = (payload.len() <= FIRST_EOT_REGISTER).then(|| file.promise(0, payload))?;
@@ -38,7 +39,10 @@ pub(super) fn allocate(code: &Code, lives: &Lives, goes_round: bool) -> Option<V
         top -= lives.of(register).len();
         places[register] = file.promise(top, lives.of(register));
     }
-    let mut waiting: Vec<(Life, usize)> = (0..places.len()).filter(|&register| places[register] == usize::MAX).map(|register| (lives.whole(register), register)).collect();
+    let mut waiting: Vec<(Life, usize)> = (0..places.len())
+        .filter(|&register| places[register] == usize::MAX)
+        .map(|register| (lives.whole(register), register))
+        .collect();
     waiting.retain(|entry| entry.0 != UNUSED);
     waiting.sort_by_key(|entry| entry.0.0);
     for (life, register) in waiting {
@@ -70,7 +74,11 @@ impl File {
         let first = match self.cursor {
             // Single rows stay out of the way of longer runs.
             None if rows.len() == 1 => (0..count).rev().find(fits),
-            _ => (start..count).step_by(step).chain((0..start.min(count)).step_by(step)).chain((1..count).step_by(2)).find(fits),
+            _ => (start..count)
+                .step_by(step)
+                .chain((0..start.min(count)).step_by(step))
+                .chain((1..count).step_by(2))
+                .find(fits),
         }?;
         self.promised[first..first + rows.len()].iter_mut().for_each(|promised| promised.retain(|life| life.1 >= now));
         self.cursor = self.cursor.map(|_| first + rows.len());

@@ -46,8 +46,11 @@ pub(super) fn simplify(code: &mut Code) {
                 let end = kept.len() - kept.iter().rev().take_while(|inst| is_label(inst)).count();
                 match kept[..end] {
                     [.., ref last] if leads_here(last) => _ = kept.remove(end - 1),
-                    [.., over @ Inst { predicate: Some(predicate), flag, .. }, ref mut jump] if leads_here(&over) && always_jumps(jump) => {
-                        (jump.predicate, jump.flag) = (Some(Predicate { invert: !predicate.invert, ..predicate }), flag);
+                    [.., over @ Inst { predicate: Some(predicate), flag, .. }, ref mut jump]
+                        if leads_here(&over) && always_jumps(jump) =>
+                    {
+                        (jump.predicate, jump.flag) =
+                            (Some(Predicate { invert: !predicate.invert, ..predicate }), flag);
                         kept.remove(end - 2);
                     }
                     _ => break,
@@ -66,7 +69,11 @@ pub(super) fn simplify(code: &mut Code) {
 pub(super) fn resolve(labelled: Vec<Inst>) -> Vec<Inst> {
     let count = labelled.iter().filter_map(label_of).max().map_or(0, |last| last + 1);
     let (mut is_joined, mut places) = (vec![false; count], vec![0; count]);
-    labelled.iter().filter(|inst| inst.op == Opcode::Goto).filter_map(label_of).for_each(|label| is_joined[label] = true);
+    labelled
+        .iter()
+        .filter(|inst| inst.op == Opcode::Goto)
+        .filter_map(label_of)
+        .for_each(|label| is_joined[label] = true);
     let mut insts: Vec<Inst> = Vec::with_capacity(labelled.len());
     let mut follows_head = false;
     for inst in labelled {
@@ -110,13 +117,25 @@ fn form_conditionals(insts: &mut Vec<Inst>) {
         waiting.insert(target(&insts[at]));
         let (middle, Some(predicate)) = (target(&insts[at]), insts[at].predicate) else { continue };
         let (second, end) = (middle - 1, target(&insts[middle - 1]));
-        if insts[second].op != Opcode::Goto || !always_jumps(&insts[second]) || arrivals[middle] != 1 || arrivals[end] != 1 {
+        if insts[second].op != Opcode::Goto
+            || !always_jumps(&insts[second])
+            || arrivals[middle] != 1
+            || arrivals[end] != 1
+        {
             continue;
         }
-        let stays = |&inner: &usize| inner == second || target(&insts[inner]) < if inner < second { second } else { end };
-        if next_arrival.is_none_or(|arrival| arrival > end) && gotos[position + 1..].iter().take_while(|&&inner| inner < end).all(stays) {
+        let stays =
+            |&inner: &usize| inner == second || target(&insts[inner]) < if inner < second { second } else { end };
+        if next_arrival.is_none_or(|arrival| arrival > end)
+            && gotos[position + 1..].iter().take_while(|&&inner| inner < end).all(stays)
+        {
             let (inverse, join) = (Predicate { invert: !predicate.invert, ..predicate }, end as u32);
-            insts[at] = Inst { op: Opcode::If, predicate: Some(inverse), detail: Detail::Branch { jip: middle as u32, uip: join }, ..insts[at] };
+            insts[at] = Inst {
+                op: Opcode::If,
+                predicate: Some(inverse),
+                detail: Detail::Branch { jip: middle as u32, uip: join },
+                ..insts[at]
+            };
             (insts[second].op, insts[end].op, is_dropped[middle]) = (Opcode::Else, Opcode::EndIf, true);
         }
     }
@@ -140,7 +159,8 @@ pub(super) fn renumbered(groups: impl Iterator<Item = impl IntoIterator<Item = I
 }
 
 fn set_skips(insts: &mut [Inst]) {
-    let mut loop_ends: Vec<(usize, u32)> = (0..).zip(&*insts).filter(|(_, inst)| inst.op == Opcode::While).map(|(at, inst)| (target(inst), at)).collect();
+    let mut loop_ends: Vec<(usize, u32)> =
+        (0..).zip(&*insts).filter(|(_, inst)| inst.op == Opcode::While).map(|(at, inst)| (target(inst), at)).collect();
     loop_ends.sort_unstable_by_key(|&(head, _)| std::cmp::Reverse(head));
     let mut stops = BTreeSet::new();
     for (at, inst) in (0..).zip(insts) {

@@ -22,7 +22,8 @@ struct Player<'a> {
 /// Gives the index of the first instruction that reads what is no longer there.
 pub(super) fn check(code: &Code, places: &[usize]) -> Result<(), usize> {
     let mut player = Player { code, places, owners: vec![None; REGISTERS * REG / 4], is_lost: FxHashMap::default() };
-    (0..code.registers[Code::PAYLOAD as usize].bytes / 4).for_each(|dword| player.write((Code::PAYLOAD as usize, dword)));
+    (0..code.registers[Code::PAYLOAD as usize].bytes / 4)
+        .for_each(|dword| player.write((Code::PAYLOAD as usize, dword)));
     // The first and the last instruction that name each dword.
     let mut mentions: FxHashMap<Dword, (usize, usize)> = FxHashMap::default();
     for index in 0..code.insts.len() {
@@ -36,8 +37,15 @@ pub(super) fn check(code: &Code, places: &[usize]) -> Result<(), usize> {
             (Opcode::While, Detail::Branch { uip: label, .. }) => {
                 let body = labels[&label]..index;
                 // What only the body names is made anew in each round.
-                let is_local = |dword: &Dword| dword.0 != Code::PAYLOAD as usize && mentions[dword].0 > body.start && mentions[dword].1 < body.end;
-                for (_, dword) in body.clone().flat_map(|index| player.dwords(index)).filter(|access| is_local(&access.1)).collect::<Vec<_>>() {
+                let is_local = |dword: &Dword| {
+                    dword.0 != Code::PAYLOAD as usize && mentions[dword].0 > body.start && mentions[dword].1 < body.end
+                };
+                for (_, dword) in body
+                    .clone()
+                    .flat_map(|index| player.dwords(index))
+                    .filter(|access| is_local(&access.1))
+                    .collect::<Vec<_>>()
+                {
                     player.is_lost.remove(&dword);
                 }
                 body.clone().try_for_each(|index| player.play(index))?;
@@ -52,12 +60,17 @@ impl<'a> Player<'a> {
     /// The dwords that an instruction names, each with whether it writes it.
     fn dwords(&self, index: usize) -> impl Iterator<Item = (bool, Dword)> + use<'a> {
         let inst = &self.code.insts[index];
-        inst.accesses().flat_map(move |(slot, bytes)| (bytes.start / 4..bytes.end.div_ceil(4)).map(move |dword| (slot == DST, (number(inst.operand(slot)), dword))))
+        inst.accesses().flat_map(move |(slot, bytes)| {
+            (bytes.start / 4..bytes.end.div_ceil(4))
+                .map(move |dword| (slot == DST, (number(inst.operand(slot)), dword)))
+        })
     }
 
     fn write(&mut self, dword: Dword) {
         let previous = self.owners[self.places[dword.0] / 4 + dword.1].replace(dword);
-        if let Some(is_lost) = previous.filter(|&previous| previous != dword).and_then(|previous| self.is_lost.get_mut(&previous)) {
+        if let Some(is_lost) =
+            previous.filter(|&previous| previous != dword).and_then(|previous| self.is_lost.get_mut(&previous))
+        {
             *is_lost = true;
         }
         self.is_lost.entry(dword).or_insert(false);
@@ -66,7 +79,11 @@ impl<'a> Player<'a> {
     fn play(&mut self, index: usize) -> Result<(), usize> {
         // Writes come first, since the second half of an instruction reads after the first has written.
         self.dwords(index).filter(|access| access.0).for_each(|(_, dword)| self.write(dword));
-        if self.dwords(index).any(|(writes, dword)| !writes && self.is_lost.get(&dword) == Some(&true)) { Err(index) } else { Ok(()) }
+        if self.dwords(index).any(|(writes, dword)| !writes && self.is_lost.get(&dword) == Some(&true)) {
+            Err(index)
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -43,7 +43,10 @@ pub(super) fn coalesce(code: &mut Code) {
 
 fn cell_of(code: &Code, operand: Operand) -> Option<Cell> {
     let operand = code.resolve(operand);
-    code.registers.get(number(&operand)).filter(|register| register.has_cells).map(|_| (number(&operand), usize::from(operand.offset) / code.cell()))
+    code.registers
+        .get(number(&operand))
+        .filter(|register| register.has_cells)
+        .map(|_| (number(&operand), usize::from(operand.offset) / code.cell()))
 }
 
 fn is_whole_cell(source: &Operand) -> bool {
@@ -75,12 +78,16 @@ fn merge(code: &mut Code) {
     }
     pairs.sort_by_key(|pair| pair.0);
     let is_anchored = |cell: Cell| code.registers[cell.0].bytes > code.cell();
-    let leader = |candidates: &[Candidate], id: usize| std::iter::successors(Some(id), |&id| candidates[id].absorbed_by).last().unwrap_or(id);
+    let leader = |candidates: &[Candidate], id: usize| {
+        std::iter::successors(Some(id), |&id| candidates[id].absorbed_by).last().unwrap_or(id)
+    };
     for (_, phi, source) in pairs {
         let mut ids = [leader(&candidates, phi), leader(&candidates, source)];
         ids.sort_by_key(|&id| candidates[id].live.len());
         let Ok([small, large]) = candidates.get_disjoint_mut(ids) else { continue };
-        let overlaps = |(&start, &end): (&usize, &usize)| large.live.range(..end).next_back().is_some_and(|(_, &other_end)| other_end > start);
+        let overlaps = |(&start, &end): (&usize, &usize)| {
+            large.live.range(..end).next_back().is_some_and(|(_, &other_end)| other_end > start)
+        };
         if !(is_anchored(small.place) && is_anchored(large.place) || small.live.iter().any(overlaps)) {
             large.live.extend(std::mem::take(&mut small.live));
             large.place = if is_anchored(small.place) { small.place } else { large.place };
@@ -103,18 +110,25 @@ fn find_accesses(code: &Code, flow: &Flow, ids: &FxHashMap<Cell, usize>, candida
         }
     }
     for (index, inst) in code.insts.iter().enumerate() {
-        let crosses_lanes = inst.op.is_send() || matches!(inst.detail, Detail::Indexed(_)) || inst.src.iter().any(|src| src.region.width > 1);
+        let crosses_lanes = inst.op.is_send()
+            || matches!(inst.detail, Detail::Indexed(_))
+            || inst.src.iter().any(|src| src.region.width > 1);
         for (slot, bytes) in inst.accesses() {
             let offsets = (0..(bytes.start % code.cell() + bytes.len())).step_by(code.cell());
             for id in offsets.filter_map(|offset| find(inst.operand(slot).plus_bytes(offset))) {
                 match &mut candidates[id] {
-                    Candidate { written: written @ None, .. } if slot == DST => *written = Some(2 * index + usize::from(!crosses_lanes)),
+                    Candidate { written: written @ None, .. } if slot == DST => {
+                        *written = Some(2 * index + usize::from(!crosses_lanes))
+                    }
                     candidate => candidate.read.push(2 * index + usize::from(slot == DST)),
                 }
             }
         }
         if let Detail::Branch { jip: edge, .. } = inst.detail {
-            code.edges[edge as usize].iter().filter_map(|copy| find(copy.1)).for_each(|id| candidates[id].read.push(2 * index));
+            code.edges[edge as usize]
+                .iter()
+                .filter_map(|copy| find(copy.1))
+                .for_each(|id| candidates[id].read.push(2 * index));
         }
     }
 }
@@ -172,7 +186,8 @@ impl Flow {
                 continue;
             }
             stretches.push((self.starts[block], end));
-            let unvisited = self.predecessors[block].iter().filter(|&&before| std::mem::replace(&mut visited[before], id) != id);
+            let unvisited =
+                self.predecessors[block].iter().filter(|&&before| std::mem::replace(&mut visited[before], id) != id);
             work.extend(unvisited.map(|&before| (before, self.starts[before + 1])));
         }
         stretches.sort_unstable();
@@ -189,7 +204,8 @@ impl Flow {
 
 /// Emits moves that are meant to happen at once, so that none overwrites another's source.
 fn sequence(code: &mut Code, copies: Vec<(Operand, Operand)>, branch: &Inst, insts: &mut Vec<Inst>) {
-    let mut pending: Vec<_> = copies.into_iter().map(|(phi, source)| (code.resolve(phi), code.resolve(source))).collect();
+    let mut pending: Vec<_> =
+        copies.into_iter().map(|(phi, source)| (code.resolve(phi), code.resolve(source))).collect();
     pending.retain(|&(phi, source)| !(is_whole_cell(&source) && source.viewed_as(Type::UD) == phi));
     let mut emit = |dst, source| {
         let inst = Inst::new(Opcode::Mov, branch.width, move_target(dst, source), &[source]);
@@ -198,9 +214,15 @@ fn sequence(code: &mut Code, copies: Vec<(Operand, Operand)>, branch: &Inst, ins
     let key = |operand: &Operand, cell: usize| (number(operand), usize::from(operand.offset) / cell);
     let cell = code.cell();
     while !pending.is_empty() {
-        let sources: FxHashSet<_> = pending.iter().filter(|copy| key(&copy.0, cell) != key(&copy.1, cell)).map(|copy| key(&copy.1, cell)).collect();
+        let sources: FxHashSet<_> = pending
+            .iter()
+            .filter(|copy| key(&copy.0, cell) != key(&copy.1, cell))
+            .map(|copy| key(&copy.1, cell))
+            .collect();
         let before = pending.len();
-        pending.extract_if(.., |copy| !sources.contains(&key(&copy.0, cell))).for_each(|(phi, source)| emit(phi, source));
+        pending
+            .extract_if(.., |copy| !sources.contains(&key(&copy.0, cell)))
+            .for_each(|(phi, source)| emit(phi, source));
         if pending.len() == before {
             // What is left are cycles. One is broken by setting a cell aside.
             let (blocked, aside) = (pending[0].0, code.add_register(Register::lanes(cell)));

@@ -10,7 +10,9 @@ pub(super) fn place_registers(mut insts: Vec<Inst>, places: &[usize]) -> Vec<Ins
             let Some(&place) = places.get(number(operand)) else { continue };
             *operand = Operand { file: File::General, ..operand.plus_bytes(place) };
             // Of the ways to spell a region, these have 8-byte forms.
-            let fills_rows = width >= 8 && operand.region == Region::strided(1) && usize::from(operand.offset) % (8 * operand.ty.size()).min(REG) == 0;
+            let fills_rows = width >= 8
+                && operand.region == Region::strided(1)
+                && usize::from(operand.offset) % (8 * operand.ty.size()).min(REG) == 0;
             if slot != DST && (width == 1 || fills_rows) {
                 operand.region = if width == 1 { Region::SCALAR } else { Region::new(8, 8, 1) };
             }
@@ -24,17 +26,31 @@ pub(super) fn expand(placed: Vec<Inst>) -> Vec<Inst> {
     let uses_accumulator = placed.iter().any(|inst| inst.writes_accumulator);
     let mut insts: Vec<Inst> = Vec::with_capacity(placed.len() + 8);
     for mut inst in placed {
-        let for_thread = |op, width, dst: Operand, sources: &[Operand]| Inst { no_mask: true, line: inst.line, live: inst.live, ..Inst::new(op, width, dst.with_stride(1), sources) };
+        let for_thread = |op, width, dst: Operand, sources: &[Operand]| Inst {
+            no_mask: true,
+            line: inst.line,
+            live: inst.live,
+            ..Inst::new(op, width, dst.with_stride(1), sources)
+        };
         // A change to `cr0` takes a moment to hold.
         let mut waits = insts.last().is_some_and(|last| last.dst.file == File::Arf(Arf::Control));
         if inst.ends_thread() && uses_accumulator {
             // Wa_14010017096
-            insts.push(for_thread(Opcode::Mov, 16, Operand::arf(Arf::Accumulator, Type::F, 0), &[Operand::immediate(Type::F, 0)]));
+            insts.push(for_thread(
+                Opcode::Mov,
+                16,
+                Operand::arf(Arf::Accumulator, Type::F, 0),
+                &[Operand::immediate(Type::F, 0)],
+            ));
         }
         match inst.detail {
             Detail::Send(send) if send.descriptor_in_a0 || send.extended_in_a0 => {
-                let (dword, bits) = if send.descriptor_in_a0 { (0, send.descriptor) } else { (1, send.extended | send.unit as u32) };
-                let sources = [std::mem::replace(&mut inst.src[2], Operand::NULL).with_stride(0), Operand::immediate(Type::UD, bits)];
+                let (dword, bits) =
+                    if send.descriptor_in_a0 { (0, send.descriptor) } else { (1, send.extended | send.unit as u32) };
+                let sources = [
+                    std::mem::replace(&mut inst.src[2], Operand::NULL).with_stride(0),
+                    Operand::immediate(Type::UD, bits),
+                ];
                 insts.push(for_thread(Opcode::Add, 1, Operand::arf(Arf::Address, Type::UD, dword), &sources));
                 waits = true;
             }
@@ -43,7 +59,11 @@ pub(super) fn expand(placed: Vec<Inst>) -> Vec<Inst> {
                 let sources = [offset, Operand::immediate(Type::UW, table.offset.into())];
                 // Inactive lanes get addresses too, since all are looked at.
                 insts.push(for_thread(Opcode::Add, inst.width, Operand::arf(Arf::Address, Type::UW, 0), &sources));
-                inst.src = [Operand::new(File::Indirect { word: 0, per_lane: inst.width > 1 }, Type::UD, 0, 0), table, Operand::NULL];
+                inst.src = [
+                    Operand::new(File::Indirect { word: 0, per_lane: inst.width > 1 }, Type::UD, 0, 0),
+                    table,
+                    Operand::NULL,
+                ];
                 waits = true;
             }
             _ => {}

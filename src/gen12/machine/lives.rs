@@ -22,15 +22,20 @@ impl Loops {
                 ends[label as usize] = Some(at);
             }
         }
-        let (mut loops, mut current) = (Self { all: Vec::new(), innermost: Vec::with_capacity(code.insts.len()) }, None);
+        let (mut loops, mut current) =
+            (Self { all: Vec::new(), innermost: Vec::with_capacity(code.insts.len()) }, None);
         for (at, inst) in (0..).zip(&code.insts) {
-            if let Detail::Label(label) = inst.detail && let Some(end) = ends[label as usize] {
+            if let Detail::Label(label) = inst.detail
+                && let Some(end) = ends[label as usize]
+            {
                 let depth = current.map_or(1, |outer: usize| loops.all[outer].2 + 1);
                 loops.all.push(((at, end), current, depth));
                 current = Some(loops.all.len() - 1);
             }
             loops.innermost.push(current);
-            if let Some(((_, end), outer, _)) = current.map(|inner| loops.all[inner]) && end == at {
+            if let Some(((_, end), outer, _)) = current.map(|inner| loops.all[inner])
+                && end == at
+            {
                 current = outer;
             }
         }
@@ -43,7 +48,10 @@ impl Loops {
 
     /// A life that crosses into or out of a loop lasts through all of it: lanes may need the value in any round.
     fn widen(&self, (first, last): Life) -> Life {
-        let around = |at: u32| std::iter::successors(self.innermost[at as usize], |&inner| self.all[inner].1).map(|found| self.all[found].0);
+        let around = |at: u32| {
+            std::iter::successors(self.innermost[at as usize], |&inner| self.all[inner].1)
+                .map(|found| self.all[found].0)
+        };
         let start = around(first).take_while(|outer| outer.1 < last).last().map_or(first, |outer| outer.0);
         (start, around(last).take_while(|outer| outer.0 > first).last().map_or(last, |outer| outer.1))
     }
@@ -74,7 +82,9 @@ impl Lives {
         for (row, life) in lives.iter_mut().enumerate().filter(|entry| *entry.1 != UNUSED) {
             *life = loops.widen(*life);
             // The payload is there before a loop that starts the code.
-            if row < starts[1] && let Some(&((0, end), ..)) = loops.all.first() {
+            if row < starts[1]
+                && let Some(&((0, end), ..)) = loops.all.first()
+            {
                 life.1 = life.1.max(end);
             }
         }

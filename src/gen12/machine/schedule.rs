@@ -19,7 +19,9 @@ struct Node {
 }
 
 pub(super) fn schedule(insts: &mut [Inst]) {
-    let stays = |inst: &Inst| inst.op.is_branch() || inst.op == Opcode::Sync || inst.ends_thread() || inst.dst.file == File::Arf(Arf::Control);
+    let stays = |inst: &Inst| {
+        inst.op.is_branch() || inst.op == Opcode::Sync || inst.ends_thread() || inst.dst.file == File::Arf(Arf::Control)
+    };
     for window in insts.split_mut(stays).flat_map(|block| block.chunks_mut(WINDOW)) {
         if window.iter().any(|inst| inst.op.takes_token()) {
             reorder(window);
@@ -36,9 +38,13 @@ fn node(inst: &Inst) -> Node {
     };
     let only_if = |holds: bool, bits: u8| if holds { bits } else { 0 };
     // The wait for a fence is a move to nowhere.
-    let orders_memory = inst.message().is_some_and(|message| message.has_effect()) || inst.op == Opcode::Mov && inst.dst.file == File::Null;
-    let reads = only_if(inst.predicate.is_some(), 1 << inst.flag) | only_if(inst.op.is_send(), MEMORY) | special(&inst.src[0]);
-    let writes = only_if(inst.writes_flag(), 1 << inst.flag) | only_if(inst.writes_accumulator, ACCUMULATOR) | only_if(orders_memory, MEMORY);
+    let orders_memory = inst.message().is_some_and(|message| message.has_effect())
+        || inst.op == Opcode::Mov && inst.dst.file == File::Null;
+    let reads =
+        only_if(inst.predicate.is_some(), 1 << inst.flag) | only_if(inst.op.is_send(), MEMORY) | special(&inst.src[0]);
+    let writes = only_if(inst.writes_flag(), 1 << inst.flag)
+        | only_if(inst.writes_accumulator, ACCUMULATOR)
+        | only_if(orders_memory, MEMORY);
     let (issue, latency) = cost(inst);
     Node { registers: inst.footprint(), others: [reads, writes | special(&inst.dst)], issue, latency }
 }
@@ -51,7 +57,10 @@ fn reorder(window: &mut [Inst]) {
         for (second, late) in nodes.iter().enumerate().skip(first + 1) {
             let uses = early.registers[1] & late.registers[0] != 0;
             let registers_clash = (early.registers[0] | early.registers[1]) & late.registers[1] != 0;
-            if uses || registers_clash || (early.others[0] | early.others[1]) & late.others[1] | early.others[1] & late.others[0] != 0 {
+            if uses
+                || registers_clash
+                || (early.others[0] | early.others[1]) & late.others[1] | early.others[1] & late.others[0] != 0
+            {
                 before[second] |= 1 << first;
                 users[first] |= u64::from(uses) << second;
                 urgency[first] = urgency[first].max(urgency[second] + if uses { early.latency } else { 0 });
@@ -64,7 +73,10 @@ fn reorder(window: &mut [Inst]) {
     let original = window.to_vec();
     for place in window {
         let candidates = bits(left.into()).filter(|&index| before[index] & left == 0);
-        let Some(next) = candidates.min_by_key(|&index| (ready_at[index].max(now), std::cmp::Reverse(urgency[index]))) else { break };
+        let Some(next) = candidates.min_by_key(|&index| (ready_at[index].max(now), std::cmp::Reverse(urgency[index])))
+        else {
+            break;
+        };
         now = now.max(ready_at[next]) + nodes[next].issue;
         bits(users[next].into()).for_each(|user| ready_at[user] = ready_at[user].max(now + nodes[next].latency));
         left &= !(1 << next);

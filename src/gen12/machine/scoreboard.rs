@@ -32,7 +32,8 @@ struct Waits {
 
 pub(super) fn add_waits(insts: Vec<Inst>) -> Vec<Inst> {
     let footprints: Vec<Footprint> = insts.iter().map(Inst::footprint).collect();
-    let mut waits: Vec<Waits> = insts.iter().map(|inst| Waits { distance: inst.distance, ..Waits::default() }).collect();
+    let mut waits: Vec<Waits> =
+        insts.iter().map(|inst| Waits { distance: inst.distance, ..Waits::default() }).collect();
     let mut arriving: Vec<Option<Box<Pending>>> = vec![None; insts.len()];
     let (mut last_taken, mut is_settled) = ([0; TOKENS], false);
     // What a loop's end hands to its head only grows, so this ends.
@@ -72,7 +73,8 @@ impl Pending {
     fn hazards(&self, inst: &Inst, [reads, writes]: Footprint) -> Waits {
         // In-order instructions cannot overtake each other's writes.
         let overtaking = if inst.op.takes_token() { writes } else { 0 };
-        let nearest = self.in_order.iter().position(|earlier| earlier[1] & (reads | overtaking) | earlier[0] & overtaking != 0);
+        let nearest =
+            self.in_order.iter().position(|earlier| earlier[1] & (reads | overtaking) | earlier[0] & overtaking != 0);
         let distance = if inst.distance > 0 { inst.distance } else { nearest.map_or(0, |age| (age as u8 + 1).min(7)) };
         let mut waits = Waits { distance, ..Waits::default() };
         for (token, held) in self.tokens.iter().enumerate() {
@@ -119,11 +121,16 @@ fn with_waits(mut inst: Inst, Waits { distance, mut read, mut written, takes }: 
         inst.token = Token::Read(take_one(&mut read));
     }
     let mut group = SmallVec::new();
-    for (mut mask, all, one) in [(read, Sync::AllRead, Token::Read as fn(u8) -> Token), (written, Sync::AllWritten, Token::Written)] {
+    for (mut mask, all, one) in
+        [(read, Sync::AllRead, Token::Read as fn(u8) -> Token), (written, Sync::AllWritten, Token::Written)]
+    {
         let sync = match mask.count_ones() {
             0 => continue,
             1 => Inst { token: one(take_one(&mut mask)), ..Inst::sync(Sync::Nop) },
-            _ => Inst { src: [Operand::immediate(Type::UD, mask.into()), Operand::NULL, Operand::NULL], ..Inst::sync(all) },
+            _ => Inst {
+                src: [Operand::immediate(Type::UD, mask.into()), Operand::NULL, Operand::NULL],
+                ..Inst::sync(all)
+            },
         };
         group.push(Inst { line: inst.line, live: inst.live, ..sync });
     }

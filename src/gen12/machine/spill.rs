@@ -14,7 +14,11 @@ use crate::gen12::isa::message::{self, Message, SPILL_BYTES};
 use crate::gen12::isa::{DST, Detail, File, Inst, Opcode, Operand, REG, REGISTERS, Send, Type, rows};
 
 /// Gives each register's place, and the end of the spills in scratch memory or else zero.
-pub(super) fn allocate_with_spills(code: &mut Code, spilling: Spilling, first_spill: u32) -> Result<(Vec<usize>, u32), Failure> {
+pub(super) fn allocate_with_spills(
+    code: &mut Code,
+    spilling: Spilling,
+    first_spill: u32,
+) -> Result<(Vec<usize>, u32), Failure> {
     let first_row = (first_spill as usize).div_ceil(REG);
     let mut next_row = first_row;
     // Each round aims for fewer live registers, down to none.
@@ -56,7 +60,9 @@ fn choose_victims(code: &Code, lives: &Lives, loops: &Loops, limit: usize) -> Ve
     let row_bytes = |register: usize| code.registers[register].bytes.min(REG) as isize;
     let (mut changes, mut starting) = (lives.changes(code), Vec::new());
     for register in 0..code.registers.len() {
-        let is_pinned = register == Code::PAYLOAD as usize || code.registers[register].is_passing || last_payloads(code).any(|last| last == register);
+        let is_pinned = register == Code::PAYLOAD as usize
+            || code.registers[register].is_passing
+            || last_payloads(code).any(|last| last == register);
         if !is_pinned && costs[register] > 0 {
             starting.push((lives.whole(register), register));
         }
@@ -69,7 +75,9 @@ fn choose_victims(code: &Code, lives: &Lives, loops: &Loops, limit: usize) -> Ve
             let area: u64 = used(register).map(|life| u64::from(life.1 - life.0)).sum();
             live.push(((area << 24) * row_bytes(register) as u64 / costs[register], whole.1, register));
         }
-        while (pressure > (limit * REG) as isize || limit == 0) && let Some((_, end, register)) = live.pop() {
+        while (pressure > (limit * REG) as isize || limit == 0)
+            && let Some((_, end, register)) = live.pop()
+        {
             if end < at {
                 continue;
             }
@@ -109,7 +117,9 @@ fn rewrite(code: &mut Code, lives: &Lives, slots: &FxHashMap<usize, usize>, pati
         for (slot, bytes) in original.accesses() {
             let (register, wanted) = (number(original.operand(slot)), rows(&bytes));
             let Some(&first_row) = slots.get(&register) else { continue };
-            let holds = |entry: &&(usize, Range<usize>, Operand, usize)| entry.0 == register && entry.1.start <= wanted.start && wanted.end <= entry.1.end;
+            let holds = |entry: &&(usize, Range<usize>, Operand, usize)| {
+                entry.0 == register && entry.1.start <= wanted.start && wanted.end <= entry.1.end
+            };
             let copy = match recent.iter().find(holds) {
                 Some((_, held, copy, _)) => copy.plus_bytes((wanted.start - held.start) * REG),
                 None => {
@@ -142,11 +152,26 @@ fn transfer(write: bool, copy: Operand, first_row: usize, wanted: &Range<usize>,
     while done < wanted.len() {
         let count = 1 << (wanted.len() - done).min(4).ilog2();
         let (width, part) = (if count == 1 { 8 } else { 16 }, copy.plus_bytes(done * REG));
-        let (unit, descriptor) = Message::Scratch { write, registers: count as u8, offset: (first_row + wanted.start + done) as u16 }.encode(0, width, 0);
-        let (dst, data, back, sent) = if write { (Operand::NULL, part, 0, count) } else { (part, Operand::NULL, count, 0) };
+        let (unit, descriptor) =
+            Message::Scratch { write, registers: count as u8, offset: (first_row + wanted.start + done) as u16 }
+                .encode(0, width, 0);
+        let (dst, data, back, sent) =
+            if write { (Operand::NULL, part, 0, count) } else { (part, Operand::NULL, count, 0) };
         let descriptor = descriptor | message::shape(1, back, true);
-        let send = Send { unit, descriptor, extended: (sent as u32) << 6, descriptor_in_a0: false, extended_in_a0: false, ends_thread: false };
-        insts.push(Inst { no_mask: true, detail: Detail::Send(send), line, ..Inst::new(Opcode::Send, width, dst, &[header, data]) });
+        let send = Send {
+            unit,
+            descriptor,
+            extended: (sent as u32) << 6,
+            descriptor_in_a0: false,
+            extended_in_a0: false,
+            ends_thread: false,
+        };
+        insts.push(Inst {
+            no_mask: true,
+            detail: Detail::Send(send),
+            line,
+            ..Inst::new(Opcode::Send, width, dst, &[header, data])
+        });
         done += count;
     }
 }

@@ -37,7 +37,8 @@ impl Builder {
     pub(crate) fn new() -> Self {
         let scopes = vec![Scope { parent: 0, depth: 0, is_loop: false, start: Value::ZERO }];
         let program = Program { scopes, ..Program::default() };
-        let mut builder = Self { program, line: 0, is_precise: false, scope: 0, is_open: vec![true], known: FxHashMap::default() };
+        let mut builder =
+            Self { program, line: 0, is_precise: false, scope: 0, is_open: vec![true], known: FxHashMap::default() };
         builder.int(0);
         builder.emit(Op::Undefined, &[]);
         builder.int(u32::MAX);
@@ -72,7 +73,15 @@ impl Builder {
         let bits = self.significant_bits(op, &args);
         let is_constant = matches!(op, Op::Const(_) | Op::Undefined);
         let scope = if is_constant { 0 } else { self.scope };
-        self.program.nodes.push(Node { op, args, is_uniform, bits, is_precise: self.is_precise, scope, line: self.line });
+        self.program.nodes.push(Node {
+            op,
+            args,
+            is_uniform,
+            bits,
+            is_precise: self.is_precise,
+            scope,
+            line: self.line,
+        });
         if !is_constant {
             self.program.order.push(value);
         }
@@ -107,7 +116,9 @@ impl Builder {
         self.emit(Op::Label(label), &[]);
         let arriving = |b: &mut Self, index: usize| {
             let jumps = b.gotos[label.0 as usize].iter();
-            let mut brought = jumps.filter_map(|&goto| b[goto].args.get(index + 1).copied()).filter(|&value| value != Value::UNDEFINED);
+            let mut brought = jumps
+                .filter_map(|&goto| b[goto].args.get(index + 1).copied())
+                .filter(|&value| value != Value::UNDEFINED);
             let first = brought.next().unwrap_or(Value::UNDEFINED);
             let is_shared = brought.all(|value| value == first) && b.is_open[b[first].scope as usize];
             if is_shared { first } else { b.emit(Op::Phi(label, index as u32), &[]) }
@@ -126,7 +137,8 @@ impl Builder {
     pub(crate) fn enter_loop(&mut self, initial: &[Value]) -> (Label, Values) {
         let (head, start) = (self.new_label(), self.next());
         // A value from before the loop is what keeps a phi's register through all of it.
-        let initial: Values = initial.iter().map(|&value| if value == Value::UNDEFINED { Value::ZERO } else { value }).collect();
+        let initial: Values =
+            initial.iter().map(|&value| if value == Value::UNDEFINED { Value::ZERO } else { value }).collect();
         self.goto_if(Value::TRUE, head, &initial);
         self.enter(start, true);
         self.emit(Op::LoopHead(head), &[]);
@@ -134,7 +146,11 @@ impl Builder {
     }
 
     /// Lets `body` update the values until it gives true.
-    pub(crate) fn repeat_until(&mut self, initial: &[Value], body: impl FnOnce(&mut Self, &mut Values) -> Value) -> Values {
+    pub(crate) fn repeat_until(
+        &mut self,
+        initial: &[Value],
+        body: impl FnOnce(&mut Self, &mut Values) -> Value,
+    ) -> Values {
         let ((head, mut values), end) = (self.enter_loop(initial), self.new_label());
         let is_done = body(self, &mut values);
         self.goto_if(is_done, end, &values);

@@ -24,7 +24,9 @@ impl Builder {
         use Opcode::*;
         let rank = |value: Value| (self.constant(value).is_some(), value);
         match op {
-            Op::Alu(Add | Mul | And | Or | Xor, _) | Op::Extreme(..) | Op::MulHigh(_) if rank(args[0]) > rank(args[1]) => {
+            Op::Alu(Add | Mul | And | Or | Xor, _) | Op::Extreme(..) | Op::MulHigh(_)
+                if rank(args[0]) > rank(args[1]) =>
+            {
                 args.swap(0, 1);
                 op
             }
@@ -71,7 +73,9 @@ impl Builder {
     /// The operands of `value`, if it is the integer operation `op` with a constant.
     fn applied(&self, op: Opcode, value: Value) -> Option<(Value, u32)> {
         match self[value].op {
-            Op::Alu(found, Type::D | Type::UD) if found == op => Some((self[value].args[0], self.constant(self[value].args[1])?)),
+            Op::Alu(found, Type::D | Type::UD) if found == op => {
+                Some((self[value].args[0], self.constant(self[value].args[1])?))
+            }
             _ => None,
         }
     }
@@ -101,7 +105,9 @@ impl Builder {
                 let Op::Extract(_, byte) = inner else { return None };
                 Some(self.extract(ty, byte.into(), operand?))
             }
-            Op::Math(Math::Inv, ty) if inner == Op::Math(Math::Sqrt, ty) && !self.is_precise => Some(self.math(Math::Rsqrt, ty, operand?)),
+            Op::Math(Math::Inv, ty) if inner == Op::Math(Math::Sqrt, ty) && !self.is_precise => {
+                Some(self.math(Math::Rsqrt, ty, operand?))
+            }
             Op::Math(function, Type::UD) => {
                 let divisor = self.constant(args[1]).filter(|divisor| divisor.is_power_of_two())?;
                 Some(match function {
@@ -215,8 +221,20 @@ impl Builder {
             Op::Abs(ty) if ty.is_float() => a & !sign_bit(ty),
             Op::Negate(_) => a.wrapping_neg(),
             Op::Abs(_) => (a as i32).unsigned_abs(),
-            Op::Compare(condition, ty) => if holds(condition, ty) { ONES } else { 0 },
-            Op::Extreme(condition, ty) => if holds(condition, ty) || ty.is_float() && to_float(ty, b).is_nan() { a } else { b },
+            Op::Compare(condition, ty) => {
+                if holds(condition, ty) {
+                    ONES
+                } else {
+                    0
+                }
+            }
+            Op::Extreme(condition, ty) => {
+                if holds(condition, ty) || ty.is_float() && to_float(ty, b).is_nan() {
+                    a
+                } else {
+                    b
+                }
+            }
             Op::Extract(ty, byte) => {
                 let unused = 32 - 8 * ty.size() as u32;
                 let high = a >> (8 * byte) << unused;
@@ -227,8 +245,12 @@ impl Builder {
             Op::Convert { to: Type::UD, from } if from.is_float() => to_float(from, a) as u32,
             Op::Math(Math::Inv, ty) => return Some(self.float(ty, to_float(ty, a).recip())),
             Op::Math(Math::Log, ty) => return Some(self.float(ty, to_float(ty, a).log2())),
-            Op::Alu(Opcode::Add, ty) if ty.is_float() => return Some(self.float(ty, to_float(ty, a) + to_float(ty, b))),
-            Op::Alu(Opcode::Mul, ty) if ty.is_float() => return Some(self.float(ty, to_float(ty, a) * to_float(ty, b))),
+            Op::Alu(Opcode::Add, ty) if ty.is_float() => {
+                return Some(self.float(ty, to_float(ty, a) + to_float(ty, b)));
+            }
+            Op::Alu(Opcode::Mul, ty) if ty.is_float() => {
+                return Some(self.float(ty, to_float(ty, a) * to_float(ty, b)));
+            }
             Op::Alu(Opcode::Add, _) => a.wrapping_add(b),
             Op::Alu(Opcode::Mul, _) => a.wrapping_mul(b),
             Op::Alu(Opcode::And, _) => a & b,

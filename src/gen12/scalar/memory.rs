@@ -60,7 +60,10 @@ impl Program {
                 open_store = None;
             } else if matches!(node.op, Op::Store(_)) {
                 // A store moves down to the last of its group, so nothing that may touch its memory lies between.
-                let follows = |group: &Group| group.members.len() < 4 && group.members.last().is_some_and(|last| last.0.wrapping_add(4) == access.offset);
+                let follows = |group: &Group| {
+                    group.members.len() < 4
+                        && group.members.last().is_some_and(|last| last.0.wrapping_add(4) == access.offset)
+                };
                 joined = open_store.filter(|&(open, index)| open == key && follows(&groups[index])).map(|open| open.1);
                 open_store = Some((key, joined.unwrap_or(groups.len())));
             } else {
@@ -128,7 +131,8 @@ impl Program {
             (node.op, node.args, last) = (Op::Undefined, Values::new(), member);
         }
         let node = &mut self.nodes[last.index()];
-        (node.op, node.args) = (Op::Send(access.request(access.message(true, (1 << group.members.len()) - 1), 0)), args);
+        (node.op, node.args) =
+            (Op::Send(access.request(access.message(true, (1 << group.members.len()) - 1), 0)), args);
     }
 }
 
@@ -142,6 +146,9 @@ impl Access {
     }
 
     fn request(self, message: Message, results: u8) -> Request {
-        Request { live_pixels_only: message.has_effect() && !self.is_private, ..Request::new(message, self.surface, results) }
+        Request {
+            live_pixels_only: message.has_effect() && !self.is_private,
+            ..Request::new(message, self.surface, results)
+        }
     }
 }

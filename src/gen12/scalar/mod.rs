@@ -82,7 +82,16 @@ pub(crate) struct Request {
 impl Request {
     pub(crate) fn new(message: Message, surface: Surface, results: u8) -> Self {
         let live_pixels_only = message.has_effect();
-        Self { message, surface, header: 0, extended: 0, has_sample_mask: false, ends_thread: false, results, live_pixels_only }
+        Self {
+            message,
+            surface,
+            header: 0,
+            extended: 0,
+            has_sample_mask: false,
+            ends_thread: false,
+            results,
+            live_pixels_only,
+        }
     }
 }
 
@@ -112,7 +121,10 @@ pub(crate) enum Op {
     Extreme(Condition, Type),
     MulHigh(Type),
     Compare(Condition, Type),
-    Convert { to: Type, from: Type },
+    Convert {
+        to: Type,
+        from: Type,
+    },
     /// The byte or word at a byte offset, extended to a dword.
     Extract(Type, u8),
     /// Operands: the condition, then the values for true and for false.
@@ -124,12 +136,18 @@ pub(crate) enum Op {
     /// The first operand in the lane that the second names by its byte offset.
     Shuffle,
     /// In each group of `size` lanes, the float in lane `last` minus that in the first.
-    Difference { size: u8, last: u8 },
+    Difference {
+        size: u8,
+        last: u8,
+    },
     /// In each column of a quad, the lower lane minus the upper.
     RowDifference,
     Ballot,
     Reduce(Combine),
-    Scan { combine: Combine, exclusive: bool },
+    Scan {
+        combine: Combine,
+        exclusive: bool,
+    },
 
     /// Operands: the surface, the address (two dwords).
     Load(Access),
@@ -157,7 +175,15 @@ impl Op {
         match self {
             Load(access) => access.is_constant,
             Send(request) => matches!(request.message, Message::Block { .. }),
-            FirstLane | Shuffle | Difference { .. } | RowDifference | Ballot | Reduce(_) | Scan { .. } | IsHelper | Phi(..) => false,
+            FirstLane
+            | Shuffle
+            | Difference { .. }
+            | RowDifference
+            | Ballot
+            | Reduce(_)
+            | Scan { .. }
+            | IsHelper
+            | Phi(..) => false,
             _ => !self.has_effect(),
         }
     }

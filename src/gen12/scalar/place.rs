@@ -42,13 +42,15 @@ impl Program {
             }
         }
         anchored.reverse();
-        anchored.sort_by_key(|&(anchor, value)| (anchor, self.scopes[self[value].scope as usize].depth, anchor == value));
+        anchored
+            .sort_by_key(|&(anchor, value)| (anchor, self.scopes[self[value].scope as usize].depth, anchor == value));
         self.order = anchored.into_iter().map(|entry| entry.1).collect();
     }
 
     /// Adds the operands that are missing from `order`, or come too late in it, before their first user.
     fn with_operands_first(&self, order: &[Value]) -> Vec<Value> {
-        let mut is_placed: Vec<bool> = self.nodes.iter().map(|node| matches!(node.op, Op::Const(_) | Op::Undefined)).collect();
+        let mut is_placed: Vec<bool> =
+            self.nodes.iter().map(|node| matches!(node.op, Op::Const(_) | Op::Undefined)).collect();
         let (mut result, mut stack) = (Vec::with_capacity(order.len()), Vec::new());
         for &root in order {
             stack.push(root);
@@ -69,7 +71,11 @@ impl Program {
         match node.op {
             // A flag is best set just before it is needed.
             Op::Compare(..) => true,
-            Op::Alu(Opcode::And | Opcode::Or, _) if node.args.iter().all(|&arg| matches!(self[arg].op, Op::Compare(..))) => false,
+            Op::Alu(Opcode::And | Opcode::Or, _)
+                if node.args.iter().all(|&arg| matches!(self[arg].op, Op::Compare(..))) =>
+            {
+                false
+            }
             Op::Part(_) => node.is_uniform,
             Op::AssumeUniform => false,
             op => op.is_pure() && node.args.iter().filter(is_costly).count() <= 1,

@@ -18,7 +18,9 @@ impl Program {
                 Op::Goto(_) => work.push(self[value].args[0]),
                 Op::Phi(label, index) => {
                     live_phis.insert((label, index));
-                    work.extend(self.gotos[label.0 as usize].iter().filter_map(|&goto| self[goto].args.get(index as usize + 1)));
+                    work.extend(
+                        self.gotos[label.0 as usize].iter().filter_map(|&goto| self[goto].args.get(index as usize + 1)),
+                    );
                 }
                 _ => work.extend_from_slice(&self[value].args),
             }
@@ -43,7 +45,9 @@ impl Program {
             match &mut node.op {
                 Op::Part(index) => wanted[node.args[0].index()] = wanted[node.args[0].index()].max(*index + 1),
                 Op::Send(request) => match &mut request.message {
-                    Message::Atomic { returns, .. } => (request.results, *returns) = (wanted[value.index()], wanted[value.index()] > 0),
+                    Message::Atomic { returns, .. } => {
+                        (request.results, *returns) = (wanted[value.index()], wanted[value.index()] > 0)
+                    }
                     Message::Sample { kind, .. } if kind.gathers() || *kind == Sampling::QueryLod => {}
                     Message::Sample { .. } => request.results = wanted[value.index()],
                     Message::Dwords { write: false, channels, .. } if *channels == 15 => {

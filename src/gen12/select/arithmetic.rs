@@ -22,7 +22,11 @@ fn short_factor(program: &Program, value: Value) -> Option<Operand> {
 }
 
 fn short(constant: u32) -> Option<Operand> {
-    let ty = if i16::try_from(constant as i32).is_ok() { Type::W } else { u16::try_from(constant).map(|_| Type::UW).ok()? };
+    let ty = if i16::try_from(constant as i32).is_ok() {
+        Type::W
+    } else {
+        u16::try_from(constant).map(|_| Type::UW).ok()?
+    };
     Some(Operand::immediate(ty, constant))
 }
 
@@ -35,12 +39,17 @@ pub(super) fn find_fused(program: &Program) -> Vec<bool> {
             let inner = &program[candidate];
             let is_product = match ty.is_float() {
                 true => inner.op == Op::Alu(Opcode::Mul, ty) && !inner.is_precise && !node.is_precise,
-                false => short_factor(program, candidate).is_some() && program.constant(other).is_none_or(|bits| short(bits).is_some()),
+                false => {
+                    short_factor(program, candidate).is_some()
+                        && program.constant(other).is_none_or(|bits| short(bits).is_some())
+                }
             };
             is_product && (inner.scope == node.scope || inner.is_uniform)
         };
-        let candidates = [(0, 1), (1, 0)].map(|(term, other)| (product(program, node.args[term], ty).0, node.args[other]));
-        let best = candidates.into_iter().filter(may_fuse).max_by_key(|found| (program.uses[found.0.index()] == 1, found.0));
+        let candidates =
+            [(0, 1), (1, 0)].map(|(term, other)| (product(program, node.args[term], ty).0, node.args[other]));
+        let best =
+            candidates.into_iter().filter(may_fuse).max_by_key(|found| (program.uses[found.0.index()] == 1, found.0));
         if let Some((candidate, _)) = best {
             takers[candidate.index()] += 1;
         }
@@ -120,7 +129,8 @@ impl Selector<'_> {
                 let sources = self.pair(ty, Accepts::WORD, a, b);
                 let flag = self.flags.take((!node.is_uniform).then_some(value));
                 let mask = if ty == Type::HF { self.fresh(node.is_uniform) } else { dst };
-                self.emit(Opcode::Cmp, mask.viewed_as(if ty.is_float() { ty } else { Type::D }), &sources).test(condition, flag);
+                self.emit(Opcode::Cmp, mask.viewed_as(if ty.is_float() { ty } else { Type::D }), &sources)
+                    .test(condition, flag);
                 if ty == Type::HF {
                     self.emit(Opcode::Mov, dst.viewed_as(Type::D), &[mask.viewed_as(Type::W)]);
                 }
@@ -128,7 +138,8 @@ impl Selector<'_> {
             Op::Convert { to, from } => {
                 let source = self.source(a, from, if from.is_float() { Accepts::NEGATE } else { Accepts::WORD });
                 if (to, from) == (Type::F, Type::HF) {
-                    self.eights(dst).for_each(|group| _ = self.emit_eight(group, Opcode::Mov, dst.viewed_as(to), &[source]));
+                    self.eights(dst)
+                        .for_each(|group| _ = self.emit_eight(group, Opcode::Mov, dst.viewed_as(to), &[source]));
                     return dst;
                 }
                 self.emit(Opcode::Mov, dst.viewed_as(to), &[source]);
@@ -159,7 +170,11 @@ impl Selector<'_> {
         let factors = &self.program[product].args;
         let mut sources = match short_factor(self.program, product) {
             Some(factor) => {
-                let addend = self.program.constant(addend).and_then(short).unwrap_or_else(|| self.source(addend, ty, Accepts::NEGATE));
+                let addend = self
+                    .program
+                    .constant(addend)
+                    .and_then(short)
+                    .unwrap_or_else(|| self.source(addend, ty, Accepts::NEGATE));
                 [addend, self.source(factors[0], ty, Accepts::NEGATE | Accepts::WORD), factor]
             }
             None => [addend, factors[0], factors[1]].map(|arg| self.source(arg, ty, Accepts::NEGATE)),

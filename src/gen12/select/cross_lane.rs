@@ -16,7 +16,9 @@ impl Selector<'_> {
             Op::Shuffle => {
                 let (source, dst) = (self.plain(a), self.fresh(node.is_uniform));
                 match self.program.constant(node.args[1]) {
-                    Some(offset) => _ = self.emit(Opcode::Mov, dst, &[source.plus_bytes(offset as usize).with_stride(0)]),
+                    Some(offset) => {
+                        _ = self.emit(Opcode::Mov, dst, &[source.plus_bytes(offset as usize).with_stride(0)])
+                    }
                     None => {
                         let offset = self.plain(node.args[1]);
                         self.indexed(dst, source, offset);
@@ -27,14 +29,24 @@ impl Selector<'_> {
             Op::Difference { size, last } => {
                 let first = self.source(a, Type::F, Accepts::NEGATE).with_region(Region::new(size, size, 0));
                 let dst = self.fresh(false);
-                self.emit(Opcode::Add, dst.viewed_as(Type::F), &[first.plus_bytes(4 * usize::from(last)), first.negated()]);
+                self.emit(
+                    Opcode::Add,
+                    dst.viewed_as(Type::F),
+                    &[first.plus_bytes(4 * usize::from(last)), first.negated()],
+                );
                 dst
             }
             Op::RowDifference => {
                 let (source, dst) = (self.source(a, Type::F, Accepts::NEGATE), self.fresh(false));
                 for quad in (0..width).step_by(4) {
                     let upper = source.starting_at(quad.into()).with_region(Region::new(0, 2, 1));
-                    self.push(Opcode::Add, 4, dst.viewed_as(Type::F).starting_at(quad.into()), &[upper.plus_bytes(8), upper.negated()]).group = quad;
+                    self.push(
+                        Opcode::Add,
+                        4,
+                        dst.viewed_as(Type::F).starting_at(quad.into()),
+                        &[upper.plus_bytes(8), upper.negated()],
+                    )
+                    .group = quad;
                 }
                 dst
             }
@@ -94,7 +106,10 @@ impl Selector<'_> {
         let (lanes, width) = (self.among_identities(combine, value), self.code.width);
         let at = |lane: u8, stride: u8| lanes.starting_at(lane.into()).with_stride(stride);
         let pairs = [(width / 2, at(1, 2), at(0, 2)), (width / 4, at(2, 4), at(1, 4)), (width / 4, at(3, 4), at(1, 4))];
-        let runs = [(4, 4), (4, 12), (8, 8)].into_iter().filter(|run| run.1 < width).map(|(count, first)| (count, at(first, 1), at(first - 1, 0)));
+        let runs = [(4, 4), (4, 12), (8, 8)]
+            .into_iter()
+            .filter(|run| run.1 < width)
+            .map(|(count, first)| (count, at(first, 1), at(first - 1, 0)));
         for (count, later, earlier) in pairs.into_iter().chain(runs) {
             self.combine(combine, count, later, [earlier, later]);
         }

@@ -70,8 +70,11 @@ impl Selector<'_> {
         if let Some(flag) = self.flags.find(value) {
             return each(flag);
         }
-        let is_just_made = !node.is_uniform && self.makers[value.index()].is_some_and(|maker| maker + 1 == self.code.insts.len());
-        if is_just_made && let Some(last) = self.code.insts.last_mut().filter(|last| last.op.is_logic() && last.condition.is_none()) {
+        let is_just_made =
+            !node.is_uniform && self.makers[value.index()].is_some_and(|maker| maker + 1 == self.code.insts.len());
+        if is_just_made
+            && let Some(last) = self.code.insts.last_mut().filter(|last| last.op.is_logic() && last.condition.is_none())
+        {
             return each(last.test(Condition::Ne, self.flags.take(Some(value))).flag);
         }
         let (condition, sources) = self.as_test(value);

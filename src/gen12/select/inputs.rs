@@ -13,12 +13,20 @@ impl Selector<'_> {
         let (payload, width) = (self.payload, self.code.width);
         match input {
             Input::Header(dword) => fixed(4 * usize::from(dword), Type::UD, 0),
-            Input::Pushed(source, offset) => fixed(payload.first_pushed * REG + payload.pushed_at(source, offset).unwrap_or(0), Type::UD, 0),
+            Input::Pushed(source, offset) => {
+                fixed(payload.first_pushed * REG + payload.pushed_at(source, offset).unwrap_or(0), Type::UD, 0)
+            }
             Input::UrbHandle => fixed(REG, Type::UD, 1),
             Input::LocalId(axis) => fixed((1 + usize::from(axis)) * REG, Type::UW, 1),
-            Input::Attribute { location, component } => fixed((payload.attribute(location) + usize::from(component)) * REG, Type::UD, 1),
-            Input::Plane { location, component, term } => fixed(payload.attribute(location) * REG + usize::from(16 * component + 4 * term), Type::UD, 0),
-            Input::Lanes(Section::SampleOffset, axis) => fixed(payload.section(Section::SampleOffset) * REG + usize::from(axis), Type::UB, 2),
+            Input::Attribute { location, component } => {
+                fixed((payload.attribute(location) + usize::from(component)) * REG, Type::UD, 1)
+            }
+            Input::Plane { location, component, term } => {
+                fixed(payload.attribute(location) * REG + usize::from(16 * component + 4 * term), Type::UD, 0)
+            }
+            Input::Lanes(Section::SampleOffset, axis) => {
+                fixed(payload.section(Section::SampleOffset) * REG + usize::from(axis), Type::UB, 2)
+            }
             Input::Lanes(section @ Section::Barycentrics { .. }, weight) if width == 16 => {
                 let dst = self.fresh(false);
                 for group in [0, 8] {
@@ -28,7 +36,9 @@ impl Selector<'_> {
                 }
                 dst
             }
-            Input::Lanes(section, component) => fixed((payload.section(section) + usize::from(component)) * REG, Type::UD, 1),
+            Input::Lanes(section, component) => {
+                fixed((payload.section(section) + usize::from(component)) * REG, Type::UD, 1)
+            }
             Input::LaneIndex => {
                 let words = self.words();
                 self.for_thread(Opcode::Mov, 8, words, &[nibbles(0x7654_3210)]);
@@ -40,7 +50,12 @@ impl Selector<'_> {
             Input::PixelCoordinate(axis) => {
                 let origins = fixed(REG + 8 + 2 * usize::from(axis), Type::UW, 0).with_region(Region::new(2, 4, 0));
                 let words = self.words();
-                self.for_thread(Opcode::Add, width, words, &[origins, nibbles(if axis == 0 { 0x1010_1010 } else { 0x1100_1100 })]);
+                self.for_thread(
+                    Opcode::Add,
+                    width,
+                    words,
+                    &[origins, nibbles(if axis == 0 { 0x1010_1010 } else { 0x1100_1100 })],
+                );
                 words
             }
             Input::SampleIndex => {

@@ -33,7 +33,9 @@ fn thread_header() -> Operand {
 
 fn addressing(message: Message) -> Option<Addressing> {
     match message {
-        Message::Dwords { addressing, .. } | Message::Bytes { addressing, .. } | Message::Atomic { addressing, .. } => Some(addressing),
+        Message::Dwords { addressing, .. } | Message::Bytes { addressing, .. } | Message::Atomic { addressing, .. } => {
+            Some(addressing)
+        }
         _ => None,
     }
 }
@@ -47,29 +49,45 @@ impl Selector<'_> {
         let (values, results, cell) = (&args[2..], usize::from(request.results), self.code.cell());
         let has_header = request.header != 0 || args[1] != Value::ZERO;
         let takes_eight = match request.message {
-            Message::Sample { kind, .. } => kind.has_gradients() || 2 * values.len() + usize::from(has_header) > MAX_SAMPLER_PAYLOAD,
+            Message::Sample { kind, .. } => {
+                kind.has_gradients() || 2 * values.len() + usize::from(has_header) > MAX_SAMPLER_PAYLOAD
+            }
             Message::Atomic { addressing, .. } => addressing != Addressing::Offset,
             Message::RenderTarget { dual_source, .. } => dual_source,
             message => addressing(message) == Some(Addressing::Texel),
         };
         let width = if takes_eight { 8 } else { self.code.width };
-        let response = if results > 0 { self.code.add_register(Register::lanes(results * cell)) } else { Operand::NULL };
+        let response =
+            if results > 0 { self.code.add_register(Register::lanes(results * cell)) } else { Operand::NULL };
         let is_gathered = results > 1 && width < self.code.width;
         let mut parcels = SmallVec::<[Parcel; 2]>::new();
         for group in (0..self.code.width).step_by(width.into()) {
             let place = if is_gathered { self.rows(results) } else { response.starting_at(group.into()) };
             let payloads = self.payloads(request, values, has_header, (width, group));
             let has_header = has_header || matches!(request.message, Message::Urb { .. });
-            parcels.push(Parcel { width, group, has_header, payloads, response: (place, results * usize::from(width) / 8) });
+            parcels.push(Parcel {
+                width,
+                group,
+                has_header,
+                payloads,
+                response: (place, results * usize::from(width) / 8),
+            });
         }
         self.for_each_descriptor(request, [args[0], args[1]], |this, [surface, sampler], guard| {
             let header = has_header.then(|| this.sampler_header(request, args[1], sampler));
             for (index, mut parcel) in parcels.iter().copied().enumerate() {
                 parcel.payloads[0] = header.map_or(parcel.payloads[0], |header| (header, 1));
-                this.dispatch(Request { ends_thread: request.ends_thread && index + 1 == parcels.len(), ..request }, parcel, surface).guard_by(guard);
+                this.dispatch(
+                    Request { ends_thread: request.ends_thread && index + 1 == parcels.len(), ..request },
+                    parcel,
+                    surface,
+                )
+                .guard_by(guard);
             }
         });
-        for (parcel, result) in parcels.iter().filter(|_| is_gathered).flat_map(|parcel| (0..results).map(move |result| (parcel, result))) {
+        for (parcel, result) in
+            parcels.iter().filter(|_| is_gathered).flat_map(|parcel| (0..results).map(move |result| (parcel, result)))
+        {
             let dst = response.plus_bytes(result * cell).starting_at(parcel.group.into());
             self.push(Opcode::Mov, 8, dst, &[parcel.response.0.plus_bytes(result * REG)]).group = parcel.group;
         }
@@ -77,7 +95,12 @@ impl Selector<'_> {
     }
 
     /// Sends once if the surface and the sampler are uniform, and otherwise once for each that some lane names.
-    fn for_each_descriptor(&mut self, request: Request, handles: [Value; 2], send: impl FnOnce(&mut Self, [Operand; 2], Option<Guard>)) {
+    fn for_each_descriptor(
+        &mut self,
+        request: Request,
+        handles: [Value; 2],
+        send: impl FnOnce(&mut Self, [Operand; 2], Option<Guard>),
+    ) {
         let operands = handles.map(|handle| if handle == Value::ZERO { Operand::NULL } else { self.plain(handle) });
         let live = (self.tracks_pixels && request.live_pixels_only).then_some(each(LIVE_PIXELS));
         let varies = handles.map(|handle| !self.program[handle].is_uniform);
@@ -86,7 +109,8 @@ impl Selector<'_> {
         }
         let head = self.code.new_label();
         self.label(head);
-        let chosen = [0, 1].map(|index| if varies[index] { self.in_first_lane(operands[index]) } else { operands[index] });
+        let chosen =
+            [0, 1].map(|index| if varies[index] { self.in_first_lane(operands[index]) } else { operands[index] });
         let narrow_to_chosen = |this: &mut Self, flag, mut guard| {
             for index in (0..2).filter(|&index| varies[index]) {
                 this.compare_into(flag, Condition::Eq, [operands[index], chosen[index]]).guard_by(guard);
@@ -107,7 +131,11 @@ impl Selector<'_> {
 
     fn sampler_header(&mut self, request: Request, sampler: Value, place: Operand) -> Operand {
         let control = request.header | (15 << request.results & 15) << CHANNEL_MASK_SHIFT;
-        if let Some(known) = self.headers.get(&(control, sampler)).filter(|known| self.program[sampler].is_uniform && self.is_current(known, 100)) {
+        if let Some(known) = self
+            .headers
+            .get(&(control, sampler))
+            .filter(|known| self.program[sampler].is_uniform && self.is_current(known, 100))
+        {
             return known.operand;
         }
         let header = self.rows(1);
@@ -132,7 +160,12 @@ impl Selector<'_> {
             }
             Message::Fence => 1,
             Message::Barrier => {
-                self.for_thread(Opcode::And, 8, header, &[fixed(8, Type::UD, 0), Operand::immediate(Type::UD, BARRIER_ID)]);
+                self.for_thread(
+                    Opcode::And,
+                    8,
+                    header,
+                    &[fixed(8, Type::UD, 0), Operand::immediate(Type::UD, BARRIER_ID)],
+                );
                 0
             }
             _ => {
@@ -148,7 +181,13 @@ impl Selector<'_> {
         });
         let response = if response_rows > 0 { self.rows(response_rows) } else { Operand::NULL };
         let width = if request.message == Message::Barrier { 1 } else { 8 };
-        let parcel = Parcel { width, group: 0, has_header: response_rows > 0, payloads: [(header, 1), NOTHING], response: (response, response_rows) };
+        let parcel = Parcel {
+            width,
+            group: 0,
+            has_header: response_rows > 0,
+            payloads: [(header, 1), NOTHING],
+            response: (response, response_rows),
+        };
         self.dispatch(request, parcel, surface).guard_by(guard).no_mask = true;
         match request.message {
             // A fence is done when its response arrives.
@@ -190,8 +229,15 @@ impl Selector<'_> {
         } else if addressing(request.message) == Some(Addressing::Flat) {
             (self.addresses(&values[..2], width, group), &values[2..])
         } else {
-            let cost = |split: usize| [&values[..split], &values[split..]].map(|run| self.gathering_cost(run, width, is_last)).into_iter().sum::<usize>();
-            let split = (1..=if matches!(request.message, Message::Urb { .. }) { 1 } else { values.len() }).min_by_key(|&split| cost(split)).unwrap_or(1);
+            let cost = |split: usize| {
+                [&values[..split], &values[split..]]
+                    .map(|run| self.gathering_cost(run, width, is_last))
+                    .into_iter()
+                    .sum::<usize>()
+            };
+            let split = (1..=if matches!(request.message, Message::Urb { .. }) { 1 } else { values.len() })
+                .min_by_key(|&split| cost(split))
+                .unwrap_or(1);
             (self.gather(&values[..split], (width, group), is_last, NOTHING), &values[split..])
         };
         [first, self.gather(rest, (width, group), is_last, first)]
@@ -212,15 +258,22 @@ impl Selector<'_> {
 
     /// Where a value lies with a dword for each lane, if it does.
     fn in_lanes(&self, value: Value) -> Option<Operand> {
-        self.places[value.index()].filter(|place| place.ty == Type::UD && place.region.row_stride == 1).map(|place| self.code.resolve(place))
+        self.places[value.index()]
+            .filter(|place| place.ty == Type::UD && place.region.row_stride == 1)
+            .map(|place| self.code.resolve(place))
     }
 
     /// Where values lie as a payload already. The last message's payloads must be free to move to high registers.
     fn as_run(&self, values: &[Value], width: u8, is_last: bool) -> Option<Operand> {
         let (first, cell) = (self.in_lanes(*values.first()?)?, self.code.cell());
         let follows = |(index, &value)| self.in_lanes(value) == Some(first.plus_bytes(index * cell));
-        let is_own = first.file != File::Virtual(Code::PAYLOAD) && self.code.register(first).bytes == values.len() * cell && width == self.code.width;
-        ((width == self.code.width || values.len() == 1) && (is_own || !is_last) && values.iter().enumerate().all(follows)).then_some(first)
+        let is_own = first.file != File::Virtual(Code::PAYLOAD)
+            && self.code.register(first).bytes == values.len() * cell
+            && width == self.code.width;
+        ((width == self.code.width || values.len() == 1)
+            && (is_own || !is_last)
+            && values.iter().enumerate().all(follows))
+        .then_some(first)
     }
 
     /// The register of a value that is in no payload or response yet.
@@ -230,7 +283,9 @@ impl Selector<'_> {
 
     /// A move weighs more than tying a value to a place in a payload.
     fn gathering_cost(&self, values: &[Value], width: u8, is_last: bool) -> usize {
-        let cost = |(index, value): (usize, &Value)| if self.homeless(*value, width).is_some() && !values[..index].contains(value) { 1 } else { 16 };
+        let cost = |(index, value): (usize, &Value)| {
+            if self.homeless(*value, width).is_some() && !values[..index].contains(value) { 1 } else { 16 }
+        };
         if self.as_run(values, width, is_last).is_some() { 0 } else { values.iter().enumerate().map(cost).sum() }
     }
 
@@ -245,14 +300,19 @@ impl Selector<'_> {
         if let Some(run) = found.filter(|run| is_clear(run, rows)).or(values.is_empty().then_some(Operand::NULL)) {
             return (run, rows);
         }
-        let run = if width == self.code.width { self.code.add_register(Register::lanes(rows * REG)) } else { self.rows(rows) };
+        let run = if width == self.code.width {
+            self.code.add_register(Register::lanes(rows * REG))
+        } else {
+            self.rows(rows)
+        };
         for (index, &value) in values.iter().enumerate().filter(|entry| *entry.1 != Value::UNDEFINED) {
             let slot = run.plus_bytes(index * size);
             match self.homeless(value, width).filter(|place| place.file != other.0.file) {
                 Some(place) => self.code.move_into(place, slot),
                 None => {
                     let source = self.movable(value);
-                    self.push(Opcode::Mov, width, move_target(slot, source), &[source.starting_at(group.into())]).group = group;
+                    self.push(Opcode::Mov, width, move_target(slot, source), &[source.starting_at(group.into())])
+                        .group = group;
                 }
             }
         }

@@ -12,15 +12,13 @@ mod messages;
 use rustc_hash::FxHashMap;
 
 use super::isa::message::Message;
-use super::isa::{Arf, Detail, File, Inst, Opcode, Operand, REG, Type};
+use super::isa::{Arf, Detail, FLOAT_DENORMALS, File, HALF_DENORMALS, Inst, Opcode, Operand, REG, Type};
 use super::machine::{Code, Register, move_target};
 use super::payload::Payload;
 use super::scalar::{Label, Op, Program, Value};
 
 /// A constant is loaded again rather than kept for more instructions than this.
 const CONSTANT_LIFE: usize = 200;
-/// The bits of `cr0` that keep denormals of every width.
-const KEEP_DENORMALS: u32 = 0x4C0;
 
 bitflags::bitflags! {
     /// The forms of operand that an instruction takes, besides dwords in registers.
@@ -88,9 +86,20 @@ pub(crate) fn select(program: &Program, payload: &Payload, width: u8, is_pixel: 
         scope: 0,
         line: 0,
     };
-    if keeps_denormals || ops().any(|op| matches!(op, Op::Alu(_, Type::HF) | Op::Convert { to: Type::HF, .. } | Op::Convert { from: Type::HF, .. })) {
+    let has_halves = ops().any(|op| {
+        matches!(
+            op,
+            Op::Alu(_, Type::HF)
+                | Op::Compare(_, Type::HF)
+                | Op::Extreme(_, Type::HF)
+                | Op::Convert { to: Type::HF, .. }
+                | Op::Convert { from: Type::HF, .. }
+        )
+    });
+    let denormals = if keeps_denormals { FLOAT_DENORMALS } else { 0 } | if has_halves { HALF_DENORMALS } else { 0 };
+    if denormals != 0 {
         let control = Operand::arf(Arf::Control, Type::UD, 0);
-        selector.for_thread(Opcode::Or, 1, control, &[control, Operand::immediate(Type::UW, KEEP_DENORMALS)]).distance = 1;
+        selector.for_thread(Opcode::Or, 1, control, &[control, Operand::immediate(Type::UW, denormals)]).distance = 1;
     }
     if selector.tracks_pixels {
         selector.for_thread(Opcode::Mov, 1, Operand::flag(flags::LIVE_PIXELS), &[fixed(REG + 28, Type::UW, 0)]);
@@ -118,7 +127,9 @@ impl Selector<'_> {
             Op::Send(request) => self.send(value, request),
             Op::Part(index) => {
                 let size = if node.is_uniform { 4 } else { self.code.cell() };
-                self.places[node.args[0].index()].map(|response| response.plus_bytes(size * usize::from(index)).with_stride((!node.is_uniform).into()))
+                self.places[node.args[0].index()].map(|response| {
+                    response.plus_bytes(size * usize::from(index)).with_stride((!node.is_uniform).into())
+                })
             }
             Op::Phi(label, index) => {
                 let phi = self.phi(label, index);
@@ -164,7 +175,8 @@ impl Selector<'_> {
 
     fn branch(&mut self, label: u32, edge: usize, is_backward: bool, guard: Option<flags::Guard>) {
         self.first_lane = None;
-        let inst = self.push(if is_backward { Opcode::While } else { Opcode::Goto }, self.code.width, Operand::NULL, &[]);
+        let inst =
+            self.push(if is_backward { Opcode::While } else { Opcode::Goto }, self.code.width, Operand::NULL, &[]);
         inst.detail = Detail::Branch { jip: edge as u32, uip: label };
         inst.guard_by(guard);
     }
@@ -183,7 +195,11 @@ impl Selector<'_> {
 
     /// An instruction for one lane if `dst` is uniform, and otherwise for the active ones.
     fn emit(&mut self, op: Opcode, dst: Operand, sources: &[Operand]) -> &mut Inst {
-        if dst.region.row_stride == 0 { self.for_thread(op, 1, dst, sources) } else { self.push(op, self.code.width, dst, sources) }
+        if dst.region.row_stride == 0 {
+            self.for_thread(op, 1, dst, sources)
+        } else {
+            self.push(op, self.code.width, dst, sources)
+        }
     }
 
     /// The part of an instruction that is for eight lanes from `group` on.
@@ -250,19 +266,31 @@ impl Selector<'_> {
     fn source(&mut self, value: Value, ty: Type, accepts: Accepts) -> Operand {
         let node = &self.program[value];
         let is_narrow_form = |narrow: Type| {
-            !ty.is_float() && (ty.is_signed() || !narrow.is_signed()) && accepts.contains(if narrow.size() == 2 { Accepts::WORD } else { Accepts::BYTE })
+            !ty.is_float()
+                && (ty.is_signed() || !narrow.is_signed())
+                && accepts.contains(if narrow.size() == 2 { Accepts::WORD } else { Accepts::BYTE })
         };
         let inner = accepts - Accepts::IMMEDIATE;
         match (node.op, self.places[value.index()]) {
-            _ if let Some(bits) = self.program.constant(value).filter(|_| accepts.contains(Accepts::IMMEDIATE)) => Operand::immediate(ty, bits),
+            _ if let Some(bits) = self.program.constant(value).filter(|_| accepts.contains(Accepts::IMMEDIATE)) => {
+                Operand::immediate(ty, bits)
+            }
             (_, Some(place)) if place.ty != Type::UD && is_narrow_form(place.ty) => place,
-            (Op::Negate(of), _) if of == ty && accepts.contains(Accepts::NEGATE) => self.source(node.args[0], ty, inner).negated(),
+            (Op::Negate(of), _) if of == ty && accepts.contains(Accepts::NEGATE) => {
+                self.source(node.args[0], ty, inner).negated()
+            }
             (Op::Abs(of), _) if of == ty && ty.is_float() && accepts.contains(Accepts::NEGATE) => {
                 Operand { abs: true, negate: false, ..self.source(node.args[0], ty, inner) }
             }
-            (Op::Alu(Opcode::Not, _), _) if accepts.contains(Accepts::NOT) => self.plain(node.args[0]).viewed_as(ty).negated(),
-            (Op::Extract(part, byte), _) if is_narrow_form(part) => self.plain(node.args[0]).viewed_as(part).plus_bytes(byte.into()),
-            (Op::Extract(Type::UW, byte), _) if ty == Type::HF => self.plain(node.args[0]).viewed_as(ty).plus_bytes(byte.into()),
+            (Op::Alu(Opcode::Not, _), _) if accepts.contains(Accepts::NOT) => {
+                self.plain(node.args[0]).viewed_as(ty).negated()
+            }
+            (Op::Extract(part, byte), _) if is_narrow_form(part) => {
+                self.plain(node.args[0]).viewed_as(part).plus_bytes(byte.into())
+            }
+            (Op::Extract(Type::UW, byte), _) if ty == Type::HF => {
+                self.plain(node.args[0]).viewed_as(ty).plus_bytes(byte.into())
+            }
             _ => self.plain(value).viewed_as(ty),
         }
     }

@@ -4,7 +4,10 @@ use half::f16;
 
 use super::hazards::Touched;
 use super::thread::Thread;
-use crate::gen12::isa::{Arf, Condition, DST, Detail, File, Inst, Math, Opcode, Operand, REG, REGISTERS, Type};
+use crate::gen12::isa::{
+    Arf, Condition, DST, Detail, FLOAT_DENORMALS, File, HALF_DENORMALS, Inst, Math, Opcode, Operand, REG, REGISTERS,
+    Type,
+};
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Number {
@@ -27,12 +30,20 @@ impl Number {
         let bits = 8 * ty.size() - usize::from(ty.is_signed());
         let clamped = |integer: i64| integer.clamp(if ty.is_signed() { -1 << bits } else { 0 }, (1 << bits) - 1) as u32;
         let float = match self {
-            Self::Integer(integer) if !ty.is_float() => return if saturates { clamped(integer) } else { integer as u32 },
+            Self::Integer(integer) if !ty.is_float() => {
+                return if saturates { clamped(integer) } else { integer as u32 };
+            }
             Self::Float(float) if !ty.is_float() => return clamped(float as i64),
             Self::Integer(integer) => integer as f32,
             Self::Float(float) => float,
         };
-        let float = if !saturates { float } else if float > 0.0 { float.min(1.0) } else { 0.0 };
+        let float = if !saturates {
+            float
+        } else if float > 0.0 {
+            float.min(1.0)
+        } else {
+            0.0
+        };
         if ty == Type::HF { f16::from_f32(float).to_bits().into() } else { float.to_bits() }
     }
 
@@ -49,7 +60,8 @@ impl Thread {
             File::Indirect { word, .. } => (word.into(), operand.region.element(lane)),
             _ => return usize::from(operand.offset) + operand.region.element(lane) * operand.ty.size(),
         };
-        (usize::from(self.addresses[word % 16].wrapping_add(operand.offset)) + element * operand.ty.size()) % (REGISTERS * REG)
+        (usize::from(self.addresses[word % 16].wrapping_add(operand.offset)) + element * operand.ty.size())
+            % (REGISTERS * REG)
     }
 
     /// The bytes of general registers that an instruction may read and write.
@@ -62,7 +74,9 @@ impl Thread {
                 (File::General, Some(lengths)) => start..start + REG * lengths[if slot == DST { 0 } else { slot + 1 }],
                 (File::General, None) => start..start + operand.extent(inst.width),
                 (File::Indirect { .. }, _) if self.active != 0 => {
-                    let places = (0..inst.width.into()).filter(|lane| enabled >> lane & 1 != 0).map(|lane| self.place(operand, lane));
+                    let places = (0..inst.width.into())
+                        .filter(|lane| enabled >> lane & 1 != 0)
+                        .map(|lane| self.place(operand, lane));
                     places.clone().min().unwrap_or(0)..places.max().map_or(0, |last| last + operand.ty.size())
                 }
                 _ => 0..0,
@@ -70,27 +84,39 @@ impl Thread {
         })
     }
 
-    fn read(&self, op: Opcode, operand: &Operand, lane: usize) -> Number {
+    fn read(&self, inst: &Inst, operand: &Operand, lane: usize) -> Number {
         let (at, size) = (self.place(operand, lane), operand.ty.size());
-        let words = |words: &[u16]| words.iter().skip(at / 2).take(2).rev().fold(0, |bits, &word| bits << 16 | u32::from(word));
+        let words =
+            |words: &[u16]| words.iter().skip(at / 2).take(2).rev().fold(0, |bits, &word| bits << 16 | u32::from(word));
         let bits = match operand.file {
             File::Immediate(bits) if size == 1 => {
                 let nibble = (bits >> (4 * (lane % 8))) << 28;
-                return Number::Integer(if operand.ty.is_signed() { (nibble as i32 >> 28).into() } else { (nibble >> 28).into() });
+                return Number::Integer(if operand.ty.is_signed() {
+                    (nibble as i32 >> 28).into()
+                } else {
+                    (nibble >> 28).into()
+                });
             }
             File::Immediate(bits) => bits,
-            File::General | File::Indirect { .. } => self.registers.iter().skip(at).take(size).rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte)),
+            File::General | File::Indirect { .. } => {
+                self.registers.iter().skip(at).take(size).rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte))
+            }
             File::Arf(Arf::Accumulator) => self.accumulator[at / 4 % 16] as u32,
             File::Arf(Arf::Flag0) => words(&self.flags[..2]),
             File::Arf(Arf::Flag1) => words(&self.flags[2..]),
             File::Arf(Arf::Address) => words(&self.addresses),
+            File::Arf(Arf::Control) => self.control,
             // The lane mask knows nothing of lanes that were never dispatched.
             File::Arf(Arf::LaneMask) => u32::from(self.active) | !u32::from(self.dispatched),
             _ => 0,
         };
-        match Number::from_bits(operand.ty, bits) {
-            Number::Integer(integer) if op.is_logic() => Number::Integer(if operand.negate { !integer } else { integer }),
-            Number::Integer(integer) => Number::Integer(if operand.abs { integer.abs() } else { integer } * if operand.negate { -1 } else { 1 }),
+        match Number::from_bits(operand.ty, self.flushed(inst, operand.ty, bits)) {
+            Number::Integer(integer) if inst.op.is_logic() => {
+                Number::Integer(if operand.negate { !integer } else { integer })
+            }
+            Number::Integer(integer) => {
+                Number::Integer(if operand.abs { integer.abs() } else { integer } * if operand.negate { -1 } else { 1 })
+            }
             Number::Float(float) => {
                 let size = if operand.abs { float.abs() } else { float };
                 Number::Float(if operand.negate { -size } else { size })
@@ -98,15 +124,37 @@ impl Thread {
         }
     }
 
+    /// A denormal as zero, unless `cr0` keeps it or the instruction only copies.
+    fn flushed(&self, inst: &Inst, ty: Type, bits: u32) -> u32 {
+        let (keeps, exponent, sign) = match ty {
+            Type::F => (FLOAT_DENORMALS, 0x7F80_0000, 1 << 31),
+            Type::HF => (HALF_DENORMALS, 0x7C00, 1 << 15),
+            _ => return bits,
+        };
+        let copies = inst.op == Opcode::Mov && inst.src[0].ty == inst.dst.ty
+            || inst.op == Opcode::Sel && inst.condition.is_none();
+        if copies || self.control & keeps != 0 || bits & exponent != 0 { bits } else { bits & sign }
+    }
+
     fn store(&mut self, operand: &Operand, lane: usize, value: Number, bits: u32) {
         let (at, size) = (self.place(operand, lane), operand.ty.size());
-        let words = |words: &mut [u16]| words.iter_mut().skip(at / 2).take(size / 2).zip([bits, bits >> 16]).for_each(|(word, bits)| *word = bits as u16);
+        let words = |words: &mut [u16]| {
+            words
+                .iter_mut()
+                .skip(at / 2)
+                .take(size / 2)
+                .zip([bits, bits >> 16])
+                .for_each(|(word, bits)| *word = bits as u16)
+        };
         match (operand.file, value) {
             (File::General | File::Indirect { .. }, _) => self.write(at, &bits.to_le_bytes()[..size]),
-            (File::Arf(Arf::Accumulator), Number::Integer(wide)) if !operand.ty.is_float() => self.accumulator[at / 4 % 16] = wide,
+            (File::Arf(Arf::Accumulator), Number::Integer(wide)) if !operand.ty.is_float() => {
+                self.accumulator[at / 4 % 16] = wide
+            }
             (File::Arf(Arf::Accumulator), _) => self.accumulator[at / 4 % 16] = bits.into(),
             (File::Arf(Arf::Flag0), _) => words(&mut self.flags[..2]),
             (File::Arf(Arf::Flag1), _) => words(&mut self.flags[2..]),
+            (File::Arf(Arf::Control), _) => self.control = bits,
             (File::Arf(Arf::Address), _) => words(&mut self.addresses),
             _ => {}
         }
@@ -114,7 +162,8 @@ impl Thread {
 
     /// An instruction whose result fills two registers runs as two halves, the second seeing what the first wrote.
     pub(super) fn compute(&mut self, inst: &Inst) {
-        let (enabled, predicate, width) = (self.enabled(inst) >> inst.group, self.predicate(inst) >> inst.group, usize::from(inst.width).min(16));
+        let (enabled, predicate, width) =
+            (self.enabled(inst) >> inst.group, self.predicate(inst) >> inst.group, usize::from(inst.width).min(16));
         let at_once = if width == 16 && inst.dst.extent(16) > REG { 8 } else { width };
         for first in (0..width).step_by(at_once) {
             let lanes = (first..first + at_once).filter(|lane| enabled >> lane & 1 != 0);
@@ -122,10 +171,18 @@ impl Thread {
             lanes.clone().for_each(|lane| results[lane] = self.evaluate(inst, lane, predicate >> lane & 1 != 0));
             for lane in lanes {
                 let (value, holds) = results[lane];
-                let bits = if inst.op == Opcode::Cmp { u32::from(holds).wrapping_neg() } else { value.to_bits(inst.dst.ty, inst.saturate) };
+                let bits = if inst.op == Opcode::Cmp {
+                    u32::from(holds).wrapping_neg()
+                } else {
+                    self.flushed(inst, inst.dst.ty, value.to_bits(inst.dst.ty, inst.saturate))
+                };
                 self.store(&inst.dst, lane, value, bits);
                 if let Some(condition) = inst.condition.filter(|_| inst.writes_flag()) {
-                    let holds = if inst.op == Opcode::Cmp { holds } else { Number::from_bits(inst.dst.ty, bits).passes(condition) };
+                    let holds = if inst.op == Opcode::Cmp {
+                        holds
+                    } else {
+                        Number::from_bits(inst.dst.ty, bits).passes(condition)
+                    };
                     let (flag, bit) = (&mut self.flags[usize::from(inst.flag)], lane + usize::from(inst.group));
                     *flag = *flag & !(1 << bit) | u16::from(holds) << bit;
                 }
@@ -136,15 +193,30 @@ impl Thread {
     /// A lane's result, and the outcome of its comparison.
     fn evaluate(&mut self, inst: &Inst, lane: usize, is_chosen: bool) -> (Number, bool) {
         let count = inst.source_count();
-        let [a, b, c] = [0, 1, 2].map(|slot| if slot < count { self.read(inst.op, &inst.src[slot], lane) } else { Number::Integer(0) });
-        let holds = inst.condition.is_some_and(|condition| if inst.op == Opcode::Csel { c.passes(condition) } else { condition.holds(a, b) });
+        let [a, b, c] = [0, 1, 2]
+            .map(|slot| if slot < count { self.read(inst, &inst.src[slot], lane) } else { Number::Integer(0) });
+        let holds = inst
+            .condition
+            .is_some_and(|condition| if inst.op == Opcode::Csel { c.passes(condition) } else { condition.holds(a, b) });
         let value = match (inst.op, a, b, c) {
             (Opcode::Mov | Opcode::Cmp, ..) => a,
             // A minimum or a maximum prefers a number to a NaN.
             (Opcode::Sel, _, Number::Float(other), _) if inst.condition.is_some() && other.is_nan() => a,
-            (Opcode::Sel | Opcode::Csel, ..) => if inst.condition.map_or(is_chosen, |_| holds) { a } else { b },
-            (_, Number::Float(a), ..) => Number::Float(float(inst, a, [b, c].map(|other| f32::from_bits(other.to_bits(Type::F, false))))),
-            _ => Number::Integer(self.integer(inst, lane, [a, b, c].map(|number| if let Number::Integer(integer) = number { integer } else { 0 }))),
+            (Opcode::Sel | Opcode::Csel, ..) => {
+                if inst.condition.map_or(is_chosen, |_| holds) {
+                    a
+                } else {
+                    b
+                }
+            }
+            (_, Number::Float(a), ..) => {
+                Number::Float(float(inst, a, [b, c].map(|other| f32::from_bits(other.to_bits(Type::F, false)))))
+            }
+            _ => Number::Integer(self.integer(
+                inst,
+                lane,
+                [a, b, c].map(|number| if let Number::Integer(integer) = number { integer } else { 0 }),
+            )),
         };
         (value, holds)
     }

@@ -4,7 +4,9 @@ use super::sampler::{self, Request};
 use super::surfaces::{SAMPLER_BYTES, Surfaces, locate};
 use super::thread::{BARRIER_ID, GARBAGE, Output, Program, SCRATCH_BASE, State, Thread};
 use super::{Descriptor, Result};
-use crate::gen12::isa::message::{self, Addressing, AtomicOp, BINDLESS, HANDLE_SHIFT, Message, NULL_TARGET, SHARED_MEMORY, STATELESS, TARGET_SHIFT};
+use crate::gen12::isa::message::{
+    self, Addressing, AtomicOp, BINDLESS, HANDLE_SHIFT, Message, NULL_TARGET, SHARED_MEMORY, STATELESS, TARGET_SHIFT,
+};
 use crate::gen12::isa::{Inst, REG, Send};
 
 /// The high bits of an address in shared memory mean nothing.
@@ -56,15 +58,26 @@ fn updated(op: AtomicOp, old: u32, [a, b]: [u32; 2]) -> u32 {
         AtomicOp::SignedMin => (old as i32).min(a as i32) as u32,
         AtomicOp::Max => old.max(a),
         AtomicOp::Min => old.min(a),
-        AtomicOp::CompareExchange => if old == a { b } else { old },
+        AtomicOp::CompareExchange => {
+            if old == a {
+                b
+            } else {
+                old
+            }
+        }
     }
 }
 
 impl Thread {
     /// A `send` with what it takes from `a0` filled in.
     pub(super) fn descriptors_of(&self, send: Send) -> Send {
-        let dword = |index: usize| u32::from(self.addresses[2 * index]) | u32::from(self.addresses[2 * index + 1]) << 16;
-        Send { descriptor: if send.descriptor_in_a0 { dword(0) } else { send.descriptor }, extended: if send.extended_in_a0 { dword(1) } else { send.extended }, ..send }
+        let dword =
+            |index: usize| u32::from(self.addresses[2 * index]) | u32::from(self.addresses[2 * index + 1]) << 16;
+        Send {
+            descriptor: if send.descriptor_in_a0 { dword(0) } else { send.descriptor },
+            extended: if send.extended_in_a0 { dword(1) } else { send.extended },
+            ..send
+        }
     }
 }
 
@@ -80,9 +93,17 @@ impl Port<'_> {
         let (message, lanes) = Message::decode(send.unit, send.descriptor).ok_or("an unknown message")?;
         let ([response, first, second], has_header) = (send.lengths(), message::has_header(send.descriptor));
         message.check_lengths(lanes, has_header, first + second, response)?;
-        let part = |slot: usize, length: usize| thread.registers.get(inst.src[slot].offset.into()..usize::from(inst.src[slot].offset) + length * REG);
-        let bytes = [part(0, first).ok_or("a payload lies past r127")?, part(1, second).ok_or("a payload lies past r127")?].concat();
-        let payload = Payload { dwords: bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect(), first: if has_header { 8 } else { 0 }, lanes };
+        let part = |slot: usize, length: usize| {
+            thread.registers.get(inst.src[slot].offset.into()..usize::from(inst.src[slot].offset) + length * REG)
+        };
+        let bytes =
+            [part(0, first).ok_or("a payload lies past r127")?, part(1, second).ok_or("a payload lies past r127")?]
+                .concat();
+        let payload = Payload {
+            dwords: bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect(),
+            first: if has_header { 8 } else { 0 },
+            lanes,
+        };
         let (destination, active) = (usize::from(inst.dst.offset), (0..lanes).filter(|lane| enabled >> lane & 1 != 0));
         let answer = |thread: &mut Thread, lane: usize, values: [u32; 4]| {
             for (row, value) in values.into_iter().enumerate().take(response * 8 / lanes) {
@@ -101,31 +122,62 @@ impl Port<'_> {
             }
             Message::Sample { kind, sampler } => {
                 let (control, table) = if has_header { (payload.dwords[2], payload.dwords[3] & !31) } else { (0, 0) };
-                let state = self.surfaces.samplers.get(&(table.wrapping_add(u32::from(sampler) * SAMPLER_BYTES))).copied().unwrap_or_default();
+                let state = self
+                    .surfaces
+                    .samplers
+                    .get(&(table.wrapping_add(u32::from(sampler) * SAMPLER_BYTES)))
+                    .copied()
+                    .unwrap_or_default();
                 let surface = self.surface(send).map(|surface| &*surface);
                 for lane in active {
-                    let parameter = |name: &str, lane| kind.parameters().position(|found| found == name).map_or(0, |row| payload.at(row, lane));
-                    answer(thread, lane, surface.map_or([0; 4], |surface| sampler::answer(surface, &Request { kind, control, state, lane, parameter: &parameter })));
+                    let parameter = |name: &str, lane| {
+                        kind.parameters().position(|found| found == name).map_or(0, |row| payload.at(row, lane))
+                    };
+                    answer(
+                        thread,
+                        lane,
+                        surface.map_or([0; 4], |surface| {
+                            sampler::answer(surface, &Request { kind, control, state, lane, parameter: &parameter })
+                        }),
+                    );
                 }
             }
             Message::Block { dwords } => {
                 let source = self.surface(send).map_or(&[][..], |surface| &surface.bytes);
-                (0..usize::from(dwords)).for_each(|dword| thread.write(destination + 4 * dword, &load(source, payload.dwords[2] as usize + 4 * dword, 4).to_le_bytes()));
+                (0..usize::from(dwords)).for_each(|dword| {
+                    thread.write(
+                        destination + 4 * dword,
+                        &load(source, payload.dwords[2] as usize + 4 * dword, 4).to_le_bytes(),
+                    )
+                });
             }
             Message::Scratch { write, registers, offset } => {
                 let range = usize::from(offset) * REG..(usize::from(offset) + usize::from(registers)) * REG;
-                let rows = thread.scratch.get_mut(range).filter(|_| payload.dwords[5] & !0x3FF == SCRATCH_BASE).ok_or("a spill lies outside the thread's scratch memory")?;
+                let rows = thread
+                    .scratch
+                    .get_mut(range)
+                    .filter(|_| payload.dwords[5] & !0x3FF == SCRATCH_BASE)
+                    .ok_or("a spill lies outside the thread's scratch memory")?;
                 match write {
                     true => rows.copy_from_slice(&bytes[REG..]),
                     false => thread.registers[destination..destination + rows.len()].copy_from_slice(rows),
                 }
             }
-            Message::Barrier if payload.dwords[2] & 0x7F00_0000 != BARRIER_ID => return Err("a thread signals another group's barrier".into()),
+            Message::Barrier if payload.dwords[2] & 0x7F00_0000 != BARRIER_ID => {
+                return Err("a thread signals another group's barrier".into());
+            }
             Message::Barrier => thread.has_signalled = true,
             Message::Fence | Message::EndThread => {}
             Message::Urb { .. } | Message::RenderTarget { .. } => {
                 let target = (send.extended & NULL_TARGET == 0).then_some((send.extended >> TARGET_SHIFT & 7) as u8);
-                thread.outputs.push(Output { message, target, lanes: enabled, group: inst.group.into(), width: lanes, payload: bytes });
+                thread.outputs.push(Output {
+                    message,
+                    target,
+                    lanes: enabled,
+                    group: inst.group.into(),
+                    width: lanes,
+                    payload: bytes,
+                });
             }
         }
         Ok(())
@@ -135,15 +187,26 @@ impl Port<'_> {
         let index = send.descriptor & 0xFF;
         match &mut self.surfaces.constants {
             Some((own, constants)) if *own == index => Some(constants),
-            _ if index == BINDLESS.into() => self.descriptors.get_mut(*self.surfaces.heap.get(&(send.extended >> HANDLE_SHIFT))?),
+            _ if index == BINDLESS.into() => {
+                self.descriptors.get_mut(*self.surfaces.heap.get(&(send.extended >> HANDLE_SHIFT))?)
+            }
             _ => self.descriptors.get_mut(*self.surfaces.table.get(&index)?),
         }
     }
 
     /// One lane's read, write or atomic operation.
-    fn access(&mut self, scratch: &mut [u8], send: Send, message: Message, payload: &Payload, lane: usize) -> Result<[u32; 4]> {
+    fn access(
+        &mut self,
+        scratch: &mut [u8],
+        send: Send,
+        message: Message,
+        payload: &Payload,
+        lane: usize,
+    ) -> Result<[u32; 4]> {
         let (addressing, data_rows) = match message {
-            Message::Dwords { addressing, write, channels } => (addressing, if write { channels.count_ones() as usize } else { 0 }),
+            Message::Dwords { addressing, write, channels } => {
+                (addressing, if write { channels.count_ones() as usize } else { 0 })
+            }
             Message::Bytes { addressing, write, .. } => (addressing, write.into()),
             Message::Atomic { addressing, op, .. } => (addressing, op.operands()),
             _ => return Ok([0; 4]),
@@ -153,8 +216,11 @@ impl Port<'_> {
         let (memory, offset): (&mut [u8], _) = match (addressing, send.descriptor as u8) {
             (Addressing::Texel, _) => {
                 let Some(Descriptor { bytes, image: Some(image), .. }) = self.surface(send) else { return Ok(result) };
-                let coordinates = [0, 1, 2].map(|row| if row < address_rows { payload.at(row, lane) as i32 } else { 0 });
-                let texel = image.offset(coordinates, 0, 0).and_then(|start| bytes.get_mut(start..start + image.format.bytes()));
+                let coordinates =
+                    [0, 1, 2].map(|row| if row < address_rows { payload.at(row, lane) as i32 } else { 0 });
+                let texel = image
+                    .offset(coordinates, 0, 0)
+                    .and_then(|start| bytes.get_mut(start..start + image.format.bytes()));
                 match message {
                     Message::Dwords { write: false, .. } => return Ok(image.format.read(texel.map(|texel| &*texel))),
                     Message::Dwords { .. } => {
@@ -165,7 +231,8 @@ impl Port<'_> {
                 }
             }
             (Addressing::Flat, _) => {
-                let (index, offset) = locate(u64::from(payload.at(0, 2 * lane)) | u64::from(payload.at(0, 2 * lane + 1)) << 32);
+                let (index, offset) =
+                    locate(u64::from(payload.at(0, 2 * lane)) | u64::from(payload.at(0, 2 * lane + 1)) << 32);
                 let memory = self.descriptors.get_mut(index).filter(|buffer| (offset as usize) < buffer.bytes.len());
                 (&mut memory.ok_or("a device address lies in no buffer")?.bytes, offset)
             }
@@ -178,12 +245,19 @@ impl Port<'_> {
         match message {
             Message::Dwords { write, channels, .. } => {
                 for (row, channel) in (0..4).filter(|channel| channels >> channel & 1 != 0).enumerate() {
-                    if write { store(memory, aligned + 4 * channel, 4, data[row]) } else { result[row] = load(memory, aligned + 4 * channel, 4) }
+                    if write {
+                        store(memory, aligned + 4 * channel, 4, data[row])
+                    } else {
+                        result[row] = load(memory, aligned + 4 * channel, 4)
+                    }
                 }
             }
             Message::Bytes { write: true, size, .. } => store(memory, offset, size.into(), data[0]),
             // What lies above the bytes is not defined.
-            Message::Bytes { size, .. } => result[0] = load(memory, offset, size.into()) | u32::from_le_bytes([GARBAGE; 4]).unbounded_shl(8 * u32::from(size)),
+            Message::Bytes { size, .. } => {
+                result[0] = load(memory, offset, size.into())
+                    | u32::from_le_bytes([GARBAGE; 4]).unbounded_shl(8 * u32::from(size))
+            }
             Message::Atomic { op, .. } => {
                 result[0] = load(memory, aligned, 4);
                 store(memory, aligned, 4, updated(op, result[0], [data[0], data[1]]));

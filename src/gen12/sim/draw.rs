@@ -7,7 +7,9 @@ use super::thread::{self, Output, Thread};
 use super::{Device, Result, failure};
 use crate::gen12::isa::REG;
 use crate::gen12::isa::message::Message;
-use crate::gen12::payload::{CLIP_LOCATION, DRAW_INDEX_LOCATION, PRIMITIVE_ID_LOCATION, Section, Site, VERTEX_NUMBERS_LOCATION};
+use crate::gen12::payload::{
+    CLIP_LOCATION, DRAW_INDEX_LOCATION, PRIMITIVE_ID_LOCATION, Section, Site, VERTEX_NUMBERS_LOCATION,
+};
 use crate::gen12::{Error, Kernel, Stage};
 
 /// A list of triangles, drawn without culling, blending or tests. The viewport is the whole frame.
@@ -98,21 +100,34 @@ impl Device {
                 thread.write(REG + 4 * lane, &number.to_le_bytes());
                 for &(location, register) in &kernel.payload.attributes {
                     let components = match location {
-                        VERTEX_NUMBERS_LOCATION => [draw.vertices.start, draw.instances.start, number, instance - draw.instances.start],
+                        VERTEX_NUMBERS_LOCATION => {
+                            [draw.vertices.start, draw.instances.start, number, instance - draw.instances.start]
+                        }
                         DRAW_INDEX_LOCATION => [0; 4],
-                        _ => *(draw.attributes.get(&location.into()).and_then(|values| values.get((draw.vertices.start + number) as usize)))
-                            .ok_or_else(|| format!("a vertex has no attribute at location {location}"))?,
+                        _ => *(draw
+                            .attributes
+                            .get(&location.into())
+                            .and_then(|values| values.get((draw.vertices.start + number) as usize)))
+                        .ok_or_else(|| format!("a vertex has no attribute at location {location}"))?,
                     };
-                    (register..).zip(components).for_each(|(register, bits)| thread.write(register * REG + 4 * lane, &bits.to_le_bytes()));
+                    (register..)
+                        .zip(components)
+                        .for_each(|(register, bits)| thread.write(register * REG + 4 * lane, &bits.to_le_bytes()));
                 }
             }
             thread::run(&program, std::slice::from_mut(&mut thread), &mut surfaces, &mut self.descriptors)?;
             for output in &thread.outputs {
-                let Message::Urb { offset } = output.message else { return Err("a vertex thread writes a render target".into()) };
+                let Message::Urb { offset } = output.message else {
+                    return Err("a vertex thread writes a render target".into());
+                };
                 for lane in (0..8).filter(|lane| output.lanes >> lane & 1 != 0) {
-                    let vertex = vertices.get_mut(dword(&output.payload, lane) as usize).ok_or("a URB write has no vertex's handle")?;
+                    let vertex = vertices
+                        .get_mut(dword(&output.payload, lane) as usize)
+                        .ok_or("a URB write has no vertex's handle")?;
                     let places = vertex.as_flattened_mut().iter_mut().skip(4 * usize::from(offset));
-                    places.zip(1..output.payload.len() / REG).for_each(|(place, row)| *place = dword(&output.payload, 8 * row + lane));
+                    places
+                        .zip(1..output.payload.len() / REG)
+                        .for_each(|(place, row)| *place = dword(&output.payload, 8 * row + lane));
                 }
             }
         }
@@ -149,40 +164,67 @@ impl Primitive<'_> {
 
     /// The quads that have anything to shade.
     fn quads(&self, per_sample: bool) -> Vec<[Pixel; 4]> {
-        let distances = |range: std::ops::Range<u8>| range.map(|index| self.output(CLIP_LOCATION + index / 4, usize::from(index % 4)).map(|bits| f64::from(f32::from_bits(bits))));
+        let distances = |range: std::ops::Range<u8>| {
+            range.map(|index| {
+                self.output(CLIP_LOCATION + index / 4, usize::from(index % 4))
+                    .map(|bits| f64::from(f32::from_bits(bits)))
+            })
+        };
         let ([clips, culls], [width, height]) = (self.vertex.needs.distances, self.draw.size);
         if distances(clips..clips + culls).any(|corners| corners.iter().all(|&distance| distance < 0.0)) {
             return Vec::new();
         }
         let coverage = |place: [u32; 2]| {
-            let is_lit = |point| self.triangle.covers(point) && distances(0..clips).all(|corners| self.triangle.blend(corners, point, false) >= 0.0);
-            let lit = (0..).zip(sample_positions(self.draw.samples)).filter(|(_, position)| place[0] < width && place[1] < height && is_lit(point(place, **position)));
+            let is_lit = |point| {
+                self.triangle.covers(point)
+                    && distances(0..clips).all(|corners| self.triangle.blend(corners, point, false) >= 0.0)
+            };
+            let lit = (0..)
+                .zip(sample_positions(self.draw.samples))
+                .filter(|(_, position)| place[0] < width && place[1] < height && is_lit(point(place, **position)));
             lit.fold(0, |mask, (sample, _)| mask | 1 << sample)
         };
         let quad = |[sample, x, y]: [u32; 3]| {
             [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[right, down]| {
                 let place = [2 * x + right, 2 * y + down];
-                Pixel { place, coverage: coverage(place), shaded: coverage(place) & if per_sample { 1 << sample } else { u32::MAX }, sample: sample as usize }
+                Pixel {
+                    place,
+                    coverage: coverage(place),
+                    shaded: coverage(place) & if per_sample { 1 << sample } else { u32::MAX },
+                    sample: sample as usize,
+                }
             })
         };
-        let quads = super::grid([if per_sample { self.draw.samples } else { 1 }, width.div_ceil(2), height.div_ceil(2)]).map(quad);
+        let quads =
+            super::grid([if per_sample { self.draw.samples } else { 1 }, width.div_ceil(2), height.div_ceil(2)])
+                .map(quad);
         quads.filter(|quad| quad.iter().any(|pixel| pixel.shaded != 0)).collect()
     }
 
     fn site(&self, pixel: &Pixel, site: Site) -> [f64; 2] {
         let positions = sample_positions(self.draw.samples);
         let is_partial = pixel.coverage != 0 && pixel.coverage.count_ones() < self.draw.samples;
-        point(pixel.place, match site {
-            Site::Sample => positions[pixel.sample],
-            Site::Centroid if is_partial => positions[pixel.coverage.trailing_zeros() as usize],
-            _ => [8, 8],
-        })
+        point(
+            pixel.place,
+            match site {
+                Site::Sample => positions[pixel.sample],
+                Site::Centroid if is_partial => positions[pixel.coverage.trailing_zeros() as usize],
+                _ => [8, 8],
+            },
+        )
     }
 
     fn start_thread(&self, kernel: &Kernel, pixels: &[Pixel]) -> Thread {
         let mut thread = Thread::new(((1u32 << pixels.len()) - 1) as u16);
-        let pack = |step: usize, value: fn(&Pixel) -> u32| pixels.iter().enumerate().step_by(step).fold(0, |bits, (lane, pixel)| bits | value(pixel) << lane);
-        thread.write(REG, [pack(4, |pixel| pixel.sample as u32), u32::from(!self.triangle.is_front()) << 15].map(u32::to_le_bytes).as_flattened());
+        let pack = |step: usize, value: fn(&Pixel) -> u32| {
+            pixels.iter().enumerate().step_by(step).fold(0, |bits, (lane, pixel)| bits | value(pixel) << lane)
+        };
+        thread.write(
+            REG,
+            [pack(4, |pixel| pixel.sample as u32), u32::from(!self.triangle.is_front()) << 15]
+                .map(u32::to_le_bytes)
+                .as_flattened(),
+        );
         thread.write(REG + 28, &pack(1, |pixel| (pixel.shaded != 0).into()).to_le_bytes());
         for (lane, pixel) in pixels.iter().enumerate() {
             if lane % 4 == 0 {
@@ -190,32 +232,48 @@ impl Primitive<'_> {
             }
             let own = self.site(pixel, if kernel.needs.per_sample { Site::Sample } else { Site::Centre });
             for &(section, register) in &kernel.payload.sections {
-                let mut put = |offset: usize, value: f64| thread.write(register * REG + offset, &(value as f32).to_le_bytes());
+                let mut put =
+                    |offset: usize, value: f64| thread.write(register * REG + offset, &(value as f32).to_le_bytes());
                 match section {
                     Section::Barycentrics { is_linear, site } => {
                         let weights = self.triangle.weights(self.site(pixel, site), is_linear);
-                        (0..2).for_each(|weight| put((lane / 8 * 2 + weight) * REG + lane % 8 * 4, weights[1 + weight]));
+                        (0..2)
+                            .for_each(|weight| put((lane / 8 * 2 + weight) * REG + lane % 8 * 4, weights[1 + weight]));
                     }
                     Section::Depth => put(4 * lane, self.triangle.depth(own)),
                     Section::W => put(4 * lane, self.triangle.w(own)),
-                    Section::SampleOffset => thread.write(register * REG + 2 * lane, &sample_positions(self.draw.samples)[pixel.sample]),
+                    Section::SampleOffset => {
+                        thread.write(register * REG + 2 * lane, &sample_positions(self.draw.samples)[pixel.sample])
+                    }
                     Section::Coverage => thread.write(register * REG + 4 * lane, &pixel.coverage.to_le_bytes()),
                 }
             }
         }
-        for (&(location, register), component) in kernel.payload.attributes.iter().flat_map(|entry| (0..4).map(move |component| (entry, component))) {
+        for (&(location, register), component) in
+            kernel.payload.attributes.iter().flat_map(|entry| (0..4).map(move |component| (entry, component)))
+        {
             let [first, second, third] = self.output(location, component).map(f32::from_bits);
-            thread.write(register * REG + 16 * component, [second - first, third - first, 0.0, first].map(f32::to_le_bytes).as_flattened());
+            thread.write(
+                register * REG + 16 * component,
+                [second - first, third - first, 0.0, first].map(f32::to_le_bytes).as_flattened(),
+            );
         }
         thread
     }
 
     fn write(&self, kernel: &Kernel, pixels: &[Pixel], output: &Output, frame: &mut Frame) {
         let (masks, rows) = output.payload.split_at(if kernel.needs.writes_sample_mask { REG } else { 0 });
-        for (lane, pixel) in pixels.iter().skip(output.group).enumerate().filter(|(lane, _)| output.lanes >> lane & 1 != 0) {
+        for (lane, pixel) in
+            pixels.iter().skip(output.group).enumerate().filter(|(lane, _)| output.lanes >> lane & 1 != 0)
+        {
             let allowed = masks.get(2 * (output.group + lane)).map_or(u32::MAX, |&mask| mask.into());
-            for (sample, &position) in sample_positions(self.draw.samples).iter().enumerate().filter(|(sample, _)| (pixel.shaded & allowed) >> sample & 1 != 0) {
-                let index = ((pixel.place[1] * self.draw.size[0] + pixel.place[0]) * self.draw.samples) as usize + sample;
+            for (sample, &position) in sample_positions(self.draw.samples)
+                .iter()
+                .enumerate()
+                .filter(|(sample, _)| (pixel.shaded & allowed) >> sample & 1 != 0)
+            {
+                let index =
+                    ((pixel.place[1] * self.draw.size[0] + pixel.place[0]) * self.draw.samples) as usize + sample;
                 if let Some(colors) = output.target.and_then(|target| frame.colors.get_mut(&target.into())) {
                     colors[index] = [0, 1, 2, 3].map(|row| dword(rows, row * output.width + lane));
                 }

@@ -31,11 +31,12 @@ impl Format {
 
     /// The size of a texel.
     pub fn bytes(self) -> usize {
-        self.channels * match self.numbers {
-            Numbers::Unorm8 => 1,
-            Numbers::Half => 2,
-            Numbers::Float | Numbers::Integer => 4,
-        }
+        self.channels
+            * match self.numbers {
+                Numbers::Unorm8 => 1,
+                Numbers::Half => 2,
+                Numbers::Float | Numbers::Integer => 4,
+            }
     }
 
     pub(super) fn is_integer(self) -> bool {
@@ -45,7 +46,9 @@ impl Format {
     /// A texel outside the image has zeros in the channels that the format has.
     pub(super) fn read(self, texel: Option<&[u8]>) -> [u32; 4] {
         let mut dwords = [0, 0, 0, if self.is_integer() { 1 } else { 1f32.to_bits() }];
-        for (dword, bytes) in dwords.iter_mut().zip(texel.unwrap_or(&[0; 16][..self.bytes()]).chunks(self.bytes() / self.channels)) {
+        for (dword, bytes) in
+            dwords.iter_mut().zip(texel.unwrap_or(&[0; 16][..self.bytes()]).chunks(self.bytes() / self.channels))
+        {
             let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
             *dword = match self.numbers {
                 Numbers::Float | Numbers::Integer => bits,

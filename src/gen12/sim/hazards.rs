@@ -24,7 +24,8 @@ pub(super) struct Hazards {
 }
 
 fn clash(ours: &[Range<usize>], theirs: &[Range<usize>]) -> Option<usize> {
-    let shared = |a: &Range<usize>| theirs.iter().map(|b| a.start.max(b.start)..a.end.min(b.end)).find(|both| !both.is_empty());
+    let shared =
+        |a: &Range<usize>| theirs.iter().map(|b| a.start.max(b.start)..a.end.min(b.end)).find(|both| !both.is_empty());
     ours.iter().filter(|range| !range.is_empty()).find_map(shared).map(|both| both.start / REG)
 }
 

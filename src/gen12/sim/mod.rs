@@ -6,9 +6,9 @@
 mod alu;
 mod data_port;
 mod draw;
-mod format;
 #[cfg(test)]
 mod foreign_kernels;
+mod format;
 mod hazards;
 mod raster;
 mod sampler;
@@ -93,7 +93,8 @@ impl Device {
     pub fn dispatch(&mut self, kernel: &Kernel, groups: [u32; 3]) -> std::result::Result<u64, Error> {
         let (program, mut surfaces, pushed) = self.prepare(kernel, Stage::Compute, groups, 1).map_err(failure)?;
         let (size, shared_bytes) = (kernel.needs.workgroup_size, kernel.needs.shared_bytes);
-        run_groups(&program, &mut surfaces, &mut self.descriptors, (groups, size, shared_bytes), &pushed).map_err(failure)
+        run_groups(&program, &mut surfaces, &mut self.descriptors, (groups, size, shared_bytes), &pushed)
+            .map_err(failure)
     }
 }
 
@@ -102,14 +103,23 @@ fn grid([x, y, z]: [u32; 3]) -> impl Iterator<Item = [u32; 3]> {
     (0..z).flat_map(move |k| (0..y).flat_map(move |j| (0..x).map(move |i| [i, j, k])))
 }
 
-fn run_groups(program: &Program, surfaces: &mut Surfaces, descriptors: &mut [Descriptor], (groups, size, shared_bytes): ([u32; 3], [u32; 3], u32), pushed: &[u8]) -> Result<u64> {
+fn run_groups(
+    program: &Program,
+    surfaces: &mut Surfaces,
+    descriptors: &mut [Descriptor],
+    (groups, size, shared_bytes): ([u32; 3], [u32; 3], u32),
+    pushed: &[u8],
+) -> Result<u64> {
     let (invocations, mut executed): (Vec<_>, _) = (grid(size).collect(), 0);
     for group in grid(groups) {
         let start = |lanes: &[[u32; 3]]| {
             let mut thread = Thread::new(((1u32 << lanes.len()) - 1) as u16);
             for (axis, dword) in [1, 6, 7].into_iter().enumerate() {
                 thread.write(4 * dword, &group[axis].to_le_bytes());
-                thread.write((1 + axis) * REG, &lanes.iter().flat_map(|id| (id[axis] as u16).to_le_bytes()).collect::<Vec<_>>());
+                thread.write(
+                    (1 + axis) * REG,
+                    &lanes.iter().flat_map(|id| (id[axis] as u16).to_le_bytes()).collect::<Vec<_>>(),
+                );
             }
             thread.write(4 * REG, pushed);
             thread

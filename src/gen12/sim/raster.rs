@@ -24,8 +24,13 @@ impl Triangle {
     /// Takes clip coordinates whose W is positive.
     pub(super) fn new(positions: [[f32; 4]; 3], size: [u32; 2]) -> Self {
         let positions = positions.map(|position| position.map(f64::from));
-        let corners = positions.map(|position| [0, 1].map(|axis| ((position[axis] / position[3] + 1.0) * 0.5 * f64::from(size[axis]) * SUBPIXELS).round() / SUBPIXELS));
-        let (depths, inverse_w) = (positions.map(|position| position[2] / position[3]), positions.map(|position| position[3].recip()));
+        let corners = positions.map(|position| {
+            [0, 1].map(|axis| {
+                ((position[axis] / position[3] + 1.0) * 0.5 * f64::from(size[axis]) * SUBPIXELS).round() / SUBPIXELS
+            })
+        });
+        let (depths, inverse_w) =
+            (positions.map(|position| position[2] / position[3]), positions.map(|position| position[3].recip()));
         Self { corners, depths, inverse_w, area: cross(corners[0], corners[1], corners[2]) }
     }
 
@@ -62,6 +67,8 @@ impl Triangle {
             let inwards = [(from[1] - to[1]) / self.area, (to[0] - from[0]) / self.area];
             weight > 0.0 || weight == 0.0 && (inwards[0] > 0.0 || inwards[0] == 0.0 && inwards[1] > 0.0)
         };
-        self.area != 0.0 && self.weights(point, true).into_iter().enumerate().all(is_inside) && (0.0..=1.0).contains(&self.depth(point))
+        self.area != 0.0
+            && self.weights(point, true).into_iter().enumerate().all(is_inside)
+            && (0.0..=1.0).contains(&self.depth(point))
     }
 }

@@ -36,25 +36,43 @@ pub(super) fn locate(address: u64) -> (usize, u32) {
 
 impl Device {
     /// Decodes a kernel, binds its descriptors and gathers its pushed data.
-    pub(super) fn prepare(&self, kernel: &Kernel, stage: Stage, groups: [u32; 3], samples: u32) -> Result<(Program, Surfaces, Vec<u8>)> {
+    pub(super) fn prepare(
+        &self,
+        kernel: &Kernel,
+        stage: Stage,
+        groups: [u32; 3],
+        samples: u32,
+    ) -> Result<(Program, Surfaces, Vec<u8>)> {
         if kernel.stage != stage {
-            return Err(format!("`{}` is a {:?} shader, not a {stage:?} shader", kernel.name, kernel.stage).to_lowercase());
+            return Err(
+                format!("`{}` is a {:?} shader, not a {stage:?} shader", kernel.name, kernel.stage).to_lowercase()
+            );
         }
         let constants = kernel.constants().map(|(index, bytes)| (index, Descriptor::buffer(bytes.into())));
         let (mut surfaces, mut heap_starts) = (Surfaces { constants, ..Surfaces::default() }, FxHashMap::default());
         let mut next = TABLE_SAMPLERS;
         for entry in kernel.bindings() {
-            let is_own = |(_, slot): &(usize, &[u32; 3])| slot[..2] == [entry.set, entry.binding] && slot[2] < entry.count.unwrap_or(1 << 16);
-            let elements: Vec<_> = self.slots.iter().enumerate().filter(is_own).map(|(index, slot)| (index, slot[2])).collect();
+            let is_own = |(_, slot): &(usize, &[u32; 3])| {
+                slot[..2] == [entry.set, entry.binding] && slot[2] < entry.count.unwrap_or(1 << 16)
+            };
+            let elements: Vec<_> =
+                self.slots.iter().enumerate().filter(is_own).map(|(index, slot)| (index, slot[2])).collect();
             let Some(last) = elements.iter().map(|element| element.1).max() else {
-                return Err(format!("nothing is bound to `{}` at set {}, binding {}", entry.name, entry.set, entry.binding));
+                return Err(format!(
+                    "nothing is bound to `{}` at set {}, binding {}",
+                    entry.name, entry.set, entry.binding
+                ));
             };
             for (index, element) in elements {
                 match entry.surface {
                     Some(Slot::Table(first)) => surfaces.table.insert(first + element, index),
                     _ => surfaces.heap.insert(next + element, index),
                 };
-                let offset = if let Some(Slot::Table(first)) = entry.sampler { first * SAMPLER_BYTES } else { (next + element) * SAMPLER_STRIDE };
+                let offset = if let Some(Slot::Table(first)) = entry.sampler {
+                    first * SAMPLER_BYTES
+                } else {
+                    (next + element) * SAMPLER_STRIDE
+                };
                 surfaces.samplers.extend(self.descriptors[index].sampler.map(|sampler| (offset, sampler)));
             }
             heap_starts.insert((entry.set, entry.binding), next);
@@ -67,8 +85,12 @@ impl Device {
                 Pushed::GroupCount => groups.map(u32::to_le_bytes).concat(),
                 Pushed::ViewIndex => Vec::new(),
                 Pushed::SamplePositions => raster::sample_positions(samples).iter().map(|[x, y]| x << 4 | y).collect(),
-                Pushed::SurfaceHeap { set, binding } => (heap_starts[&(set, binding)] << HANDLE_SHIFT).to_le_bytes().into(),
-                Pushed::SamplerHeap { set, binding } => (heap_starts[&(set, binding)] * SAMPLER_STRIDE).to_le_bytes().into(),
+                Pushed::SurfaceHeap { set, binding } => {
+                    (heap_starts[&(set, binding)] << HANDLE_SHIFT).to_le_bytes().into()
+                }
+                Pushed::SamplerHeap { set, binding } => {
+                    (heap_starts[&(set, binding)] * SAMPLER_STRIDE).to_le_bytes().into()
+                }
                 Pushed::UniformBuffer { set, binding } => self.bytes(set, binding, 0).unwrap_or_default().into(),
             };
             let bytes = source.into_iter().skip(range.start as usize).take(range.size as usize);

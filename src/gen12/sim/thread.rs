@@ -53,6 +53,8 @@ pub(super) struct Thread {
     pub accumulator: [i64; 16],
     pub flags: [u16; 4],
     pub addresses: [u16; 16],
+    /// `cr0.0`.
+    pub control: u32,
     pub dispatched: u16,
     pub active: u16,
     pub scratch: Vec<u8>,
@@ -67,7 +69,12 @@ pub(super) struct Thread {
 }
 
 /// Runs threads that share a barrier to their ends, and counts their instructions.
-pub(super) fn run(program: &Program, threads: &mut [Thread], surfaces: &mut Surfaces, descriptors: &mut [Descriptor]) -> Result<u64> {
+pub(super) fn run(
+    program: &Program,
+    threads: &mut [Thread],
+    surfaces: &mut Surfaces,
+    descriptors: &mut [Descriptor],
+) -> Result<u64> {
     let mut port = Port { program, surfaces, descriptors };
     while threads.iter().any(|thread| thread.state != State::Ended) {
         for thread in &mut *threads {
@@ -79,10 +86,15 @@ pub(super) fn run(program: &Program, threads: &mut [Thread], surfaces: &mut Surf
             }
         }
         if threads.iter().all(|thread| thread.state != State::Running) {
-            if threads.iter().any(|thread| thread.state == State::Ended) && threads.iter().any(|thread| thread.state == State::AtBarrier) {
+            if threads.iter().any(|thread| thread.state == State::Ended)
+                && threads.iter().any(|thread| thread.state == State::AtBarrier)
+            {
                 return Err("a thread has ended, and others wait for it at a barrier".into());
             }
-            threads.iter_mut().filter(|thread| thread.state == State::AtBarrier).for_each(|thread| thread.state = State::Running);
+            threads
+                .iter_mut()
+                .filter(|thread| thread.state == State::AtBarrier)
+                .for_each(|thread| thread.state = State::Running);
         }
     }
     Ok(threads.iter().map(|thread| thread.executed).sum())
@@ -95,6 +107,7 @@ impl Thread {
             accumulator: [0; 16],
             flags: [u16::from_le_bytes([GARBAGE; 2]); 4],
             addresses: [0; 16],
+            control: 0,
             dispatched,
             active: dispatched,
             scratch: Vec::new(),
@@ -107,7 +120,10 @@ impl Thread {
             hazards: Hazards::default(),
         };
         // The low bits of the scratch address hold other things.
-        thread.write(0, [0, 0, BARRIER_ID | 0x1234, 0, 0, SCRATCH_BASE | 0x155, 0, 0].map(u32::to_le_bytes).as_flattened());
+        thread.write(
+            0,
+            [0, 0, BARRIER_ID | 0x1234, 0, 0, SCRATCH_BASE | 0x155, 0, 0].map(u32::to_le_bytes).as_flattened(),
+        );
         thread
     }
 
@@ -131,7 +147,8 @@ impl Thread {
     /// The lanes of the thread in which an instruction takes effect.
     pub(super) fn enabled(&self, inst: &Inst) -> u16 {
         let own = (((1u32 << inst.width.min(16)) - 1) << inst.group) as u16;
-        own & if inst.no_mask { u16::MAX } else { self.active } & if inst.op == Opcode::Sel { u16::MAX } else { self.predicate(inst) }
+        own & if inst.no_mask { u16::MAX } else { self.active }
+            & if inst.op == Opcode::Sel { u16::MAX } else { self.predicate(inst) }
     }
 
     fn step(&mut self, port: &mut Port) -> Result<()> {
@@ -139,7 +156,10 @@ impl Thread {
         let inst = program.code.insts.get(at).ok_or("the thread runs off the end of the code")?;
         self.executed += 1;
         if self.executed > program.instruction_limit {
-            return Err(format!("a thread is in an endless loop, or needs more than {} instructions", program.instruction_limit));
+            return Err(format!(
+                "a thread is in an endless loop, or needs more than {} instructions",
+                program.instruction_limit
+            ));
         }
         if self.active != self.dispatched {
             self.active |= self.waiting_at(at as u32);
@@ -150,7 +170,9 @@ impl Thread {
         match inst.detail {
             Detail::Branch { jip, uip } => self.branch(inst, at as u32, jip, uip),
             Detail::Send(send) => port.deliver(self, inst, send)?,
-            Detail::Sync(Sync::Barrier) if !std::mem::take(&mut self.has_signalled) => return Err("a thread waits at a barrier that it has not signalled".into()),
+            Detail::Sync(Sync::Barrier) if !std::mem::take(&mut self.has_signalled) => {
+                return Err("a thread waits at a barrier that it has not signalled".into());
+            }
             Detail::Sync(Sync::Barrier) => self.state = State::AtBarrier,
             Detail::Sync(_) => {}
             _ => self.compute(inst),

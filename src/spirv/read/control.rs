@@ -79,7 +79,9 @@ impl Body<'_, '_> {
         for (index, inst) in self.reader.insts.iter().enumerate().skip(start + 1) {
             match inst.op {
                 Op::FunctionParameter => {
-                    let param = self.function.add_inst(Inst::new(inst.op, self.reader.ty(inst, inst.ty)?, self.reader.span), []);
+                    let param = self
+                        .function
+                        .add_inst(Inst::new(inst.op, self.reader.ty(inst, inst.ty)?, self.reader.span), []);
                     self.function.params.push(param);
                     self.define(index, Value::Inst(param), BlockId::BODY)?;
                 }
@@ -136,7 +138,9 @@ impl Body<'_, '_> {
     }
 
     fn start_of(&self, branch: &Raw, label: u32) -> Result<usize> {
-        self.labels.get(&label).map_or_else(|| branch.malformed(format!("needs a label for %{label}")), |&start| Ok(start))
+        self.labels
+            .get(&label)
+            .map_or_else(|| branch.malformed(format!("needs a label for %{label}")), |&start| Ok(start))
     }
 
     fn is_target(&self, label: u32) -> bool {
@@ -171,20 +175,29 @@ impl Body<'_, '_> {
         if !self.visited.insert(label) {
             return insts[start].malformed("is reached in a way that is not structured");
         }
-        let ends_block = |inst: &Raw| rspirv::grammar::reflect::is_block_terminator(inst.op) || matches!(inst.op, Op::Label | Op::FunctionEnd);
+        let ends_block = |inst: &Raw| {
+            rspirv::grammar::reflect::is_block_terminator(inst.op) || matches!(inst.op, Op::Label | Op::FunctionEnd)
+        };
         let end = start + 1 + insts[start + 1..].iter().take_while(|inst| !ends_block(inst)).count();
         let merge = insts[start..end].iter().rfind(|inst| matches!(inst.op, Op::LoopMerge | Op::SelectionMerge));
-        let Some(merge) = merge.filter(|merge| merge.op == Op::LoopMerge) else { return self.contents(start, end, merge) };
+        let Some(merge) = merge.filter(|merge| merge.op == Op::LoopMerge) else {
+            return self.contents(start, end, merge);
+        };
 
         let (exit, continuing) = (merge.args[0], merge.args[1]);
         let id = self.begin([Hint::None, Hint::Unroll, Hint::DontUnroll, Hint::None][merge.args[2] as usize & 3]);
         self.function.constructs[id].kind = self.with_target(exit, Jump::Exit(id), |this| {
             let body = this.with_target(continuing, Jump::Continue(id), |this| {
-                this.in_new_block(merge, |this| this.contents(start, end, None).and_then(|step| this.follow_from(merge, step)))
+                this.in_new_block(merge, |this| {
+                    this.contents(start, end, None).and_then(|step| this.follow_from(merge, step))
+                })
             })?;
             let is_reached = this.taken.contains(&(id, true));
             let continuing = this.with_target(label, Jump::Repeat, |this| {
-                this.in_new_block(merge, |this| if is_reached { this.follow(merge, continuing) } else { Ok(Jump::Repeat) })
+                this.in_new_block(
+                    merge,
+                    |this| if is_reached { this.follow(merge, continuing) } else { Ok(Jump::Repeat) },
+                )
             })?;
             Ok(ConstructKind::Loop { body, continuing })
         })?;
@@ -272,7 +285,9 @@ impl Body<'_, '_> {
                 cases.push((label, Case { values: Vec::new(), is_default: false, body: BlockId::BODY }));
                 cases.len() - 1
             });
-            cases[position].1.values.push(words.iter().rev().fold(0, |bits, &word| bits << 32 | u64::from(word)) & u64::MAX >> (64 - width));
+            cases[position].1.values.push(
+                words.iter().rev().fold(0, |bits, &word| bits << 32 | u64::from(word)) & u64::MAX >> (64 - width),
+            );
         }
         for &(label, _) in &cases {
             self.feed_phis(from, self.start_of(switch, label)?)?;
@@ -308,7 +323,8 @@ impl Body<'_, '_> {
     /// Reads a case, and gives the label that it falls through to.
     fn case(&mut self, switch: &Raw, label: u32, is_own: bool) -> Result<(BlockId, Option<u32>)> {
         // Falling through from a nested construct is leaving a block around the case.
-        let wrapper = self.function.add_construct(ConstructKind::Block { body: BlockId::BODY }, Hint::None, self.reader.span);
+        let wrapper =
+            self.function.add_construct(ConstructKind::Block { body: BlockId::BODY }, Hint::None, self.reader.span);
         self.open_cases.push(wrapper);
         let body = self.in_new_block(switch, |this| {
             let step = if is_own { this.enter(switch, label)? } else { Err(label) };

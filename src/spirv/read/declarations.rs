@@ -43,7 +43,9 @@ impl Reader<'_> {
                 }
                 Op::Name => _ = self.names.insert(args[0], inst.text(1)?.0),
                 Op::Decorate => self.decorations.entry(args[0]).or_default().push(decoration(&args[1..])),
-                Op::MemberDecorate => self.member_decorations.entry((args[0], args[1])).or_default().push(decoration(&args[2..])),
+                Op::MemberDecorate => {
+                    self.member_decorations.entry((args[0], args[1])).or_default().push(decoration(&args[2..]))
+                }
                 Op::GroupDecorate | Op::GroupMemberDecorate => self.apply_group(inst),
                 Op::Variable => self.global(inst)?,
                 Op::TypeForwardPointer => self.forward_pointer(inst, index)?,
@@ -75,7 +77,9 @@ impl Reader<'_> {
     fn forward_pointer(&mut self, inst: &Raw, index: usize) -> Result<()> {
         let later = |op, id| self.insts[index..].iter().find(|found| found.op == op && found.id == id);
         let Some(pointer) = later(Op::TypePointer, inst.args[0]) else { return inst.malformed("declares no pointer") };
-        if let (Entity::Undefined, Some(pointee)) = (self.entity(pointer.args[1]), later(Op::TypeStruct, pointer.args[1])) {
+        if let (Entity::Undefined, Some(pointee)) =
+            (self.entity(pointer.args[1]), later(Op::TypeStruct, pointer.args[1]))
+        {
             let declared = self.module.declare_struct();
             self.define(pointee, Entity::Type(declared))?;
         }
@@ -114,7 +118,9 @@ impl Reader<'_> {
                     definition.members.push(Member { name: None, ty: self.part(inst, id, &mut depth)?, decorations });
                 }
                 match self.entity(inst.id) {
-                    Entity::Type(declared) if self.module.as_struct(declared).is_some() && !self.type_depths.contains_key(&declared) => {
+                    Entity::Type(declared)
+                        if self.module.as_struct(declared).is_some() && !self.type_depths.contains_key(&declared) =>
+                    {
                         self.module.define_struct(declared, definition);
                         self.ids[inst.id as usize] = Entity::Undefined;
                         declared
@@ -133,8 +139,15 @@ impl Reader<'_> {
                 }
                 ty
             }
-            Op::TypeVoid | Op::TypeBool | Op::TypeInt | Op::TypeFloat | Op::TypeSampler | Op::TypeVector | Op::TypeMatrix
-            | Op::TypeImage | Op::TypeSampledImage => self.plain_type(inst, &mut depth)?,
+            Op::TypeVoid
+            | Op::TypeBool
+            | Op::TypeInt
+            | Op::TypeFloat
+            | Op::TypeSampler
+            | Op::TypeVector
+            | Op::TypeMatrix
+            | Op::TypeImage
+            | Op::TypeSampledImage => self.plain_type(inst, &mut depth)?,
             op => return inst.unsupported(format!("Op{op:?}")),
         };
         self.type_depths.insert(ty, depth);
@@ -164,7 +177,8 @@ impl Reader<'_> {
     /// What a variable holds, and its initializer.
     pub(super) fn contents(&self, inst: &Raw) -> Result<(Type, Option<Value>)> {
         let initializer = inst.args.get(1).map(|&id| self.constant(inst, id)).transpose()?;
-        let fits = |ty| initializer.and_then(|value| self.module.constant(value)).is_none_or(|constant| constant.ty == ty);
+        let fits =
+            |ty| initializer.and_then(|value| self.module.constant(value)).is_none_or(|constant| constant.ty == ty);
         match self.module.as_pointer(self.ty(inst, inst.ty)?) {
             Some((storage, ty)) if storage == storage_class(inst.args[0]) && fits(ty) => Ok((ty, initializer)),
             _ => inst.malformed("does not agree with its type"),
@@ -198,7 +212,9 @@ impl Reader<'_> {
             };
             return Err(malformed(entries.first().map_or(0, |entry| entry.0.at), message));
         };
-        let Some(model) = spv::ExecutionModel::from_u32(inst.args[0]) else { return inst.malformed("has no known stage") };
+        let Some(model) = spv::ExecutionModel::from_u32(inst.args[0]) else {
+            return inst.malformed("has no known stage");
+        };
         let mut entry = EntryPoint::new(model, self.module.intern_string(name));
         self.execution_modes(inst.args[1], &mut entry)?;
         let body = self.function(inst, inst.args[1])?;
@@ -223,17 +239,24 @@ impl Reader<'_> {
     fn execution_modes(&mut self, function: u32, entry: &mut EntryPoint) -> Result<()> {
         const LOCAL_SIZE: u32 = spv::ExecutionMode::LocalSize as u32;
         const LOCAL_SIZE_ID: u32 = spv::ExecutionMode::LocalSizeId as u32;
-        let applies = |inst: &&Raw| matches!(inst.op, Op::ExecutionMode | Op::ExecutionModeId) && inst.args[0] == function;
+        let applies =
+            |inst: &&Raw| matches!(inst.op, Op::ExecutionMode | Op::ExecutionModeId) && inst.args[0] == function;
         for inst in self.insts.iter().filter(applies) {
             match inst.args[1..] {
                 [LOCAL_SIZE, x, y, z] => entry.workgroup_size = Some([x, y, z].map(|size| self.module.const_u32(size))),
                 [LOCAL_SIZE_ID, x, y, z] => {
-                    entry.workgroup_size = Some([self.constant(inst, x)?, self.constant(inst, y)?, self.constant(inst, z)?]);
+                    entry.workgroup_size =
+                        Some([self.constant(inst, x)?, self.constant(inst, y)?, self.constant(inst, z)?]);
                 }
-                _ => entry.modes.push(ExecutionMode { mode: inst.args[1], operands: decoration(&inst.args[1..]).operands.to_vec() }),
+                _ => entry.modes.push(ExecutionMode {
+                    mode: inst.args[1],
+                    operands: decoration(&inst.args[1..]).operands.to_vec(),
+                }),
             }
         }
-        if let Some(ConstantKind::Composite(parts)) = self.workgroup_size.and_then(|size| Some(&self.module.constant(size)?.kind)) {
+        if let Some(ConstantKind::Composite(parts)) =
+            self.workgroup_size.and_then(|size| Some(&self.module.constant(size)?.kind))
+        {
             entry.workgroup_size = parts[..].try_into().ok();
         }
         Ok(())

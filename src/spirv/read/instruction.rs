@@ -39,7 +39,8 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn define(&mut self, index: usize, value: Value, block: BlockId) -> Result<()> {
-        self.reader.define(&self.reader.insts[index], Entity::Local { value, owner: self.id, block, index, variable: None })
+        self.reader
+            .define(&self.reader.insts[index], Entity::Local { value, owner: self.id, block, index, variable: None })
     }
 
     fn translate(&mut self, inst: &Raw) -> Result<Value> {
@@ -53,7 +54,9 @@ impl Body<'_, '_> {
             return inst.malformed("has operands of the wrong types");
         }
         let id = self.append(op, ty, operands);
-        for (decoration, flag) in [(spv::Decoration::NoContraction, Flags::PRECISE), (spv::Decoration::NonUniform, Flags::NON_UNIFORM)] {
+        for (decoration, flag) in
+            [(spv::Decoration::NoContraction, Flags::PRECISE), (spv::Decoration::NonUniform, Flags::NON_UNIFORM)]
+        {
             self.function.insts[id].flags.set(flag, self.reader.decoration(inst.id, decoration).is_some());
         }
         Ok(Value::Inst(id))
@@ -68,7 +71,9 @@ impl Body<'_, '_> {
                 match operand.kind {
                     IdRef | IdScope | IdMemorySemantics => operands.push(match self.reader.entity(word) {
                         Entity::Set(set) if inst.op == Op::ExtInst && operands.is_empty() => Operand::Text(set),
-                        _ if inst.op == Op::FunctionCall && operands.is_empty() => Operand::Function(self.reader.function(inst, word)?),
+                        _ if inst.op == Op::FunctionCall && operands.is_empty() => {
+                            Operand::Function(self.reader.function(inst, word)?)
+                        }
                         _ => self.value(inst, word)?.into(),
                     }),
                     // Only `Volatile` matters to the backend, and it has no parameters.
@@ -100,7 +105,9 @@ impl Body<'_, '_> {
     pub(super) fn value(&mut self, user: &Raw, id: u32) -> Result<Value> {
         let (value, block, index, variable) = match self.reader.entity(id) {
             Entity::Value(value) => return Ok(value),
-            Entity::Local { value, owner, block, index, variable } if owner == self.id => (value, block, index, variable),
+            Entity::Local { value, owner, block, index, variable } if owner == self.id => {
+                (value, block, index, variable)
+            }
             _ => return user.malformed(format!("uses %{id}, which is no value at that point")),
         };
         if self.is_open[block.index()] {
@@ -146,7 +153,8 @@ impl Body<'_, '_> {
 
     fn variable(&mut self, ty: Type, initializer: Option<Value>) -> InstId {
         let pointer = self.reader.module.pointer_type(StorageClass::Function, ty);
-        let id = self.function.add_inst(Inst::new(Op::Variable, pointer, self.reader.span), initializer.map(Operand::Value));
+        let id =
+            self.function.add_inst(Inst::new(Op::Variable, pointer, self.reader.span), initializer.map(Operand::Value));
         self.function.variables.push(id);
         id
     }
@@ -167,7 +175,9 @@ impl Body<'_, '_> {
 
     /// Stores what the phis of the block at `start` get from the block `from`.
     pub(super) fn feed_phis(&mut self, from: u32, start: usize) -> Result<()> {
-        let leading = self.reader.insts[start + 1..].iter().take_while(|inst| matches!(inst.op, Op::Phi | Op::Line | Op::NoLine | Op::ExtInst));
+        let leading = self.reader.insts[start + 1..]
+            .iter()
+            .take_while(|inst| matches!(inst.op, Op::Phi | Op::Line | Op::NoLine | Op::ExtInst));
         for phi in leading.filter(|inst| inst.op == Op::Phi) {
             let Some(pair) = phi.args.chunks_exact(2).find(|pair| pair[1] == from) else {
                 return phi.malformed(format!("has no value for the branch from %{from}"));

@@ -46,7 +46,12 @@ pub(crate) struct Sources {
 }
 
 /// Reads the entry point called `entry`, or the only one. `overrides` holds the bits of specialization constants.
-pub(crate) fn read(words: &[u32], entry: Option<&str>, overrides: &BTreeMap<u32, u64>, sources: &mut Sources) -> Result<Module> {
+pub(crate) fn read(
+    words: &[u32],
+    entry: Option<&str>,
+    overrides: &BTreeMap<u32, u64>,
+    sources: &mut Sources,
+) -> Result<Module> {
     let insts = split(words)?;
     sources.lines.push((0, 0));
     let mut reader = Reader {
@@ -171,7 +176,13 @@ enum Entity {
     /// A constant or a global variable.
     Value(Value),
     /// A value that `owner` can use while `block` is open.
-    Local { value: Value, owner: FunctionId, block: BlockId, index: usize, variable: Option<InstId> },
+    Local {
+        value: Value,
+        owner: FunctionId,
+        block: BlockId,
+        index: usize,
+        variable: Option<InstId>,
+    },
     /// A function that has not been needed yet.
     Body(usize),
     /// A function that is being read.
@@ -262,7 +273,9 @@ impl Reader<'_> {
             Op::Line => self.move_to(inst, inst.args[0], inst.args[1])?,
             Op::NoLine | Op::Nop => {}
             Op::ExtInst | Op::ExtInstWithForwardRefsKHR => {
-                let Entity::Set(set) = self.entity(inst.args[0]) else { return inst.malformed("names no imported set") };
+                let Entity::Set(set) = self.entity(inst.args[0]) else {
+                    return inst.malformed("names no imported set");
+                };
                 let set = &*self.module.strings[set];
                 if !set.starts_with("NonSemantic.") && !set.contains("DebugInfo") {
                     return Ok(false);

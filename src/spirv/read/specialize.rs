@@ -15,7 +15,9 @@ impl Reader<'_> {
                 self.module.const_bool(chosen.map_or(default, |bits| bits != 0))
             }
             Op::Constant | Op::SpecConstant => match self.module.scalar_kind(ty) {
-                Some((kind, width @ 8..)) if self.module.scalar_of(ty) == ty && inst.args.len() == width.div_ceil(32) as usize => {
+                Some((kind, width @ 8..))
+                    if self.module.scalar_of(ty) == ty && inst.args.len() == width.div_ceil(32) as usize =>
+                {
                     let default = inst.args.iter().rev().fold(0, |bits, &word| bits << 32 | u64::from(word));
                     self.module.const_scalar(Scalar::from_bits(kind, width, chosen.unwrap_or(default)))
                 }
@@ -51,7 +53,8 @@ impl Reader<'_> {
         };
         let (ids, literals) = inst.args[1..].split_at(ids.min(inst.args.len() - 1));
         let values = ids.iter().map(|&id| self.constant(inst, id)).collect::<Result<Vec<_>>>()?;
-        let operands = values.iter().map(|&value| value.into()).chain(literals.iter().map(|&word| Operand::Literal(word)));
+        let operands =
+            values.iter().map(|&value| value.into()).chain(literals.iter().map(|&word| Operand::Literal(word)));
         if !typing::is_sound(&self.module, &Function::default(), op, ty, &operands.collect::<Vec<_>>()) {
             return inst.malformed("has operands of the wrong types");
         }
@@ -63,7 +66,9 @@ impl Reader<'_> {
 
     fn evaluate(&mut self, op: Op, ty: Type, values: &[Value], literals: &[u32]) -> Option<Value> {
         let parts: Vec<Value> = match (op, values) {
-            (Op::CompositeExtract, &[whole]) => return literals.iter().try_fold(whole, |whole, &index| self.module.constant_part(whole, index)),
+            (Op::CompositeExtract, &[whole]) => {
+                return literals.iter().try_fold(whole, |whole, &index| self.module.constant_part(whole, index));
+            }
             (Op::CompositeInsert, &[part, whole]) => {
                 let Some((&first, rest)) = literals.split_first() else { return Some(part) };
                 let mut parts = self.parts(whole)?;
@@ -80,7 +85,8 @@ impl Reader<'_> {
             }
             _ if self.module.lanes(ty) > 1 => {
                 let component = |index| {
-                    let values: Option<Vec<_>> = values.iter().map(|&value| self.module.constant_part(value, index)).collect();
+                    let values: Option<Vec<_>> =
+                        values.iter().map(|&value| self.module.constant_part(value, index)).collect();
                     self.evaluate(op, self.module.scalar_of(ty), &values?, &[])
                 };
                 let lanes = 0..values.first().map_or(0, |_| 4);
@@ -93,7 +99,9 @@ impl Reader<'_> {
                     Some(&b) => fold::binary(op, a, self.module.as_scalar(b)?).map_or(0, |result| result.bits),
                     None => fold::conversion(op, a, kind, width).or_else(|| fold::unary(op, a))?.bits,
                 };
-                return Some(self.module.intern_constant(ty, ConstantKind::Scalar(Scalar::from_bits(kind, width, result).bits)));
+                return Some(
+                    self.module.intern_constant(ty, ConstantKind::Scalar(Scalar::from_bits(kind, width, result).bits)),
+                );
             }
         };
         (self.module.part_count(ty) == Some(parts.len() as u32)).then(|| self.module.const_composite(ty, &parts))

@@ -20,17 +20,22 @@ pub(super) fn is_sound(module: &Module, function: &Function, op: Op, ty: Type, o
                 None => Some(module.part_type(ty, 0)),
             });
             let expected = module.as_pointer(base).zip(reached).map(|((storage, _), reached)| (storage, reached));
-            indices.iter().all(|&index| t.is_index(index)) && reached != Some(Type::VOID) && expected.is_some() && expected == module.as_pointer(ty)
+            indices.iter().all(|&index| t.is_index(index))
+                && reached != Some(Type::VOID)
+                && expected.is_some()
+                && expected == module.as_pointer(ty)
         }
         (Op::CopyObject, &[value]) => value == ty,
         (Op::CopyLogical, &[value]) => t.are_twins(value, ty),
         (Op::CompositeExtract, &[whole]) => t.part_at(whole, literals()) == Some(ty),
         (Op::CompositeInsert, &[part, whole]) => whole == ty && t.part_at(whole, literals()) == Some(part),
         (Op::CompositeConstruct, parts) if module.lanes(ty) > 1 => {
-            parts.iter().all(|&part| t.is_vector_of(part, ty)) && parts.iter().map(|&part| module.lanes(part)).sum::<u32>() == module.lanes(ty)
+            parts.iter().all(|&part| t.is_vector_of(part, ty))
+                && parts.iter().map(|&part| module.lanes(part)).sum::<u32>() == module.lanes(ty)
         }
         (Op::CompositeConstruct, parts) => {
-            module.part_count(ty) == Some(parts.len() as u32) && (0..).zip(parts).all(|(index, &part)| module.part_type(ty, index) == part)
+            module.part_count(ty) == Some(parts.len() as u32)
+                && (0..).zip(parts).all(|(index, &part)| module.part_type(ty, index) == part)
         }
         (Op::VectorShuffle, &[a, b]) => {
             [a, b, ty].iter().all(|&vector| module.lanes(vector) > 1 && t.is_vector_of(vector, ty))
@@ -38,14 +43,25 @@ pub(super) fn is_sound(module: &Module, function: &Function, op: Op, ty: Type, o
                 && literals().all(|index| index == u32::MAX || index < module.lanes(a) + module.lanes(b))
         }
         (Op::VectorExtractDynamic, &[vector, index]) => t.has_components(vector, ty) && t.is_index(index),
-        (Op::VectorInsertDynamic, &[vector, part, index]) => vector == ty && t.has_components(ty, part) && t.is_index(index),
-        (Op::Select, &[condition, yes, no]) => yes == ty && no == ty && (condition == Type::BOOL || t.is_test_of(condition, ty)),
+        (Op::VectorInsertDynamic, &[vector, part, index]) => {
+            vector == ty && t.has_components(ty, part) && t.is_index(index)
+        }
+        (Op::Select, &[condition, yes, no]) => {
+            yes == ty && no == ty && (condition == Type::BOOL || t.is_test_of(condition, ty))
+        }
         (Op::Bitcast, &[value]) => t.bits(value).is_some() && t.bits(value) == t.bits(ty),
-        (Op::ConvertPtrToU | Op::ConvertUToPtr, &[value]) => [value, ty].iter().all(|&ty| t.is_index(ty) || module.as_pointer(ty).is_some()),
+        (Op::ConvertPtrToU | Op::ConvertUToPtr, &[value]) => {
+            [value, ty].iter().all(|&ty| t.is_index(ty) || module.as_pointer(ty).is_some())
+        }
         (Op::Any | Op::All, &[vector]) => ty == Type::BOOL && t.has_components(vector, ty),
         (Op::Dot, &[a, b]) => a == b && t.has_components(a, ty),
-        (Op::VectorTimesScalar | Op::MatrixTimesScalar, &[a, b]) => a == ty && t.grid(a).is_some() && b == module.scalar_of(a),
-        (Op::Transpose, &[a]) => t.grid(a).is_some_and(|(columns, rows)| t.grid(ty) == Some((rows, columns))) && module.scalar_of(a) == module.scalar_of(ty),
+        (Op::VectorTimesScalar | Op::MatrixTimesScalar, &[a, b]) => {
+            a == ty && t.grid(a).is_some() && b == module.scalar_of(a)
+        }
+        (Op::Transpose, &[a]) => {
+            t.grid(a).is_some_and(|(columns, rows)| t.grid(ty) == Some((rows, columns)))
+                && module.scalar_of(a) == module.scalar_of(ty)
+        }
         (Op::VectorTimesMatrix | Op::MatrixTimesVector | Op::MatrixTimesMatrix | Op::OuterProduct, &[a, b]) => {
             let (Some(left), Some(right)) = (t.grid(a), t.grid(b)) else { return false };
             let expected = match op {
@@ -53,22 +69,30 @@ pub(super) fn is_sound(module: &Module, function: &Function, op: Op, ty: Type, o
                 Op::OuterProduct => (left.0 == 1 && right.0 == 1).then_some((right.1, left.1)),
                 _ => (left.0 == right.1).then_some((right.0, left.1)),
             };
-            expected.is_some() && expected == t.grid(ty) && [a, b].iter().all(|&side| module.scalar_of(side) == module.scalar_of(ty))
+            expected.is_some()
+                && expected == t.grid(ty)
+                && [a, b].iter().all(|&side| module.scalar_of(side) == module.scalar_of(ty))
         }
         (Op::IAddCarry | Op::ISubBorrow | Op::UMulExtended | Op::SMulExtended, &[a, b]) => {
-            module.part_count(ty) == Some(2) && [b, module.part_type(ty, 0), module.part_type(ty, 1)].iter().all(|&other| t.are_alike(a, other))
+            module.part_count(ty) == Some(2)
+                && [b, module.part_type(ty, 0), module.part_type(ty, 1)].iter().all(|&other| t.are_alike(a, other))
         }
-        (Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic, &[a, count]) => t.are_alike(a, ty) && t.have_same_lanes(count, ty),
+        (Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic, &[a, count]) => {
+            t.are_alike(a, ty) && t.have_same_lanes(count, ty)
+        }
         (Op::BitFieldInsert | Op::BitFieldSExtract | Op::BitFieldUExtract, &[ref fields @ .., offset, count]) => {
             fields.iter().all(|&field| t.are_alike(field, ty)) && t.is_index(offset) && t.is_index(count)
         }
         (Op::FunctionCall, args) => {
             let Some(&Operand::Function(callee)) = operands.first() else { return false };
             let callee = &module.functions[callee];
-            callee.return_type == ty && callee.params.iter().map(|&param| callee.insts[param].ty).eq(args.iter().copied())
+            callee.return_type == ty
+                && callee.params.iter().map(|&param| callee.insts[param].ty).eq(args.iter().copied())
         }
         (Op::ExtInst, args) => match operands {
-            &[Operand::Text(StringId::GLSL_STD_450), Operand::Literal(number), ..] => Glsl::from_u32(number).is_some_and(|op| t.glsl(op, ty, args)),
+            &[Operand::Text(StringId::GLSL_STD_450), Operand::Literal(number), ..] => {
+                Glsl::from_u32(number).is_some_and(|op| t.glsl(op, ty, args))
+            }
             _ => true,
         },
         (_, &[a]) if op == Op::BitCount || within(op, Op::ConvertFToU, Op::QuantizeToF16) => t.have_same_lanes(a, ty),
@@ -78,7 +102,9 @@ pub(super) fn is_sound(module: &Module, function: &Function, op: Op, ty: Type, o
         (_, args) if within(op, Op::ConvertFToU, Op::BitCount) || within(op, Op::DPdx, Op::FwidthCoarse) => {
             !args.is_empty() && args.iter().all(|&arg| t.are_alike(arg, ty))
         }
-        (Op::Load | Op::Store | Op::CopyObject | Op::CompositeExtract | Op::CompositeInsert | Op::VectorShuffle, _) => false,
+        (Op::Load | Op::Store | Op::CopyObject | Op::CompositeExtract | Op::CompositeInsert | Op::VectorShuffle, _) => {
+            false
+        }
         _ => true,
     }
 }
@@ -144,15 +170,16 @@ impl Types<'_> {
             (TypeKind::Array { .. }, TypeKind::Array { .. }) => 1,
             _ => return false,
         };
-        self.0.part_count(a) == self.0.part_count(b) && (0..parts).all(|part| self.are_twins(self.0.part_type(a, part), self.0.part_type(b, part)))
+        self.0.part_count(a) == self.0.part_count(b)
+            && (0..parts).all(|part| self.are_twins(self.0.part_type(a, part), self.0.part_type(b, part)))
     }
 
     fn glsl(&self, op: Glsl, ty: Type, args: &[Type]) -> bool {
         use Glsl::*;
         let count = match op {
             FClamp | UClamp | SClamp | NClamp | FMix | SmoothStep | Fma | FaceForward | Refract => 3,
-            Atan2 | Pow | Modf | FMin | UMin | SMin | NMin | FMax | UMax | SMax | NMax | Step | Frexp | Ldexp | Distance
-            | Cross | Reflect | InterpolateAtSample | InterpolateAtOffset => 2,
+            Atan2 | Pow | Modf | FMin | UMin | SMin | NMin | FMax | UMax | SMax | NMax | Step | Frexp | Ldexp
+            | Distance | Cross | Reflect | InterpolateAtSample | InterpolateAtOffset => 2,
             _ => 1,
         };
         let (Some(&x), true) = (args.first(), args.len() == count) else { return false };
@@ -161,10 +188,14 @@ impl Types<'_> {
         match op {
             Length | Distance => self.are_alike(x, last) && self.0.scalar_of(x) == ty,
             Determinant | MatrixInverse => {
-                self.grid(x).is_some_and(|(columns, rows)| columns == rows) && ty == if op == Determinant { self.0.scalar_of(x) } else { x }
+                self.grid(x).is_some_and(|(columns, rows)| columns == rows)
+                    && ty == if op == Determinant { self.0.scalar_of(x) } else { x }
             }
             Modf | Frexp => self.are_alike(x, ty) && self.have_same_lanes(x, self.0.pointee(last)),
-            ModfStruct | FrexpStruct => self.0.part_count(ty) == Some(2) && (0..2).all(|part| self.have_same_lanes(x, self.0.part_type(ty, part))),
+            ModfStruct | FrexpStruct => {
+                self.0.part_count(ty) == Some(2)
+                    && (0..2).all(|part| self.have_same_lanes(x, self.0.part_type(ty, part)))
+            }
             Ldexp => self.are_alike(x, ty) && self.have_same_lanes(x, last),
             Refract => self.are_alike(x, ty) && args[1] == x && self.grid(last) == Some((1, 1)),
             Cross => has_shapes(3, 3) && x == ty && last == ty,

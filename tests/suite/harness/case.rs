@@ -29,7 +29,16 @@ pub struct Case {
     /// The vertex count, the instance count, the first vertex and the first instance.
     pub draw: [u32; 4],
     pub target_size: [u32; 3],
+    /// The color targets of a draw, and the samples in a pixel.
+    pub targets: u32,
+    pub samples: u32,
     pub expectations: Vec<(Target, Values)>,
+    /// What the simulator must leave as lavapipe does, each with a value of its type.
+    pub agreements: Vec<(Target, Values)>,
+    /// The only width at which the expected values hold.
+    pub wave_size: Option<u8>,
+    /// Words of the Gen backend's refusal.
+    pub gen_lacks: Option<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -51,7 +60,8 @@ pub struct Slot {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     Descriptor(Slot),
-    Color,
+    Color(u32),
+    Depth,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -101,11 +111,20 @@ fn slot(text: &str) -> Result<Slot, Failure> {
     Ok(Slot { set: set.parse()?, binding: binding.parse()?, element: element.parse()? })
 }
 
+/// `color`, `colorN`, `depth` or a slot.
+fn target(text: &str) -> Result<Target, Failure> {
+    Ok(match text.strip_prefix("color") {
+        Some(index) => Target::Color(numbers(index, [0])?[0]),
+        None if text == "depth" => Target::Depth,
+        None => Target::Descriptor(slot(text)?),
+    })
+}
+
 impl Case {
     pub fn read(path: &Path) -> Result<Self, Failure> {
         let mut case =
             Case { path: path.into(), validates: true, groups: [1; 3], target_size: [1; 3], ..Case::default() };
-        case.draw = [3, 1, 0, 0];
+        (case.draw, case.targets, case.samples) = ([3, 1, 0, 0], 1, 1);
         for (line, number) in String::from_utf8_lossy(&fs::read(path)?).lines().zip(1..) {
             if let Some(message) = line.strip_prefix(MESSAGE) {
                 let messages = case.messages.get_or_insert_default();
@@ -139,8 +158,13 @@ impl Case {
             ["push"] => self.push_constants.extend(Values::parse(value)?),
             ["spec", id] => self.specialization.push((id.parse()?, Values::parse(value)?)),
             ["attribute", location] => self.attributes.push((location.parse()?, Values::parse(value)?)),
-            ["expect", target] => {
-                let target = if target == "color" { Target::Color } else { Target::Descriptor(slot(target)?) };
+            ["targets"] => self.targets = value.parse()?,
+            ["samples"] => self.samples = value.parse()?,
+            ["wave"] => self.wave_size = Some(value.parse()?),
+            ["gen-lacks"] => self.gen_lacks = Some(value.into()),
+            ["agree", name] => self.agreements.push((target(name)?, Values::parse(&format!("{value} 0"))?)),
+            ["expect", name] => {
+                let target = target(name)?;
                 match self.expectations.iter_mut().find(|(earlier, _)| *earlier == target) {
                     Some((_, values)) => values.extend(Values::parse(value)?),
                     None => self.expectations.push((target, Values::parse(value)?)),
@@ -215,6 +239,29 @@ impl Case {
             if let Some(problem) = problem {
                 return Err(format!("{problem} `{pattern}` in:\n{text}").into());
             }
+        }
+        Ok(())
+    }
+
+    pub fn runs(&self) -> bool {
+        !self.expectations.is_empty() || !self.agreements.is_empty()
+    }
+
+    /// Compares a run with lavapipe's, which must have written something.
+    pub fn check_agreement(
+        &self,
+        results: &HashMap<Target, Vec<u8>>,
+        reference: &HashMap<Target, Vec<u8>>,
+    ) -> Result<(), Failure> {
+        for (target, model) in &self.agreements {
+            let (found, wanted) =
+                results.get(target).zip(reference.get(target)).ok_or_else(|| format!("there is no {target:?}"))?;
+            let resource = self.resources.iter().find(|resource| *target == Target::Descriptor(resource.slot));
+            let before = resource.map(|resource| resource.values.bytes(u64::from)).unwrap_or_default();
+            if before.into_iter().chain(std::iter::repeat(0)).zip(wanted).all(|(before, &after)| before == after) {
+                return Err(format!("{target:?} is as it was, so agreeing proves nothing").into());
+            }
+            model.agree(found, wanted).map_err(|why| format!("{target:?}: {why}"))?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! What tests share: the command, Khronos's tools, scratch folders and a Vulkan device.
 
 pub mod case;
+pub mod simulator;
 pub mod values;
 pub mod vulkan;
 

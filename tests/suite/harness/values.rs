@@ -6,6 +6,9 @@ use half::f16;
 /// How far a float may be from its expected value, relative to that value or to 1, whichever is larger.
 const TOLERANCES: [(usize, f64); 3] = [(2, 2e-3), (4, 1e-4), (8, 1e-12)];
 
+/// The same between two devices, for 16 and for 32 bits. Each has its own errors in filtering and in `exp` and the like.
+const AGREEMENT: [f32; 2] = [4e-3, 1e-3];
+
 #[derive(Clone, Default)]
 pub struct Values(Vec<Value>);
 
@@ -31,6 +34,18 @@ impl Values {
         for word in text.split_whitespace() {
             if let Some(bits @ ("8" | "16" | "32" | "64")) = word.strip_prefix(['u', 'i', 'f']) {
                 (is_float, size) = (word.starts_with('f'), bits.parse::<usize>()? / 8);
+                continue;
+            }
+            if let Some((count, bound)) = word.strip_prefix('~').map(|rest| rest.split_once('<').unwrap_or((rest, "0")))
+            {
+                let (count, bound): (u64, u64) = (count.parse()?, bound.parse()?);
+                let number = |bits: u64| match is_float {
+                    true if bound == 0 => Number::Float((bits >> 48) as f64 / 16384.0 - 2.0),
+                    true => Number::Float((bits >> 48) as f64 / 65536.0 * bound as f64),
+                    false => Number::Integer(bits.checked_rem(bound).unwrap_or(bits).into()),
+                };
+                let first = values.len() as u64 + (count << 32);
+                values.extend((first..first + count).map(|seed| Value { size, number: number(scrambled(seed)) }));
                 continue;
             }
             let (word, count) = word.split_once('*').unwrap_or((word, "1"));
@@ -63,6 +78,37 @@ impl Values {
             (Number::Address(binding), _) => address_of(binding),
         };
         self.0.iter().flat_map(|value| bits(value).to_le_bytes().into_iter().take(value.size)).collect()
+    }
+
+    /// Compares two runs as values of the type of the first here. Integers, and floats too small to be normal, must be
+    /// equal, since a buffer of floats may hold counts too. Bytes may differ by one, as rounded colors do.
+    pub fn agree(&self, found: &[u8], wanted: &[u8]) -> Result<(), Failure> {
+        let Value { size, number } = self.0[0];
+        let bits = |bytes: &[u8]| bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let float =
+            |bits: u64| if size == 2 { f16::from_bits(bits as u16).to_f32() } else { f32::from_bits(bits as u32) };
+        let agrees = |&(_, (found, wanted)): &(usize, (u64, u64))| match (number, float(found), float(wanted)) {
+            (Number::Float(_), a, b) if !a.is_subnormal() && !b.is_subnormal() => {
+                a == b
+                    || a.is_nan() && b.is_nan()
+                    || (a - b).abs() <= AGREEMENT[size / 4] * a.abs().min(b.abs()).max(1.0)
+            }
+            _ => found.abs_diff(wanted) <= u64::from(size == 1),
+        };
+        let pairs = found.chunks(size).map(bits).zip(wanted.chunks(size).map(bits)).enumerate();
+        let show = |bits: u64| {
+            if matches!(number, Number::Float(_)) { format!("{:?}", float(bits)) } else { format!("{bits:#x}") }
+        };
+        let wrong: Vec<_> = pairs
+            .filter(|pair| !agrees(pair))
+            .map(|(index, (a, b))| format!("[{index}] {} for {}", show(a), show(b)))
+            .collect();
+        match wrong.len() {
+            0 => Ok(()),
+            count => {
+                Err(format!("{count} values differ from lavapipe's: {}", wrong[..count.min(12)].join(", ")).into())
+            }
+        }
     }
 
     /// Checks that `bytes` starts with these values.
@@ -99,6 +145,14 @@ impl Values {
     }
 }
 
+/// SplitMix64.
+fn scrambled(seed: u64) -> u64 {
+    let mix = |bits: u64, (shift, factor): (u32, u64)| (bits ^ bits >> shift).wrapping_mul(factor);
+    [(30, 0xBF58_476D_1CE4_E5B9), (27, 0x94D0_49BB_1331_11EB), (31, 1)]
+        .into_iter()
+        .fold(seed.wrapping_mul(0x9E37_79B9_7F4A_7C15), mix)
+}
+
 fn is_close(found: f64, wanted: f64, size: usize) -> bool {
     let tolerance = TOLERANCES.iter().find(|row| row.0 == size).map_or(0.0, |row| row.1);
     match wanted.is_finite() {
@@ -115,4 +169,7 @@ fn a_wrong_value_is_noticed() {
     for (wanted, found) in [("1", "2"), ("-1", "1"), ("f32 1", "f32 1.01"), ("f32 inf", "f32 1"), ("1 2", "1")] {
         assert!(compare(wanted, found).is_err(), "{wanted} matched {found}");
     }
+    let bytes = |text| Values::parse(text).unwrap().bytes(u64::from);
+    let agree = |found, wanted| Values::parse("f32 0").unwrap().agree(&bytes(found), &bytes(wanted)).is_ok();
+    assert!(agree("f32 5.001 u32 7", "f32 5 u32 7") && !agree("f32 5.1", "f32 5") && !agree("7", "8"));
 }

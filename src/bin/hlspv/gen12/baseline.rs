@@ -10,7 +10,8 @@ const GUARDED: [&str; 5] = ["cycles", "instructions", "spills", "fills", "scratc
 
 /// The shaders of a stored report.
 pub fn read(path: &str) -> Result<Vec<Value>, Failure> {
-    let mut report: Value = serde_json::from_str(&files::read_text(path)?).map_err(|why| format!("`{path}` is not JSON: {why}"))?;
+    let mut report: Value =
+        serde_json::from_str(&files::read_text(path)?).map_err(|why| format!("`{path}` is not JSON: {why}"))?;
     let is_whole = |shader: &Value| shader["name"].is_string() && COLUMNS.iter().all(|(_, key)| shader[key].is_u64());
     match (report["version"] == FORMAT_VERSION).then(|| report["shaders"].take()) {
         Some(Value::Array(shaders)) if shaders.iter().all(is_whole) => Ok(shaders),

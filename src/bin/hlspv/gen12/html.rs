@@ -16,7 +16,11 @@ pub fn page(shaders: &[Shader]) -> String {
     let titles: String = COLUMNS.iter().map(|(title, _)| format!("<th>{title}")).collect();
     let row = |(index, shader): (usize, &Shader)| {
         let cells: String = COLUMNS.iter().map(|(_, key)| format!("<td>{}", shader.facts[key])).collect();
-        format!("<tr><td class=text><a href=#shader{index}>{}</a><td class=text>{}{cells}\n", escaped(shader.text("name")), shader.text("stage"))
+        format!(
+            "<tr><td class=text><a href=#shader{index}>{}</a><td class=text>{}{cells}\n",
+            escaped(shader.text("name")),
+            shader.text("stage")
+        )
     };
     format!(
         "<!doctype html>\n<html lang=en><meta charset=utf-8><meta name=viewport content=\"width=device-width\">\n\
@@ -61,7 +65,8 @@ fn section((index, shader): (usize, &Shader)) -> String {
 }
 
 fn pressure(instructions: &[Instruction]) -> String {
-    let steps: String = instructions.iter().map(|inst| format!("V{}h1", REGISTERS.saturating_sub(inst.live_registers))).collect();
+    let steps: String =
+        instructions.iter().map(|inst| format!("V{}h1", REGISTERS.saturating_sub(inst.live_registers))).collect();
     let (count, peak) = (instructions.len(), instructions.iter().map(|inst| inst.live_registers).max().unwrap_or(0));
     format!(
         "<figure><svg viewBox=\"0 0 {count} {REGISTERS}\" preserveAspectRatio=none role=img><path d=\"M0 {REGISTERS}{steps}V{REGISTERS}z\"/></svg>\n\
@@ -70,8 +75,10 @@ fn pressure(instructions: &[Instruction]) -> String {
 }
 
 fn assembly(inst: &Instruction) -> String {
-    let label = inst.label.as_ref().map(|label| format!("<tr><td><td><td class=text>{label}</tr>\n")).unwrap_or_default();
-    let (link, line) = inst.location.map(|(file, line)| (format!(" data-line={file}-{line}"), line.to_string())).unwrap_or_default();
+    let label =
+        inst.label.as_ref().map(|label| format!("<tr><td><td><td class=text>{label}</tr>\n")).unwrap_or_default();
+    let (link, line) =
+        inst.location.map(|(file, line)| (format!(" data-line={file}-{line}"), line.to_string())).unwrap_or_default();
     format!("{label}<tr{link}><td>{line}<td>{}<td class=text>{}</tr>\n", inst.live_registers, escaped(&inst.text))
 }
 
@@ -82,7 +89,9 @@ fn source(files: &[(String, String)], instructions: &[Instruction]) -> String {
         *cost = (cost.0 + 1, cost.1 + inst.cycles);
     }
     let highest = costs.values().map(|cost| cost.1).fold(1.0, f64::max);
-    let cells = |&(count, cycles): &(u32, f64)| format!("<td>{count}<td class=cost style=\"--share:{:.0}%\">{cycles:.0}", 100.0 * cycles / highest);
+    let cells = |&(count, cycles): &(u32, f64)| {
+        format!("<td>{count}<td class=cost style=\"--share:{:.0}%\">{cycles:.0}", 100.0 * cycles / highest)
+    };
     let mut rows = String::new();
     for (file, (name, text)) in files.iter().enumerate() {
         let (lines, mut shown): (Vec<_>, _) = (text.lines().collect(), 0);
@@ -95,12 +104,19 @@ fn source(files: &[(String, String)], instructions: &[Instruction]) -> String {
             }
             let last = line.saturating_add(reach).min(line.max(lines.len() as u32));
             for number in line.saturating_sub(reach).max(shown.saturating_add(1))..=last {
-                let (cost, text) = (costs.get(&Some((file, number))), escaped(lines.get(number as usize - 1).unwrap_or(&"")));
+                let (cost, text) =
+                    (costs.get(&Some((file, number))), escaped(lines.get(number as usize - 1).unwrap_or(&"")));
                 let link = cost.map(|_| format!(" data-line={file}-{number}")).unwrap_or_default();
-                rows += &format!("<tr{link}><td>{number}{}<td class=text>{text}</tr>\n", cost.map_or("<td><td>".into(), cells));
+                rows += &format!(
+                    "<tr{link}><td>{number}{}<td class=text>{text}</tr>\n",
+                    cost.map_or("<td><td>".into(), cells)
+                );
             }
             shown = shown.max(last);
         }
     }
-    rows + &costs.get(&None).map(|cost| format!("<tr><td>{}<td class=text><i>no source line</i></tr>\n", cells(cost))).unwrap_or_default()
+    rows + &costs
+        .get(&None)
+        .map(|cost| format!("<tr><td>{}<td class=text><i>no source line</i></tr>\n", cells(cost)))
+        .unwrap_or_default()
 }

@@ -50,14 +50,18 @@ impl Arguments {
     }
 
     fn number<T: std::str::FromStr>(&mut self, flag: &str) -> Result<Option<T>, Failure> {
-        self.value(flag)?.map(|text| text.parse().map_err(|_| format!("`{text}` is no number for `{flag}`").into())).transpose()
+        self.value(flag)?
+            .map(|text| text.parse().map_err(|_| format!("`{text}` is no number for `{flag}`").into()))
+            .transpose()
     }
 }
 
 /// The numbers in `text`, of which there are `least` to `N`. Missing ones are `default`.
 fn numbers<const N: usize>(text: &str, separator: char, least: usize, default: u32) -> Option<[u32; N]> {
     let found: Vec<u32> = text.split(separator).map(|number| number.parse().ok()).collect::<Option<_>>()?;
-    (least..=N).contains(&found.len()).then(|| std::array::from_fn(|index| found.get(index).copied().unwrap_or(default)))
+    (least..=N)
+        .contains(&found.len())
+        .then(|| std::array::from_fn(|index| found.get(index).copied().unwrap_or(default)))
 }
 
 /// How the inputs are to be compiled.
@@ -70,11 +74,14 @@ struct Job {
 impl Job {
     fn parse(mut args: Arguments) -> Result<Self, Failure> {
         let mut options = gen12::Options::default();
-        (options.simd, options.verify, options.force_spills) = (args.number("--simd")?, args.switch("--verify"), args.switch("--force-spills"));
+        (options.simd, options.verify, options.force_spills) =
+            (args.number("--simd")?, args.switch("--verify"), args.switch("--force-spills"));
         for constant in args.values("--spec")? {
             let parts = constant.split_once('=').and_then(|(id, path)| Some((id.parse().ok()?, path)));
             let (id, path) = parts.ok_or_else(|| format!("`--spec {constant}` is not ID=FILE"))?;
-            let bytes = Some(files::read(path)?).filter(|bytes| (1..=8).contains(&bytes.len())).ok_or_else(|| format!("`{path}` does not hold 1 to 8 bytes"))?;
+            let bytes = Some(files::read(path)?)
+                .filter(|bytes| (1..=8).contains(&bytes.len()))
+                .ok_or_else(|| format!("`{path}` does not hold 1 to 8 bytes"))?;
             options.specialization.insert(id, bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)));
         }
         // DXC's command line takes one file, so those that are known by their endings are taken out first.
@@ -88,7 +95,11 @@ impl Job {
         inputs.extend(line.input.take());
         let debug = &mut line.options.debug;
         (debug.file, debug.source, debug.line) = (true, true, true);
-        if inputs.is_empty() { Err("no input file: see `hlspv gen --help`".into()) } else { Ok(Self { line, options, inputs }) }
+        if inputs.is_empty() {
+            Err("no input file: see `hlspv gen --help`".into())
+        } else {
+            Ok(Self { line, options, inputs })
+        }
     }
 
     /// A kernel, or the exit status after the failure has been shown.
@@ -96,11 +107,16 @@ impl Job {
         let (bytes, mut options, mut words) = (files::read(input)?, self.options.clone(), Vec::new());
         let is_swapped = bytes.starts_with(&SPIRV_MAGIC.to_be_bytes());
         if is_swapped || bytes.starts_with(&SPIRV_MAGIC.to_le_bytes()) || input.ends_with(".spv") {
-            let (whole, []) = bytes.as_chunks() else { return Err(format!("`{input}` ends within word {}", bytes.len() / 4).into()) };
+            let (whole, []) = bytes.as_chunks() else {
+                return Err(format!("`{input}` ends within word {}", bytes.len() / 4).into());
+            };
             words.extend(whole.iter().copied().map(if is_swapped { u32::from_be_bytes } else { u32::from_le_bytes }));
             options.entry_point.clone_from(&self.line.options.entry_point);
         } else {
-            let outcome = hlspv::compile(&Source::new(input, &bytes).with_includes(&|path: &str| std::fs::read(path)), &self.line.options);
+            let outcome = hlspv::compile(
+                &Source::new(input, &bytes).with_includes(&|path: &str| std::fs::read(path)),
+                &self.line.options,
+            );
             let status = compile::finish(&self.line, outcome, |module, _| {
                 words.extend(module.words());
                 Ok(())
@@ -125,7 +141,9 @@ impl Job {
 pub fn run(args: &[String]) -> Result<ExitCode, Failure> {
     let mut rest = Arguments(args.iter().skip(1).cloned().collect());
     match args.first().map(String::as_str) {
-        first if rest.switch("--help") || matches!(first, Some("--help" | "-h")) => files::write("-", USAGE.as_bytes()).map(|()| ExitCode::SUCCESS),
+        first if rest.switch("--help") || matches!(first, Some("--help" | "-h")) => {
+            files::write("-", USAGE.as_bytes()).map(|()| ExitCode::SUCCESS)
+        }
         Some("compile") => write_kernel(rest),
         Some("run") => simulate(rest),
         Some("report") => report::run(rest),
@@ -164,7 +182,8 @@ fn simulate(mut args: Arguments) -> Result<ExitCode, Failure> {
     device.push_constants = args.value("--push")?.map(|path| files::read(&path)).transpose()?.unwrap_or_default();
     for buffer in args.values("--buffer")? {
         let parts = buffer.split_once('=').and_then(|(slot, path)| Some((numbers::<3>(slot, ':', 2, 0)?, path)));
-        let ([set, binding, element], path) = parts.ok_or_else(|| format!("`--buffer {buffer}` is not SET:BINDING=FILE"))?;
+        let ([set, binding, element], path) =
+            parts.ok_or_else(|| format!("`--buffer {buffer}` is not SET:BINDING=FILE"))?;
         let bytes = files::read(path)?;
         device.bind(set, binding, element, sim::Descriptor::buffer(bytes.clone()));
         buffers.push(([set, binding, element], path.to_owned(), bytes));
@@ -172,11 +191,18 @@ fn simulate(mut args: Arguments) -> Result<ExitCode, Failure> {
     Job::parse(args)?.with_kernel(|kernel| {
         let is_buffer = |kind| matches!(kind, gen12::ResourceKind::UniformBuffer | gen12::ResourceKind::StorageBuffer);
         if let Some(other) = kernel.bindings().iter().find(|binding| !is_buffer(binding.kind)) {
-            return Err(format!("`{}` is no plain buffer; only the library's simulator binds images and samplers", other.name).into());
+            return Err(format!(
+                "`{}` is no plain buffer; only the library's simulator binds images and samplers",
+                other.name
+            )
+            .into());
         }
         device.dispatch(kernel, groups)?;
         buffers.iter().try_for_each(|&([set, binding, element], ref path, ref before)| {
-            device.bytes(set, binding, element).filter(|after| after != before).map_or(Ok(()), |after| files::write(path, after))
+            device
+                .bytes(set, binding, element)
+                .filter(|after| after != before)
+                .map_or(Ok(()), |after| files::write(path, after))
         })
     })
 }

@@ -42,9 +42,17 @@ impl Shader {
 
 pub fn run(mut args: Arguments) -> Result<ExitCode, Failure> {
     let (format, output) = (args.value("--format")?, args.value("-o")?.unwrap_or("-".into()));
-    let render: fn(&[Shader]) -> String = match format.as_deref().or(output.rsplit('.').next().filter(|ending| ["json", "html"].contains(ending))) {
+    let render: fn(&[Shader]) -> String = match format
+        .as_deref()
+        .or(output.rsplit('.').next().filter(|ending| ["json", "html"].contains(ending)))
+    {
         None | Some("table") => table,
-        Some("json") => |shaders| format!("{:#}\n", json!({ "version": FORMAT_VERSION, "shaders": shaders.iter().map(|shader| &shader.facts).collect::<Vec<_>>() })),
+        Some("json") => |shaders| {
+            format!(
+                "{:#}\n",
+                json!({ "version": FORMAT_VERSION, "shaders": shaders.iter().map(|shader| &shader.facts).collect::<Vec<_>>() })
+            )
+        },
         Some("html") => html::page,
         Some(other) => return Err(format!("`{other}` is not `table`, `json` or `html`").into()),
     };
@@ -75,15 +83,25 @@ pub fn run(mut args: Arguments) -> Result<ExitCode, Failure> {
 }
 
 fn table(shaders: &[Shader]) -> String {
-    let width = shaders.iter().map(|shader| shader.text("name").escape_debug().count()).fold("shader".len(), usize::max);
+    let width =
+        shaders.iter().map(|shader| shader.text("name").escape_debug().count()).fold("shader".len(), usize::max);
     let row = |name: &str, stage: &str, cell: &dyn Fn(&str, &str) -> String| {
-        let cells: String = COLUMNS.iter().map(|(title, key)| format!("  {:>1$}", cell(title, key), title.len().max(if *key == "cycles" { 9 } else { 0 }))).collect();
+        let cells: String = COLUMNS
+            .iter()
+            .map(|(title, key)| {
+                format!("  {:>1$}", cell(title, key), title.len().max(if *key == "cycles" { 9 } else { 0 }))
+            })
+            .collect();
         format!("{:<width$}  {stage:<7}{cells}\n", name.escape_debug().to_string())
     };
     let mut text = row("shader", "stage", &|title, _| title.into());
     for shader in shaders {
         text += &row(shader.text("name"), shader.text("stage"), &|_, key| shader.facts[key].to_string());
-        text += &format!("    instructions: {}\n    messages: {}\n", shader.counts("instructions_by_kind"), shader.counts("messages_by_unit"));
+        text += &format!(
+            "    instructions: {}\n    messages: {}\n",
+            shader.counts("instructions_by_kind"),
+            shader.counts("messages_by_unit")
+        );
     }
     text
 }

@@ -72,9 +72,25 @@ impl Run {
     ) -> Result<(), Failure> {
         let has = |flag| stages.iter().any(|stage| stage.stage == flag);
         let [width, height, _] = case.target_size;
-        let words = vec!["rgba32f".into(), format!("{width}x{height}")];
-        let target = Resource { kind: Kind::RwTexture, slot: Slot::default(), words, values: Default::default() };
-        let view = self.image(Target::Color, &target, vk::ImageUsageFlags::COLOR_ATTACHMENT, Vec::new())?;
+        let samples = vk::SampleCountFlags::from_raw(case.samples);
+        let mut attachment = |target, format: &str, usage| {
+            let words = vec![format.into(), format!("{width}x{height}")];
+            let image = Resource { kind: Kind::RwTexture, slot: Slot::default(), words, values: Default::default() };
+            let view = self.image(target, &image, usage, Vec::new())?;
+            Ok(vk::RenderingAttachmentInfo::default().image_view(view).image_layout(vk::ImageLayout::GENERAL))
+        };
+        let colors = (0..case.targets)
+            .map(|index| attachment(Target::Color(index), "rgba32f", vk::ImageUsageFlags::COLOR_ATTACHMENT));
+        let mut colors = colors.collect::<Result<Vec<_>, Failure>>()?;
+        let depth = attachment(Target::Depth, "depth", vk::ImageUsageFlags::DEPTH_STENCIL_ATTACHMENT)?;
+        let (depth, depth_format) =
+            if case.samples == 1 { (depth, vk::Format::D32_SFLOAT) } else { Default::default() };
+        for color in colors.iter_mut().filter(|_| case.samples > 1) {
+            *color = (color.resolve_image_view(color.image_view).resolve_image_layout(vk::ImageLayout::GENERAL))
+                .resolve_mode(vk::ResolveModeFlags::AVERAGE)
+                .load_op(vk::AttachmentLoadOp::CLEAR)
+                .image_view(self.multisampled(COLOR, vk::Extent2D { width, height }, samples)?);
+        }
 
         let (mut bindings, mut attributes) = (Vec::new(), Vec::new());
         for &(location, ref values) in &case.attributes {
@@ -101,11 +117,21 @@ impl Run {
         let viewports = [vk::Viewport::default().width(width as f32).height(height as f32).max_depth(1.0)];
         let viewport = vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&area);
         let rasterization = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-        let multisample =
-            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
-        let writes = [vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA)];
+        let multisample = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
+        let writes = vec![
+            vk::PipelineColorBlendAttachmentState::default()
+                .color_write_mask(vk::ColorComponentFlags::RGBA);
+            colors.len()
+        ];
+        let depth_state = vk::PipelineDepthStencilStateCreateInfo::default()
+            .depth_test_enable(true)
+            .depth_write_enable(true)
+            .depth_compare_op(vk::CompareOp::ALWAYS);
+        let color_formats = vec![COLOR; colors.len()];
         let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&writes);
-        let mut formats = vk::PipelineRenderingCreateInfo::default().color_attachment_formats(&[COLOR]);
+        let mut formats = vk::PipelineRenderingCreateInfo::default()
+            .color_attachment_formats(&color_formats)
+            .depth_attachment_format(depth_format);
         let info = (vk::GraphicsPipelineCreateInfo::default().stages(stages).layout(layout))
             .vertex_input_state(&input)
             .input_assembly_state(&assembly)
@@ -113,11 +139,15 @@ impl Run {
             .viewport_state(&viewport)
             .rasterization_state(&rasterization)
             .multisample_state(&multisample)
+            .depth_stencil_state(&depth_state)
             .color_blend_state(&blend)
             .push_next(&mut formats);
 
-        let colors = [vk::RenderingAttachmentInfo::default().image_view(view).image_layout(vk::ImageLayout::GENERAL)];
-        let rendering = vk::RenderingInfo::default().render_area(area[0]).layer_count(1).color_attachments(&colors);
+        let rendering = vk::RenderingInfo::default()
+            .render_area(area[0])
+            .layer_count(1)
+            .color_attachments(&colors)
+            .depth_attachment(&depth);
         // SAFETY: see `Run`.
         unsafe {
             let pipelines = self.device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None);

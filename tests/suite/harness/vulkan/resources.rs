@@ -236,6 +236,35 @@ impl Run {
         Ok(create!(self, create_image_view, destroy_image_view, info.subresource_range(range)))
     }
 
+    /// A color target that is only ever resolved.
+    pub fn multisampled(
+        &mut self,
+        format: Format,
+        size: vk::Extent2D,
+        samples: vk::SampleCountFlags,
+    ) -> Result<vk::ImageView, Failure> {
+        let info =
+            (vk::ImageCreateInfo::default().image_type(vk::ImageType::TYPE_2D).format(format).extent(size.into()))
+                .mip_levels(1)
+                .array_layers(1)
+                .samples(samples)
+                .usage(vk::ImageUsageFlags::COLOR_ATTACHMENT);
+        let image = create!(self, create_image, destroy_image, info);
+        let range =
+            vk::ImageSubresourceRange::default().aspect_mask(vk::ImageAspectFlags::COLOR).level_count(1).layer_count(1);
+        // SAFETY: see `Run`.
+        unsafe {
+            let memory = self.allocate(self.device.get_image_memory_requirements(image).size)?;
+            self.device.bind_image_memory(image, memory, 0)?;
+        }
+        self.barrier(&[vk::ImageMemoryBarrier::default()
+            .image(image)
+            .subresource_range(range)
+            .new_layout(vk::ImageLayout::GENERAL)]);
+        let info = vk::ImageViewCreateInfo::default().image(image).view_type(vk::ImageViewType::TYPE_2D).format(format);
+        Ok(create!(self, create_image_view, destroy_image_view, info.subresource_range(range)))
+    }
+
     pub fn download(&self, storage: &Storage) {
         if let Some((image, regions)) = &storage.image {
             let general = vk::ImageLayout::GENERAL;
