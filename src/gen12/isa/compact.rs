@@ -4,7 +4,7 @@ use super::{Field, Opcode, Type, field};
 
 /// The 8-byte form of an instruction, if it has one.
 pub(super) fn compact(op: Opcode, bits: u128) -> Option<u64> {
-    if op.is_branch() || op.is_send() {
+    if op.is_branch() || op.takes_token() {
         return None;
     }
     if op == Opcode::Sync {

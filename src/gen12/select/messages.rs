@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::flags::{Guard, LIVE_PIXELS, each, inverted};
 use super::{Selector, fixed};
 use crate::gen12::isa::message::{self, Addressing, BINDLESS, CHANNEL_MASK_SHIFT, MAX_SAMPLER_PAYLOAD, Message};
-use crate::gen12::isa::{Arf, Condition, Detail, File, Inst, Lanes, Opcode, Operand, Predicate, REG, Send, Sync, Type};
+use crate::gen12::isa::{Arf, Condition, Detail, File, Inst, Opcode, Operand, REG, Send, Sync, Type};
 use crate::gen12::machine::{Code, Register, move_target};
 use crate::gen12::scalar::{Request, Surface, Value};
 
@@ -176,8 +176,9 @@ impl Selector<'_> {
         // Fused units can run a block with no lane active, when a descriptor that lanes computed is garbage (Wa_1407528679).
         let guard = (args[0] != Value::ZERO && self.scope != 0).then(|| {
             let flag = self.flags.take(None);
-            self.for_thread(Opcode::Mov, 1, Operand::flag(flag), &[Operand::arf(Arf::LaneMask, Type::UW, 0)]);
-            (flag, Predicate { lanes: if self.code.width == 8 { Lanes::Any8 } else { Lanes::Any16 }, invert: false })
+            let sources = [Operand::arf(Arf::LaneMask, Type::UD, 0), Operand::immediate(Type::UD, (1 << self.code.width) - 1)];
+            self.for_thread(Opcode::And, 8, Operand::NULL, &sources).test(Condition::Ne, flag);
+            each(flag)
         });
         let response = if response_rows > 0 { self.rows(response_rows) } else { Operand::NULL };
         let width = if request.message == Message::Barrier { 1 } else { 8 };
