@@ -153,5 +153,5 @@ pub(super) fn format_suits(format: ImageFormat, scalar: Scalar) -> bool {
         None => ScalarClass::Float,
     };
     format == ImageFormat::Unknown
-        || (scalar.class(), scalar.bits()) == (class, if name.contains("64") { 64 } else { 32 })
+        || (scalar.class(), scalar.bits().max(32)) == (class, if name.contains("64") { 64 } else { 32 })
 }

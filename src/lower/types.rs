@@ -273,7 +273,18 @@ impl Lowering<'_> {
     }
 
     fn image_type(&mut self, element: TypeId, shape: ImageShape) -> ImageType {
-        let (scalar, _) = interface::texel_components(self.program, element);
+        // Vulkan hands out texels in 32 bits, or as 64-bit integers. Narrower elements are converted at each access.
+        let scalar = match interface::texel_components(self.program, element).0 {
+            scalar if self.options.target_env == crate::options::TargetEnv::Universal1_5 => scalar,
+            Scalar::F16 => Scalar::F32,
+            Scalar::I16 => Scalar::I32,
+            Scalar::U16 => Scalar::U32,
+            Scalar::F64 => {
+                self.error(Code::InvalidType, "Vulkan has no images of `double`; use `uint2` and `asdouble`");
+                Scalar::F32
+            }
+            scalar => scalar,
+        };
         ImageType {
             sampled_type: self.scalar_type(scalar, Rule::Stage),
             dim: match shape.dimension {

@@ -4,7 +4,7 @@ use super::{Call, Lowering, map_lanes};
 use crate::diagnostic::Code;
 use crate::ir::spv::{BuiltIn, Scope};
 use crate::ir::{self, ExecutionMode, Flags, Glsl, Hint, Op, Operand, Value};
-use crate::options::TargetEnv;
+use crate::options::{Stage, TargetEnv};
 use crate::sema::builtins::Pipeline;
 use crate::sema::{BinaryOp, ExprId, Scalar, TypeId};
 
@@ -15,6 +15,9 @@ impl Lowering<'_> {
     pub(super) fn pipeline(&mut self, operation: Pipeline, call: Call) -> Value {
         match (operation, call.arguments) {
             (Pipeline::Clip, &[distances]) => self.clip(distances),
+            (Pipeline::IsHelperLane, _) if !matches!(self.stage(), Stage::Pixel | Stage::Library) => {
+                return self.b.const_bool(false);
+            }
             (Pipeline::IsHelperLane, _) if self.options.target_env == TargetEnv::Vulkan1_3 => {
                 return self.builtin_input(BuiltIn::HelperInvocation, ir::Type::BOOL);
             }

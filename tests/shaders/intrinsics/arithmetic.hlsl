@@ -1,12 +1,13 @@
-// Component-wise arithmetic, on operands that only the device knows.
-// flags: -T cs_6_0
+// Component-wise arithmetic.
+// flags: -T cs_6_0 -DONE=1+id.x
+// flags: -T cs_6_0 -DONE=1
 // buffer 0: 0*52
 #define RESULT float
 #include "put.hlsli"
 
 [numthreads(1, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID) {
-    RESULT one = 1 + id.x;
+    RESULT one = ONE;
     put(abs(one * float2(-2, 3))); // expect 0: f32 2 3
     put(sign(one * float3(-2, 0, 5))); // expect 0: f32 -1 0 1
     put(sign(uint2(0, 0x80000000) * uint(one))); // expect 0: f32 0 1

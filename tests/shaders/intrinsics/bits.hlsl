@@ -1,12 +1,13 @@
 // Counting and reversing bits at every width, although Vulkan does so only at 32.
-// flags: -T cs_6_2 -enable-16bit-types
+// flags: -T cs_6_2 -enable-16bit-types -DONE=1+id.x
+// flags: -T cs_6_2 -enable-16bit-types -DONE=1
 // buffer 0: 0*30
 #define RESULT uint
 #include "put.hlsli"
 
 [numthreads(1, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID) {
-    RESULT one = 1 + id.x;
+    RESULT one = ONE;
     uint64_t wide = uint64_t(one) << 40 | 12; uint16_t narrow = uint16_t(one * 0x0106);
     put(countbits(one * 0xf1)); put(countbits(wide)); put(countbits(-int16_t(one))); // expect 0: 5 3 16
     put(firstbitlow(one * uint2(0, 8))); put(firstbitlow(wide)); put(firstbitlow(wide - 12)); put(firstbitlow(wide >> 50)); // expect 0: 0xffffffff 3 2 40 0xffffffff

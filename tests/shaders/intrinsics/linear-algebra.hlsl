@@ -1,12 +1,13 @@
 // Products of every shape, for floats and for integers, which SPIR-V has no matrices of.
-// flags: -T cs_6_0
+// flags: -T cs_6_0 -DONE=1+id.x
+// flags: -T cs_6_0 -DONE=1
 // buffer 0: 0*38
 #define RESULT float
 #include "put.hlsli"
 
 [numthreads(1, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID) {
-    RESULT one = 1 + id.x;
+    RESULT one = ONE;
     float2x3 a = one * float2x3(1, 2, 3, 4, 5, 6); int2x3 i = a;
     put(mul(a, float3(1, 10, 100))); // expect 0: f32 321 654
     put(mul(i, int3(1, 10, 100))); // expect 0: f32 321 654

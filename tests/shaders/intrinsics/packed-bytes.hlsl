@@ -1,12 +1,13 @@
 // Four bytes in a word.
-// flags: -T cs_6_6 -enable-16bit-types -fspv-target-env=vulkan1.3
+// flags: -T cs_6_6 -enable-16bit-types -fspv-target-env=vulkan1.3 -DONE=1+id.x
+// flags: -T cs_6_6 -enable-16bit-types -fspv-target-env=vulkan1.3 -DONE=1
 // buffer 0: 0*18
 #define RESULT uint
 #include "put.hlsli"
 
 [numthreads(1, 1, 1)]
 void main(uint3 id : SV_DispatchThreadID) {
-    RESULT one = 1 + id.x;
+    RESULT one = ONE;
     int4 v = int(one) * int4(-200, -1, 130, 300);
     put(pack_u8(v)); put(pack_clamp_s8(v)); put(pack_clamp_u8(v)); // expect 0: 0x2c82ff38 0x7f7fff80 0xff820000
     put(unpack_s8s32(one * 0x80ff017f)); // expect 0: 127 1 0xffffffff 0xffffff80

@@ -1,4 +1,5 @@
 // `put` appends the components of a value to the buffer at binding 0, as numbers of type `RESULT`.
+// Tests that define `ONE` in two ways run once on the device and once through constant folding.
 [[vk::binding(0)]] RWStructuredBuffer<RESULT> results;
 static uint cursor;
 
