@@ -1,11 +1,11 @@
 //! Compiles HLSL to binary Vulkan SPIR-V.
 mod diagnostic;
 mod driver;
+#[cfg(feature = "gen12")]
+pub mod gen12;
 #[cfg(feature = "lsp")]
 #[doc(hidden)]
 pub mod ide;
-#[cfg(feature = "gen12")]
-pub mod gen12;
 mod interface;
 mod ir;
 mod limits;

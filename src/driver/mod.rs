@@ -5,10 +5,10 @@ mod pipeline;
 mod warnings;
 
 pub use outcome::{CompileError, Module, Outcome};
-#[cfg(feature = "lsp")]
-pub(crate) use warnings::reports;
 #[cfg(feature = "gen12")]
 pub(crate) use pipeline::guarded;
+#[cfg(feature = "lsp")]
+pub(crate) use warnings::reports;
 
 use crate::options::{Emit, Options};
 use crate::source::IncludeResolver;

@@ -45,6 +45,10 @@ pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> 
             name: module.strings[entry.name].to_string(),
             stage: *stage,
             workgroup_size: entry.workgroup_size.map(|size| size.map(|count| module.as_u32(count))),
+            uses_push_constants: origins
+                .variables
+                .iter()
+                .any(|(id, _)| module.globals[*id].storage == StorageClass::PushConstant && is_used(id)),
             inputs,
             outputs,
             descriptors: (0..descriptors.len()).filter(|&index| is_used(&descriptors[index].0)).collect(),

@@ -61,6 +61,8 @@ pub struct EntryPoint {
     pub outputs: Vec<StageVariable>,
     /// The indices in [`Reflection::descriptors`] of those that it uses.
     pub descriptors: Vec<usize>,
+    /// Whether it reads [`Reflection::push_constants`].
+    pub uses_push_constants: bool,
 }
 
 fn stage_name<S: serde::Serializer>(stage: &Stage, serializer: S) -> Result<S::Ok, S::Error> {

@@ -89,6 +89,7 @@ fn each_entry_point_lists_what_it_still_uses() {
     let inputs: Vec<_> =
         place.inputs.iter().map(|it| (&*it.name, &*it.semantic, &*it.hlsl_type, it.location)).collect();
     assert_eq!(inputs, [("at", "POSITION1", "float3", Some(1))]);
+    assert_eq!([count.uses_push_constants, place.uses_push_constants], [false, true]);
     assert_eq!(place.outputs[0].builtin.as_deref(), Some("Position"));
     assert_eq!(offsets(&reflection.push_constants.as_ref().unwrap().contents), [("scale", 0), ("shift", 4)]);
     let constants: Vec<_> =
@@ -128,7 +129,8 @@ fn the_json_keeps_its_form() {
     let expected = serde_json::json!({
         "version": 1,
         "entry_points": [
-            { "name": "main", "stage": "compute", "workgroup_size": [4, 1, 1], "inputs": [], "outputs": [], "descriptors": [0] },
+            { "name": "main", "stage": "compute", "workgroup_size": [4, 1, 1], "inputs": [], "outputs": [], "descriptors": [0],
+              "uses_push_constants": false },
         ],
         "descriptors": [{
             "name": "cells", "set": 1, "binding": 3, "kind": "storage_buffer", "count": 1, "writable": true,

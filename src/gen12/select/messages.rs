@@ -176,7 +176,8 @@ impl Selector<'_> {
         // Fused units can run a block with no lane active, when a descriptor that lanes computed is garbage (Wa_1407528679).
         let guard = (args[0] != Value::ZERO && self.scope != 0).then(|| {
             let flag = self.flags.take(None);
-            let sources = [Operand::arf(Arf::LaneMask, Type::UD, 0), Operand::immediate(Type::UD, (1 << self.code.width) - 1)];
+            let sources =
+                [Operand::arf(Arf::LaneMask, Type::UD, 0), Operand::immediate(Type::UD, (1 << self.code.width) - 1)];
             self.for_thread(Opcode::And, 8, Operand::NULL, &sources).test(Condition::Ne, flag);
             each(flag)
         });
