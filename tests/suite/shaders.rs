@@ -40,7 +40,7 @@ fn hlsl_files(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-fn run(path: &Path) -> Result<(), Failure> {
+pub fn run(path: &Path) -> Result<(), Failure> {
     let case = Case::read(path)?;
     for flags in &case.flags {
         run_variant(&case, flags).map_err(|why| format!("with {}: {why}", flags.join(" ")))?;

@@ -50,7 +50,9 @@ impl Walker<'_> {
                 let part = self.extract(twin, index);
                 return self.convert(part, ty);
             }
-            Some((Op::Load, &[Operand::Value(pointer)])) => return self.load_part(pointer, index),
+            Some((Op::Load, &[Operand::Value(pointer)])) => {
+                return self.at_anchor(whole, |walker| walker.load_part(pointer, index));
+            }
             _ => {}
         }
         if let Value::Inst(id) = whole

@@ -13,6 +13,8 @@ pub(super) struct Slot {
     pub state: State,
     /// The time in which an equal instruction gives an equal result: [`ALWAYS`], or a moment of the walk.
     pub time: u32,
+    /// Its block. Among blocks in sight, the inner ones are the later ones.
+    pub block: BlockId,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,7 +30,11 @@ pub(super) const ALWAYS: u32 = 0;
 const NEVER: u32 = u32::MAX;
 
 impl Slot {
-    pub const VISIBLE: Slot = Slot { state: State::Visible, time: ALWAYS };
+    pub const VISIBLE: Slot = Slot { state: State::Visible, time: ALWAYS, block: BlockId::BODY };
+
+    fn is_seen_from(self, block: BlockId) -> bool {
+        self.state == State::Visible && self.block <= block
+    }
 }
 
 fn hash_of(opcode: u16, ty: Type, time: u32, operands: &[Operand]) -> u64 {
@@ -58,7 +64,7 @@ impl Walker<'_> {
 
     /// Records an instruction, in no block.
     pub(super) fn record(&mut self, inst: Inst, operands: &[Operand], state: State, time: u32) -> InstId {
-        self.slots.push(Slot { state, time });
+        self.slots.push(Slot { state, time, block: self.block });
         if self.settings.debug {
             self.out.origins.resize(self.slots.len(), self.frame.origin);
         }
@@ -86,7 +92,9 @@ impl Walker<'_> {
                 && out.operands_of(id) == operands
         };
         match self.numbering.find_mut(hash, is_equal) {
-            Some(known) if slots[known.index()].state != State::Hidden => return Value::Inst(*known),
+            Some(known) if time == NEVER || slots[known.index()].is_seen_from(self.block) => {
+                return Value::Inst(*known);
+            }
             Some(known) => *known = next,
             None => drop(self.numbering.insert_unique(hash, next, |&id| rehash(out, slots, id))),
         }
@@ -164,7 +172,7 @@ impl Walker<'_> {
     pub(super) fn set_state(&mut self, block: BlockId, start: usize, state: State) {
         for &node in &self.out.blocks[block].nodes[start..] {
             match node {
-                Node::Inst(id) => self.slots[id.index()].state = state,
+                Node::Inst(id) => self.slots[id.index()] = Slot { state, block, ..self.slots[id.index()] },
                 Node::Construct(id) => {
                     self.out.constructs[id].results.iter().for_each(|phi| self.slots[phi.index()].state = state);
                 }

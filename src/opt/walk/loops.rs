@@ -313,6 +313,7 @@ impl Walker<'_> {
             self.assign(*id, value);
         }
         let header_mark = self.log.len();
+
         let body = self.begin_block();
         self.touch_memory();
         if self.settings.debug {
@@ -364,6 +365,7 @@ impl Walker<'_> {
         for phi in params.iter().chain(&self.out.blocks[continuing].params) {
             self.slots[phi.index()].state = State::Hidden;
         }
+
         let exits = self.end_target();
         self.block = outer;
         if !repeats {

@@ -1,9 +1,9 @@
 //! Access chains, loads and stores, of promoted variables and of real memory.
 
-use super::emit::ALWAYS;
+use super::emit::{ALWAYS, State};
 use super::variable::{Path, VariableId};
 use super::{Operands, Values, Walker, derive_key};
-use crate::ir::{Inst, NotesId, Op, Operand, Type, TypeKind, Value, spv};
+use crate::ir::{BlockId, Inst, NotesId, Op, Operand, Type, TypeKind, Value, spv};
 
 impl Walker<'_> {
     /// A virtual pointer, which has all its indices from the root on.
@@ -53,7 +53,12 @@ impl Walker<'_> {
             || self.facts.of(self.module, ty).has_query
             || is_read_only && (self.is_aggregate(ty) || is_opaque) && notes == NotesId::NONE
         {
-            return self.imagine(Op::Load, ty, &[pointer.into()]);
+            let value = self.imagine(Op::Load, ty, &[pointer.into()]);
+            if self.is_aggregate(ty) && self.anchor_of(value).is_none() {
+                let anchor = self.append(self.inst(Op::Undef, Type::BOOL), &[], ALWAYS);
+                self.anchors.insert(value, anchor);
+            }
+            return value;
         }
         let mut operands = Operands::from_elem(self.realize(pointer).into(), 1);
         operands.extend_from_slice(access);
@@ -63,6 +68,23 @@ impl Walker<'_> {
             return Value::Inst(self.append(inst, &operands, self.memory_time));
         }
         self.number(inst, &operands, if is_read_only { ALWAYS } else { self.memory_time })
+    }
+
+    /// The block in which the source has loaded a virtual aggregate, if that is sure to have happened by now.
+    fn anchor_of(&self, loaded: Value) -> Option<BlockId> {
+        let slot = self.slots[self.anchors.get(&loaded)?.index()];
+        (slot.state == State::Visible).then_some(slot.block)
+    }
+
+    /// Runs `load`, which reads from a virtual aggregate, in the block where the source has loaded the whole. That
+    /// keeps it out of later loops, and lets later branches share it.
+    pub(super) fn at_anchor(&mut self, loaded: Value, load: impl FnOnce(&mut Self) -> Value) -> Value {
+        let Some(block) = self.anchor_of(loaded) else { return load(self) };
+        let outer = (self.block, self.is_revisit);
+        (self.block, self.is_revisit) = (block, false);
+        let value = load(self);
+        (self.block, self.is_revisit) = outer;
+        value
     }
 
     /// Whether the source expects others to change this memory between two loads.

@@ -123,6 +123,8 @@ struct Walker<'a> {
     /// Where jumps can go, innermost last.
     targets: Vec<Target>,
     loops: FxHashMap<Key, LoopMemo>,
+    /// For a virtual load, a needless instruction that marks where the source has it.
+    anchors: FxHashMap<Value, InstId>,
     /// The enclosing `[unroll]` loops that stay rolled by choice.
     left_to_driver: Vec<Key>,
     /// The conditions of the enclosing branches, each with the way that it went.
@@ -181,6 +183,8 @@ impl<'a> Walker<'a> {
             cells: FxHashMap::default(),
             targets: Vec::new(),
             loops: FxHashMap::default(),
+
+            anchors: FxHashMap::default(),
             left_to_driver: Vec::new(),
             assumptions: Vec::new(),
             error: None,
