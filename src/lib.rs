@@ -1,4 +1,6 @@
 //! Compiles HLSL to binary Vulkan SPIR-V.
+#[cfg(feature = "capi")]
+mod capi;
 mod diagnostic;
 mod driver;
 #[cfg(feature = "gen12")]

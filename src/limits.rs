@@ -1,7 +1,10 @@
 //! The stated limits. Going past one is a located error that names it; `docs/limits.md` lists them for users.
 
-/// Bytes of stack for the thread that compiles. Pages are only touched as they are used.
+/// Bytes of stack for a compile. Pages are only touched as they are used.
 pub(crate) const STACK_BYTES: usize = 256 << 20;
+
+/// Bytes of files, tokens and names above which a compiler forgets them.
+pub(crate) const CACHED_BYTES: usize = 64 << 20;
 
 /// Files open at once through `#include`.
 pub(crate) const INCLUDE_DEPTH: usize = 200;
@@ -11,6 +14,9 @@ pub(crate) const MACRO_DEPTH: usize = 1024;
 
 /// Tokens that macros may produce in all, intermediate results included.
 pub(crate) const EXPANDED_TOKENS: usize = 1 << 27;
+
+/// Bytes that `#` and `##` may spell in all.
+pub(crate) const SPELLED_BYTES: usize = 1 << 26;
 
 /// Tokens in a translation unit after preprocessing.
 pub(crate) const TOKENS: usize = 1 << 24;

@@ -2,17 +2,17 @@
 
 mod outcome;
 mod pipeline;
+mod stack;
 mod warnings;
 
 pub use outcome::{CompileError, Module, Outcome};
-#[cfg(feature = "gen12")]
-pub(crate) use pipeline::guarded;
+pub(crate) use stack::Stack;
 #[cfg(feature = "lsp")]
 pub(crate) use warnings::reports;
 
 use crate::options::{Emit, Options};
 use crate::source::IncludeResolver;
-use pipeline::Job;
+use pipeline::{Job, Memory};
 use std::fmt;
 use std::io;
 
@@ -62,10 +62,15 @@ pub fn compile(source: &Source, options: &Options) -> Outcome<Module> {
 
 /// Compiles shaders one after another. Give each thread its own; they share nothing.
 ///
-/// Each call works on a thread with a large stack of its own, and returns a fault of the compiler as an error.
+/// It keeps the tokens of the files that it has seen, up to about 64 MiB. Every compile still reads each file and
+/// compares it, so the result is always that of a new compiler.
+///
+/// Each call works on a large stack of its own, and returns a fault of the compiler as an error.
 #[derive(Default)]
-#[non_exhaustive]
-pub struct Compiler {}
+pub struct Compiler {
+    stack: Stack,
+    memory: Option<Memory>,
+}
 
 impl Compiler {
     /// A compiler that has seen no files.
@@ -73,19 +78,24 @@ impl Compiler {
         Self::default()
     }
 
+    #[cfg(feature = "capi")]
+    pub(crate) fn on(stack: Stack) -> Self {
+        Compiler { stack, memory: None }
+    }
+
     /// Compiles `source` to SPIR-V.
     pub fn compile(&mut self, source: &Source, options: &Options) -> Outcome<Module> {
-        pipeline::run(source, options, Job::module)
+        pipeline::run(self, source, options, Job::module)
     }
 
     /// Only preprocesses `source`, as `-P` does.
     pub fn preprocess(&mut self, source: &Source, options: &Options) -> Outcome<String> {
-        pipeline::run(source, options, Job::preprocessed_text)
+        pipeline::run(self, source, options, Job::preprocessed_text)
     }
 
     /// Compiles `source` to a text meant for people. Its form may change in any release.
     pub fn emit(&mut self, source: &Source, options: &Options, form: Emit) -> Outcome<String> {
-        pipeline::run(source, options, |job| job.text(form))
+        pipeline::run(self, source, options, |job| job.text(form))
     }
 }
 

@@ -1,22 +1,28 @@
 //! The stages of one compile, in order.
 
-use super::{Module, Outcome, Source, warnings};
+use super::{Compiler, Module, Outcome, Source, warnings};
 use crate::diagnostic::{Code, Diagnostics, Severity};
 use crate::interface::{self, Context, Origins};
-use crate::limits::STACK_BYTES;
+use crate::limits::CACHED_BYTES;
 use crate::options::{Emit, Options};
 use crate::source::{Interner, SourceFile, SourceMap, Span, decode};
-use crate::syntax::{Input, Preprocessor, WarningPragmas};
+use crate::syntax::{FileCache, Input, Preprocessor, WarningPragmas};
 use crate::{ir, lint, lower, opt, reflect, sema, spirv, syntax};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+/// What a [`Compiler`] keeps between compiles.
+pub(super) struct Memory {
+    names: Interner,
+    files: FileCache,
+}
 
 /// The state of one compile.
 pub(super) struct Job<'a> {
     source: &'a Source<'a>,
     options: &'a Options,
     names: Interner,
+    files: FileCache,
     map: SourceMap,
     diagnostics: Diagnostics,
     pragmas: WarningPragmas,
@@ -24,28 +30,36 @@ pub(super) struct Job<'a> {
     stage_start: Instant,
 }
 
-/// Runs `stages` on a stack that the stated limits cannot overflow, and turns a panic into an error.
+/// Runs `stages`, and collects what they said.
 pub(super) fn run<'a, T: Send>(
+    compiler: &mut Compiler,
     source: &'a Source,
     options: &'a Options,
     stages: impl FnOnce(&mut Job<'a>) -> Option<T> + Send,
 ) -> Outcome<T> {
+    let new = || Memory { names: syntax::interner(), files: FileCache::default() };
+    let Memory { names, files } = compiler.memory.take().unwrap_or_else(new);
     let mut job = Job {
         source,
         options,
-        names: syntax::interner(),
+        names,
+        files,
         map: SourceMap::default(),
         diagnostics: Diagnostics::default(),
         pragmas: WarningPragmas::default(),
         timings: Vec::new(),
         stage_start: Instant::now(),
     };
-    let result = guarded(|| stages(&mut job));
+    let result = compiler.stack.run(|| stages(&mut job));
+    let is_sound = result.is_ok();
     let value = result.unwrap_or_else(|message| {
         job.diagnostics.error(Code::Internal, Span::NONE, message);
         None
     });
     let diagnostics = warnings::reports(&job.diagnostics, &options.warnings, &job.pragmas, &job.map, &job.names);
+    if is_sound && job.names.bytes() + job.files.bytes() < CACHED_BYTES {
+        compiler.memory = Some(Memory { names: job.names, files: job.files });
+    }
     Outcome {
         value: value.filter(|_| diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)),
         diagnostics,
@@ -63,7 +77,8 @@ pub(super) fn run<'a, T: Send>(
 impl Job<'_> {
     pub fn preprocessed_text(&mut self) -> Option<String> {
         let input = input(self.source, self.options);
-        let text = syntax::print(Preprocessor::new(&input, &mut self.names, &mut self.map, &mut self.diagnostics));
+        let source = Preprocessor::new(&input, &mut self.names, &mut self.map, &mut self.diagnostics);
+        let text = syntax::print(source.with_cache(&mut self.files));
         self.passed("preprocess").then_some(text)
     }
 
@@ -122,7 +137,7 @@ impl Job<'_> {
     fn parsed(&mut self) -> Option<syntax::ast::Ast> {
         let input = input(self.source, self.options);
         let source = Preprocessor::new(&input, &mut self.names, &mut self.map, &mut self.diagnostics);
-        let tokens = syntax::tokenize(source, &mut self.pragmas);
+        let tokens = syntax::tokenize(source.with_cache(&mut self.files), &mut self.pragmas);
         let clean = self.passed("preprocess");
         let ast = syntax::parse(tokens.filter(|_| clean)?, &mut self.names, &mut self.diagnostics);
         self.passed("parse");
@@ -140,18 +155,4 @@ impl Job<'_> {
 fn input<'a>(source: &'a Source, options: &'a Options) -> Input<'a> {
     let main = Arc::new(SourceFile::new(source.name.into(), decode(source.bytes.to_vec())));
     Input { main, options, resolver: source.includes }
-}
-
-/// Does `work` on a thread with a large stack, and turns a panic into a message.
-pub(crate) fn guarded<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, String> {
-    std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().name("hlspv".into()).stack_size(STACK_BYTES);
-        match builder.spawn_scoped(scope, || catch_unwind(AssertUnwindSafe(work))) {
-            Ok(thread) => thread.join().and_then(|result| result).map_err(|panic| {
-                let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-                format!("internal error: {}", text.unwrap_or("unknown"))
-            }),
-            Err(error) => Err(format!("cannot start the compiler's thread: {error}")),
-        }
-    })
 }

@@ -76,7 +76,7 @@ pub struct Options {
 
 /// Compiles an entry point of a SPIR-V module.
 pub fn compile(words: &[u32], options: &Options) -> Result<Kernel, Error> {
-    let compiled = crate::driver::guarded(|| {
+    let compiled = crate::driver::Stack::default().run(|| {
         let mut sources = Sources::default();
         let module = read::read(words, options.entry_point.as_deref(), &options.specialization, &mut sources);
         let mut module = module.map_err(|error| Error::from_reader(error, &sources))?;

@@ -117,7 +117,7 @@ impl Lowering<'_> {
 
     /// The first `count` components of a vector.
     fn truncate(&mut self, vector: Value, count: u8) -> Value {
-        let is_whole = self.b.lanes(self.b.type_of(vector)) == count.into();
+        let is_whole = self.b.lanes(self.b.type_of(vector)) == u32::from(count);
         if is_whole { vector } else { self.b.swizzle(vector, &[0, 1, 2, 3][..count.into()]) }
     }
 

@@ -203,6 +203,8 @@ fn find_flag(arg: &str) -> Option<(&'static Flag, &str)> {
     let slash = arg.starts_with('/');
     let body = arg.strip_prefix("--").or_else(|| arg.strip_prefix(['-', '/']))?;
     let spellings = FLAGS.iter().flat_map(|flag| flag.names.iter().map(move |name| (flag, *name)));
+    let first = body.bytes().next();
+    let spellings = spellings.filter(|(_, name)| name.bytes().find(|&byte| byte != b'-') == first);
     let matches = spellings.filter_map(|(flag, name)| {
         let name = name.trim_start_matches('-');
         let rest = body.strip_prefix(name)?;

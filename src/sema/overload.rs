@@ -125,6 +125,13 @@ impl Checker<'_> {
         });
     }
 
+    fn why_not_substituted(&mut self, overload: Overload, request: &Request) -> Option<String> {
+        let Overload::Template(template) = overload else { return None };
+        let types: Vec<_> = request.arguments.iter().map(|&argument| self.type_of(argument)).collect();
+        let error = self.substitution_error(template, request.explicit.unwrap_or_default(), &types, request.span)?;
+        Some(format!("with these template arguments, {error}"))
+    }
+
     #[cold]
     fn report_no_overload(&mut self, set: OverloadsId, request: &Request) {
         let (name, types) = (self.name(request.name.symbol), self.type_list(request.arguments));
@@ -134,7 +141,9 @@ impl Checker<'_> {
                 Ok(_) => continue,
                 Err(Refusal::NotATemplate) => "this is not a template".into(),
                 Err(Refusal::Deduction) => "the template arguments cannot be deduced for this".into(),
-                Err(Refusal::Substitution) => "the template arguments do not fit this".into(),
+                Err(Refusal::Substitution) => self
+                    .why_not_substituted(overload, request)
+                    .unwrap_or("the template arguments do not fit this".into()),
                 Err(Refusal::Count) => match self.arity(overload).into_inner() {
                     (fewest, most) if fewest == most => format!("this takes {}", count(most, "argument")),
                     (fewest, most) => format!("this takes {fewest} to {most} arguments"),

@@ -106,6 +106,11 @@ impl Interner {
         self.bounds.len() - 1
     }
 
+    /// About how much memory it has taken.
+    pub fn bytes(&self) -> usize {
+        self.text.len() + self.len() * 2 * size_of::<Entry>()
+    }
+
     #[inline]
     fn range(&self, symbol: Symbol) -> Range<usize> {
         self.bounds[symbol.index()] as usize..self.bounds[symbol.index() + 1] as usize

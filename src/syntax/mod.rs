@@ -15,7 +15,7 @@ mod words;
 #[cfg(feature = "lsp")]
 pub(crate) use headers::names as header_names;
 pub(crate) use pragma::WarningPragmas;
-pub(crate) use preprocess::{Input, Preprocessor, print};
+pub(crate) use preprocess::{FileCache, Input, Preprocessor, print};
 pub(crate) use words::interner;
 
 use crate::diagnostic::{Code, Diagnostics};

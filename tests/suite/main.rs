@@ -1,9 +1,13 @@
 //! Every test that uses the compiler from outside, in one binary so that it links once. See `docs/testing.md`.
 
+mod api;
+mod build;
+mod command;
 mod diagnostics;
 mod generated;
 mod harness;
 mod inline_operands;
 mod language_server;
+mod limits;
 mod reflection;
 mod shaders;

@@ -14,7 +14,7 @@ pub fn read() -> Result<Vec<String>, Failure> {
     Ok(args)
 }
 
-fn expand(arg: String, depth: usize, args: &mut Vec<String>) -> Result<(), Failure> {
+pub fn expand(arg: String, depth: usize, args: &mut Vec<String>) -> Result<(), Failure> {
     let Some(path) = arg.strip_prefix('@') else {
         args.push(arg);
         return Ok(());
@@ -25,23 +25,39 @@ fn expand(arg: String, depth: usize, args: &mut Vec<String>) -> Result<(), Failu
     split(&files::read_text(path)?).into_iter().try_for_each(|word| expand(word, depth + 1, args))
 }
 
-/// Splits at white space outside double quotes. A backslash escapes only a quote, so Windows paths need no care.
+/// `word` as a response file must spell it.
+pub fn quote(word: &str) -> String {
+    let doubled = |part: &str| part.to_owned() + &part[part.trim_end_matches('\\').len()..];
+    format!("\"{}\"", word.split('"').map(doubled).collect::<Vec<_>>().join("\\\""))
+}
+
+/// Splits at white space outside double quotes. As on Windows, backslashes escape only before a quote.
 /// A line that starts with `#` is a comment.
 fn split(text: &str) -> Vec<String> {
     let mut words = Vec::new();
     for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
         let (mut word, mut quoted) = (String::new(), false);
-        let mut characters = line.chars().peekable();
-        while let Some(character) = characters.next() {
+        let mut backslashes = 0_usize;
+        for character in line.chars() {
             match character {
-                '\\' => word.push(characters.next_if_eq(&'"').unwrap_or('\\')),
-                '"' => quoted = !quoted,
+                '"' => {
+                    word.truncate(word.len() - backslashes.div_ceil(2));
+                    if backslashes % 2 == 1 { word.push('"') } else { quoted = !quoted }
+                }
                 _ if character.is_whitespace() && !quoted => words.push(std::mem::take(&mut word)),
                 _ => word.push(character),
             }
+            backslashes = if character == '\\' { backslashes + 1 } else { 0 };
         }
         words.push(word);
     }
     words.retain(|word| !word.is_empty());
     words
+}
+
+#[test]
+fn quoted_words_split_back() {
+    let words = ["plain", "two words", r"C:\dir\", r#"-DNAME="a\"b""#, r"\\server\x"];
+    assert_eq!(split(&words.map(quote).join(" ")), words);
+    assert_eq!(split("# comment\r\n-I C:\\a\\b \"-HV 2021\"\r\n"), ["-I", r"C:\a\b", "-HV 2021"]);
 }

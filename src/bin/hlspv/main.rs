@@ -1,6 +1,7 @@
 //! The `hlspv` command, which takes DXC's arguments.
 
 mod arguments;
+mod build;
 mod compile;
 mod explain;
 mod files;
@@ -20,9 +21,13 @@ type Failure = Box<dyn std::error::Error>;
 
 fn main() -> ExitCode {
     run().unwrap_or_else(|failure| {
-        files::print_error(&format!("hlspv: error: {failure}\n"));
+        report(&failure);
         ExitCode::FAILURE
     })
+}
+
+fn report(failure: &Failure) {
+    files::print_error(&format!("hlspv: error: {failure}\n"));
 }
 
 fn run() -> Result<ExitCode, Failure> {
@@ -31,6 +36,9 @@ fn run() -> Result<ExitCode, Failure> {
     #[cfg(feature = "lsp")]
     if args.first().is_some_and(|first| first == "lsp") {
         return lsp::run();
+    }
+    if args.first().is_some_and(|first| first == "build") {
+        return build::run(&args[1..]);
     }
     if args.first().is_some_and(|first| first == "explain") {
         return explain::run(&args[1..]);

@@ -187,7 +187,7 @@ impl Port<'_> {
         let index = send.descriptor & 0xFF;
         match &mut self.surfaces.constants {
             Some((own, constants)) if *own == index => Some(constants),
-            _ if index == BINDLESS.into() => {
+            _ if index == u32::from(BINDLESS) => {
                 self.descriptors.get_mut(*self.surfaces.heap.get(&(send.extended >> HANDLE_SHIFT))?)
             }
             _ => self.descriptors.get_mut(*self.surfaces.table.get(&index)?),

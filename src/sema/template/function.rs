@@ -29,6 +29,36 @@ impl Checker<'_> {
         types: &[TypeId],
         span: Span,
     ) -> Result<FunctionId, Refusal> {
+        let deduced = self.deduce_parameters(id, explicit, types)?;
+        let arguments = self.probe(|this| this.all_arguments(id, &deduced, &[], span)).flatten();
+        arguments.and_then(|arguments| self.function_instance((id, arguments), span)).ok_or(Refusal::Substitution)
+    }
+
+    /// The error that a failed substitution kept quiet about.
+    pub(in crate::sema) fn substitution_error(
+        &mut self,
+        id: TemplateId,
+        explicit: &[TemplateArg],
+        types: &[TypeId],
+        span: Span,
+    ) -> Option<String> {
+        let (deduced, first) = (self.deduce_parameters(id, explicit, types).ok()?, self.diagnostics.len());
+        if let Some(arguments) = self.all_arguments(id, &deduced, &[], span) {
+            let scope = self.bind_parameters(self.templates.all[id].source, &arguments);
+            self.resolve_signature(FunctionSource { scope, ..self.function_source(id) });
+        }
+        let message = self.diagnostics.since(first).first().map(|error| error.message.clone());
+        self.diagnostics.truncate(first);
+        message
+    }
+
+    /// What a call says of each template parameter. One that it says nothing of has a default.
+    fn deduce_parameters(
+        &mut self,
+        id: TemplateId,
+        explicit: &[TemplateArg],
+        types: &[TypeId],
+    ) -> Result<SmallVec<[Option<TemplateArg>; 4]>, Refusal> {
         let source = self.templates.all[id].source;
         if explicit.len() > source.parameters.len() {
             return Err(Refusal::Substitution);
@@ -53,8 +83,7 @@ impl Checker<'_> {
         {
             return Err(Refusal::Deduction);
         }
-        let arguments = self.probe(|this| this.all_arguments(id, &deduced, &[], span)).flatten();
-        arguments.and_then(|arguments| self.function_instance((id, arguments), span)).ok_or(Refusal::Substitution)
+        Ok(deduced)
     }
 
     /// Matches the type of an argument, or else a base class of it or what a constant buffer holds.

@@ -7,7 +7,7 @@ use super::Preprocessor;
 use super::macros::{Body, Builtin, Definition, MacroId, expands_argument};
 use super::memo::Memo;
 use crate::diagnostic::Code;
-use crate::limits::{EXPANDED_TOKENS, MACRO_DEPTH, TOKENS};
+use crate::limits::{EXPANDED_TOKENS, MACRO_DEPTH, SPELLED_BYTES, TOKENS};
 use crate::source::{Expansion, ExpansionId};
 use crate::syntax::lexer::first_token;
 use crate::syntax::literal;
@@ -26,6 +26,7 @@ pub(super) struct Expander {
     /// How many calls are waiting for their arguments to be expanded.
     depth: usize,
     produced: usize,
+    spelled: usize,
     counter: u32,
     text: String,
     memo: Memo,
@@ -313,9 +314,23 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Counts `bytes` against the limit, since a token's length can double at each step.
+    fn may_spell(&mut self, bytes: usize, at: Token) -> bool {
+        self.expander.spelled += bytes;
+        if self.expander.spelled > SPELLED_BYTES {
+            let message = format!("`#` and `##` spell more than the limit of {SPELLED_BYTES} bytes");
+            self.fatal(Code::LimitExceeded, at.origin(), message);
+        }
+        !self.stopped
+    }
+
     /// Replaces the work stack from `start` on by one string, located at `param`.
     fn stringize(&mut self, start: usize, param: Token) {
         let mut text = String::new();
+        let length = self.expander.work[start..].iter().map(|token| token.spelling(self.names).len()).sum();
+        if !self.may_spell(length, param) {
+            return;
+        }
         for token in self.expander.work.drain(start..) {
             if token.has_space() && !text.is_empty() {
                 text.push(' ');
@@ -342,6 +357,10 @@ impl Preprocessor<'_> {
         text.clear();
         text.push_str(left.spelling(self.names));
         text.push_str(second.spelling(self.names));
+        if !self.may_spell(self.expander.text.len(), left) {
+            return;
+        }
+        let Expander { work, text, .. } = &mut self.expander;
         let lexed = match (left.kind, second.kind) {
             (Kind::Ident, Kind::Ident) => Some((Kind::Ident, text.len())),
             _ => first_token(text),

@@ -46,6 +46,7 @@ impl Files {
 impl Preprocessor<'_> {
     pub(super) fn add_file(&mut self, file: Arc<SourceFile>) -> FileId {
         let path = normalize(&file.name);
+        self.versions.push(self.cache.as_mut().and_then(|cache| cache.version(&file)));
         let id = self.map.add_file(file);
         self.files.by_path.insert(path, Some(id));
         self.files.skips.push(Skip::Never);

@@ -204,7 +204,7 @@ fn parse_body(mut tokens: &[Token], legacy: bool, bodies: &mut Vec<Token>) -> Re
         let close = tokens.iter().position(|token| token.kind == Kind::RParen).ok_or(malformed)?;
         for param in tokens[1..close].split(|token| token.kind == Kind::Comma).filter(|_| close > 1) {
             params.push(match param {
-                _ if variadic || params.len() == u16::MAX.into() => return Err(malformed),
+                _ if variadic || params.len() == usize::from(u16::MAX) => return Err(malformed),
                 [Token { kind: Kind::Ellipsis, .. }] => words::VA_ARGS,
                 [name] | [name, Token { kind: Kind::Ellipsis, .. }] if name.kind == Kind::Ident => name.symbol,
                 _ => return Err(malformed),

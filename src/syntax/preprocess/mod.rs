@@ -3,6 +3,7 @@
 //! Text is lexed a run of lines at a time, from one directive to the next. Inactive blocks and the bodies of macros
 //! that are never used are only scanned for their ends, which is what keeps large headers cheap.
 
+mod cache;
 mod condition;
 mod directive;
 mod expand;
@@ -13,6 +14,7 @@ mod predefined;
 mod print;
 mod scan;
 
+pub(crate) use cache::FileCache;
 pub(crate) use print::print;
 
 use super::lexer::{Extent, Stop, lex};
@@ -68,6 +70,9 @@ pub(crate) struct Preprocessor<'a> {
     frames: Vec<Frame>,
     conditionals: Vec<Conditional>,
     files: include::Files,
+    cache: Option<&'a mut FileCache>,
+    /// By file id: what the cache knows its text as.
+    versions: Vec<Option<cache::Version>>,
     macros: macros::Macros,
     /// The current run of lines, and how much of it has been read.
     run: Vec<Token>,
@@ -95,6 +100,8 @@ impl<'a> Preprocessor<'a> {
             frames: Vec::new(),
             conditionals: Vec::new(),
             files: include::Files::default(),
+            cache: None,
+            versions: Vec::new(),
             run: Vec::new(),
             cursor: 0,
             pending: Vec::new(),
@@ -109,6 +116,13 @@ impl<'a> Preprocessor<'a> {
             this.enter(id, None);
         }
         this
+    }
+
+    /// Takes tokens from `cache` where it has them, and adds to it.
+    pub fn with_cache(mut self, cache: &'a mut FileCache) -> Self {
+        self.versions[FileId::MAIN.index()] = cache.version(&self.input.main);
+        self.cache = Some(cache);
+        self
     }
 
     /// The next token with macros expanded; [`Kind::End`] from the end on.
@@ -170,7 +184,12 @@ impl<'a> Preprocessor<'a> {
             frame.offset += 1;
             self.directive();
         } else {
-            let (offset, stop) = lex(text, frame.offset, frame.base, Extent::Text, self.names, &mut self.run);
+            let (offset, stop) = match (&mut self.cache, self.versions[frame.id.index()]) {
+                (Some(cache), Some(version)) => {
+                    cache.lex((text, version), frame.offset, frame.base, self.names, &mut self.run)
+                }
+                _ => lex(text, frame.offset, frame.base, Extent::Text, self.names, &mut self.run),
+            };
             (frame.offset, frame.at_directive) = (offset, stop == Stop::Directive);
             if !self.run.is_empty() && !matches!(frame.guard, Guard::Open(_)) {
                 frame.guard = Guard::None;

@@ -5,6 +5,7 @@ struct Ray { float3 direction; };
 float size(float a, float b) { return a; }
 float size(Texture2D image) { return 0; }
 template <typename T> float size(vector<T, 2> pair) { return 0; }
+template <typename T> typename T::Scalar size(T thing) { return 0; }
 void either(int a, float b) {}
 void either(float a, int b) {}
 void fill(out float target) { target = 0; }

@@ -2,14 +2,16 @@
 
 pub mod case;
 pub mod simulator;
+mod tools;
 pub mod values;
 pub mod vulkan;
 
-use std::io::Write;
+pub use tools::{disassemble, tool, validate};
+
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::{env, fs};
 
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
@@ -24,11 +26,40 @@ impl Scratch {
         fs::create_dir_all(&path).unwrap();
         Scratch(path)
     }
+
+    pub fn write(&self, name: &str, text: &str) {
+        let path = self.0.join(name);
+        fs::create_dir_all(path.parent().unwrap()).and_then(|()| fs::write(path, text)).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.join(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        String::from_utf8(self.read(name)).unwrap()
+    }
+
+    /// Runs `hlspv` here, and returns its exit status and its messages.
+    pub fn run(&self, args: &[&str]) -> (i32, String) {
+        let done = hlspv(&self.0).args(args).output().unwrap();
+        (done.status.code().unwrap(), String::from_utf8(done.stderr).unwrap())
+    }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
         _ = fs::remove_dir_all(&self.0);
+    }
+}
+
+/// Files in memory, by path.
+pub struct Memory<'a>(pub &'a [(&'a str, &'a [u8])]);
+
+impl hlspv::IncludeResolver for Memory<'_> {
+    fn read(&self, path: &str) -> std::io::Result<Vec<u8>> {
+        let found = self.0.iter().find(|(name, _)| *name == path);
+        Ok(found.ok_or(std::io::ErrorKind::NotFound)?.1.to_vec())
     }
 }
 
@@ -60,48 +91,4 @@ pub fn compile(path: &Path, flags: &[String], scratch: &Scratch) -> Result<Compi
 
 pub fn words(module: &[u8]) -> Vec<u32> {
     module.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
-}
-
-/// A file that `tests/run` installed, or else its bare name, for the system to find.
-pub fn tool(folder: &str, name: &str) -> PathBuf {
-    let default = || env::home_dir().unwrap_or_default().join(".cache/hlspv-tools");
-    let path = env::var_os("HLSPV_TOOLS").map_or_else(default, PathBuf::from).join(folder).join(name);
-    if path.exists() { path } else { name.into() }
-}
-
-/// Passes `module` through one of Khronos's tools and returns what it printed.
-fn filter(name: &str, args: &[&str], module: &[u8]) -> Result<String, Failure> {
-    let mut command = Command::new(tool("bin", name));
-    command.args(args).arg("-").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().map_err(|error| format!("cannot run {name} ({error}); `tests/run` installs it"))?;
-    child.stdin.take().unwrap().write_all(module)?;
-    let done = child.wait_with_output()?;
-    if !done.status.success() {
-        return Err(format!("{name}: {}", String::from_utf8_lossy(&done.stderr)).into());
-    }
-    Ok(String::from_utf8_lossy(&done.stdout).into_owned())
-}
-
-/// Runs spirv-val for the environment and the layout rules that `flags` choose.
-pub fn validate(module: &[u8], flags: &[impl AsRef<str>]) -> Result<(), Failure> {
-    use hlspv::{LayoutRules, TargetEnv};
-    let options = hlspv::Options::from_args(flags)?;
-    let environment = match options.target_env {
-        TargetEnv::Vulkan1_0 => "vulkan1.0",
-        TargetEnv::Vulkan1_1 => "vulkan1.1",
-        TargetEnv::Vulkan1_1Spirv1_4 => "vulkan1.1spv1.4",
-        TargetEnv::Vulkan1_2 => "vulkan1.2",
-        TargetEnv::Universal1_5 => "spv1.5",
-        _ => "vulkan1.3",
-    };
-    let layout = match options.layout {
-        LayoutRules::DirectX | LayoutRules::Scalar => "--scalar-block-layout",
-        _ => "--relax-block-layout",
-    };
-    filter("spirv-val", &["--target-env", environment, layout], module).map(drop)
-}
-
-/// The text that spirv-dis makes of `module`, with its friendly names.
-pub fn disassemble(module: &[u8]) -> Result<String, Failure> {
-    filter("spirv-dis", &["--no-header", "--no-indent"], module)
 }

@@ -1,0 +1,91 @@
+//! Times the `hlspv` command, on Unix: `cargo build --release && cargo run --example benchmark`.
+//!
+//! Figures are the least of several runs. The exit status is 1 if ten times the input costs over twelve times as much.
+
+mod shaders;
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+use std::time::Instant;
+use std::{env, fs, io};
+
+const RUNS: usize = 7;
+const PERMUTATIONS: usize = 100;
+const SCALING_LIMIT: f64 = 12.0;
+
+#[derive(Clone, Copy)]
+struct Cost {
+    cpu_ms: f64,
+    wall_ms: f64,
+    peak_mb: f64,
+}
+
+fn main() -> io::Result<ExitCode> {
+    let compiler = std::path::absolute(env::args_os().nth(1).map_or("target/release/hlspv".into(), PathBuf::from))?;
+    let folder = env::temp_dir().join(format!("hlspv-benchmark-{}", std::process::id()));
+    fs::create_dir_all(&folder)?;
+    let scales = scaling(&compiler, &folder)?;
+    reuse(&compiler, &folder)?;
+    fs::remove_dir_all(folder)?;
+    Ok(if scales { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn scaling(compiler: &Path, folder: &Path) -> io::Result<bool> {
+    println!("| Shader | Size | CPU, ms | Peak, MB | CPU at 10x | Peak at 10x |\n|---|--:|--:|--:|--:|--:|");
+    let mut scales = true;
+    for (name, size, generate) in shaders::WORKLOADS {
+        let cost_at = |size| {
+            fs::write(folder.join("shader.hlsl"), generate(size))?;
+            measure(compiler, folder, &["-T", "cs_6_0", "shader.hlsl", "-Fo", "out/shader.spv"])
+        };
+        let (one, ten) = (cost_at(size)?, cost_at(10 * size)?);
+        let (time, memory) = (ten.cpu_ms / one.cpu_ms, ten.peak_mb / one.peak_mb);
+        println!("| {name} | {size} | {:.1} | {:.0} | {time:.1}x | {memory:.1}x |", one.cpu_ms, one.peak_mb);
+        scales &= time.max(memory) <= SCALING_LIMIT;
+    }
+    Ok(scales)
+}
+
+/// Compares a process for each permutation with one compiler for all, and one thread with two.
+fn reuse(compiler: &Path, folder: &Path) -> io::Result<()> {
+    let values: Vec<_> = (0..PERMUTATIONS).collect();
+    let shader = format!("file = 'shader.hlsl'\nprofile = 'cs_6_0'\npermutations = {{ VARIANT = {values:?} }}");
+    fs::write(folder.join("hlspv.toml"), format!("out_dir = 'out'\n[[shader]]\n{shader}\n"))?;
+    fs::write(folder.join("header.hlsli"), shaders::header(500))?;
+    fs::write(folder.join("shader.hlsl"), shaders::permuted())?;
+    let alone = measure(compiler, folder, &["-T", "cs_6_0", "-DVARIANT=2", "shader.hlsl", "-Fo", "out/shader.spv"])?;
+    let (one, two) = (measure(compiler, folder, &["build", "-j1"])?, measure(compiler, folder, &["build", "-j2"])?);
+    let share = one.cpu_ms / (alone.cpu_ms * PERMUTATIONS as f64);
+    println!(
+        "\n{PERMUTATIONS} permutations through one compiler take {share:.2} of the CPU time of a process for each."
+    );
+    println!("Two threads are {:.2} times as fast as one.", one.wall_ms / two.wall_ms);
+    Ok(())
+}
+
+fn measure(compiler: &Path, folder: &Path, args: &[&str]) -> io::Result<Cost> {
+    let mut least = Cost { cpu_ms: f64::MAX, wall_ms: f64::MAX, peak_mb: f64::MAX };
+    for _ in 0..RUNS {
+        _ = fs::remove_dir_all(folder.join("out"));
+        fs::create_dir(folder.join("out"))?;
+        let cost = run(Command::new(compiler).args(args).current_dir(folder).stderr(Stdio::null()))?;
+        least.cpu_ms = least.cpu_ms.min(cost.cpu_ms);
+        least.wall_ms = least.wall_ms.min(cost.wall_ms);
+        least.peak_mb = least.peak_mb.min(cost.peak_mb);
+    }
+    Ok(least)
+}
+
+fn run(command: &mut Command) -> io::Result<Cost> {
+    let (start, mut status) = (Instant::now(), 0);
+    let child = command.spawn()?.id() as libc::pid_t;
+    // SAFETY: zeros are a valid `rusage`, and both pointers outlive the call.
+    let mut usage: libc::rusage = unsafe { std::mem::zeroed() };
+    if unsafe { libc::wait4(child, &mut status, 0, &mut usage) } != child || status != 0 {
+        return Err(io::Error::other(format!("{command:?} failed")));
+    }
+    let ms = |time: libc::timeval| time.tv_sec as f64 * 1e3 + time.tv_usec as f64 / 1e3;
+    let unit = if cfg!(target_os = "macos") { 1.0 } else { 1024.0 };
+    let (wall_ms, peak_mb) = (start.elapsed().as_secs_f64() * 1e3, usage.ru_maxrss as f64 * unit / 1e6);
+    Ok(Cost { cpu_ms: ms(usage.ru_utime) + ms(usage.ru_stime), wall_ms, peak_mb })
+}

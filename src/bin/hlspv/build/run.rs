@@ -1,0 +1,160 @@
+//! One pass over a manifest's jobs, on several threads.
+
+use super::cache::{Cache, Record, Sources, digest};
+use super::manifest::{Job, Manifest};
+use crate::{Failure, files, render};
+use hlspv::{Compiler, Source};
+use serde_json::json;
+use std::fs;
+use std::io::IsTerminal;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, mpsc};
+
+const BAR_WIDTH: usize = 30;
+
+struct Build<'a> {
+    out_dir: &'a Path,
+    cache: Cache,
+    sources: &'a Sources,
+    /// Tells this compiler from another with the same version number.
+    compiler: String,
+}
+
+struct Finished {
+    /// `None` if the job failed.
+    record: Option<Record>,
+    was_compiled: bool,
+    messages: String,
+}
+
+/// Brings the outputs up to date, a thread for each of `compilers`. Returns whether every job succeeded.
+pub fn build(manifest: &Manifest, sources: &Sources, compilers: &mut [Compiler]) -> Result<bool, Failure> {
+    let out_dir = Path::new(&manifest.out_dir);
+    let _lock = lock(out_dir).map_err(|error| format!("cannot use the folder `{}`: {error}", manifest.out_dir))?;
+    let cache_path = out_dir.join(".hlspv-cache.json");
+    let size = std::env::current_exe().and_then(fs::metadata).map_or(0, |found| found.len());
+    let compiler = format!("{} {size}", env!("CARGO_PKG_VERSION"));
+    let build = Build { out_dir, cache: Cache::read(&cache_path), sources, compiler };
+
+    let finished = build.run_all(&manifest.jobs, compilers);
+    let built = || manifest.jobs.iter().zip(&finished).filter_map(|(job, done)| Some((job, done.record.as_ref()?)));
+    let cache = Cache::new(built().map(|(job, record)| (job.name.as_str(), record)), sources);
+    if cache != build.cache {
+        files::write(&cache_path, &serde_json::to_vec(&cache)?)?;
+    }
+    let index = json!({ "version": 1, "shaders": built().map(|(job, _)| index_entry(job)).collect::<Vec<_>>() });
+    write_if_changed(&out_dir.join("index.json"), (serde_json::to_string_pretty(&index)? + "\n").as_bytes())?;
+
+    let (failed, current) =
+        (finished.len() - built().count(), finished.iter().filter(|done| !done.was_compiled).count());
+    files::print_error(&format!(
+        "{} compiled, {current} up to date, {failed} failed\n",
+        finished.len() - current - failed
+    ));
+    Ok(failed == 0)
+}
+
+/// Waits until no other build uses the folder. The system releases the lock however the process ends.
+fn lock(out_dir: &Path) -> std::io::Result<fs::File> {
+    fs::create_dir_all(out_dir)?;
+    let file = fs::File::options().create(true).truncate(false).write(true).open(out_dir.join(".hlspv-lock"))?;
+    file.lock().map(|()| file)
+}
+
+fn index_entry(job: &Job) -> serde_json::Value {
+    json!({
+        "file": job.file,
+        "profile": job.profile,
+        "entry": job.options.entry(),
+        "permutation": job.permutation,
+        "spirv": format!("{}.spv", job.name),
+        "reflection": job.options.reflection.then(|| format!("{}.json", job.name)),
+    })
+}
+
+/// An output that stays the same keeps its time, so that what is made from it is not made again.
+fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    if fs::read(path).is_ok_and(|old| old == bytes) {
+        return Ok(());
+    }
+    // A folder that cannot be made shows as a failure to write.
+    _ = path.parent().map(fs::create_dir_all);
+    files::write(path, bytes)
+}
+
+impl Build<'_> {
+    fn run_all(&self, jobs: &[Job], compilers: &mut [Compiler]) -> Vec<Finished> {
+        let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
+        let mut finished = std::thread::scope(|scope| {
+            for compiler in compilers.iter_mut().take(jobs.len()) {
+                let (next, sender) = (&next, sender.clone());
+                scope.spawn(move || {
+                    let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                    for (index, job) in indices.map_while(|index| Some((index, jobs.get(index)?))) {
+                        _ = sender.send((index, self.run(job, compiler)));
+                    }
+                });
+            }
+            drop(sender);
+            let shown = receiver.iter().zip(1..).inspect(|((_, done), count)| show(done, *count, jobs.len()));
+            shown.map(|(result, _)| result).collect::<Vec<_>>()
+        });
+        finished.sort_by_key(|&(index, _)| index);
+        finished.into_iter().map(|(_, done)| done).collect()
+    }
+
+    fn run(&self, job: &Job, compiler: &mut Compiler) -> Finished {
+        let recipe = digest(json!([self.compiler, job.file, job.args, job.options.reflection]).to_string().as_bytes());
+        if let Some(record) = self.cache.current(&job.name, &recipe, self.sources, self.out_dir) {
+            return Finished { record: Some(record), was_compiled: false, messages: String::new() };
+        }
+        let mut messages = String::new();
+        let record = self.compile(job, recipe, compiler, &mut messages);
+        if let Err(failure) = &record {
+            messages += &format!("hlspv: error: {}: {failure}\n", job.name);
+        }
+        Finished { record: record.ok(), was_compiled: true, messages }
+    }
+
+    fn compile(
+        &self,
+        job: &Job,
+        recipe: String,
+        compiler: &mut Compiler,
+        messages: &mut String,
+    ) -> Result<Record, Failure> {
+        let asked = Mutex::new(Vec::new());
+        let read = |path: &str| {
+            asked.lock().unwrap().push(path.to_owned());
+            self.sources.read(path)
+        };
+        let text = read(&job.file).map_err(|error| format!("cannot read `{}`: {error}", job.file))?;
+        let outcome = compiler.compile(&Source::new(&job.file, &text).with_includes(&read), &job.options);
+        *messages = render::diagnostics(&outcome.diagnostics, render::terminal_is_colored());
+        let module = outcome.value.ok_or("this shader does not compile")?;
+
+        let mut products = vec![("spv", module.to_bytes())];
+        if let Some(reflection) = module.reflection() {
+            products.push(("json", (serde_json::to_string_pretty(reflection)? + "\n").into_bytes()));
+        }
+        let mut outputs = Vec::new();
+        for (extension, bytes) in products {
+            let name = format!("{}.{extension}", job.name);
+            write_if_changed(&self.out_dir.join(&name), &bytes)?;
+            outputs.push((name, digest(&bytes)));
+        }
+        Ok(Record { recipe, inputs: asked.into_inner().unwrap(), outputs })
+    }
+}
+
+/// Prints a job's messages and, on a terminal, a progress bar below them.
+fn show(done: &Finished, count: usize, total: usize) {
+    if (done.was_compiled || count == total) && std::io::stderr().is_terminal() {
+        let bar = format!("[{:<BAR_WIDTH$}] {count}/{total}", "=".repeat(BAR_WIDTH * count / total));
+        let blank = " ".repeat(bar.len());
+        files::print_error(&format!("\r{blank}\r{}{}", done.messages, if count < total { &bar } else { "" }));
+    } else if !done.messages.is_empty() {
+        files::print_error(&done.messages);
+    }
+}

@@ -1,0 +1,42 @@
+//! Runs work on a stack that the stated limits cannot overflow, and turns a panic into a message.
+
+use crate::limits::STACK_BYTES;
+use std::any::Any;
+use std::io;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// Where the large stack comes from.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Stack {
+    /// The calling thread switches to it, which costs far less than starting a thread.
+    #[cfg(not(all(windows, target_arch = "aarch64")))]
+    #[default]
+    Switched,
+    /// A new thread has it. Runtimes such as .NET and Go cannot take a callback on a stack that is not a thread's.
+    #[cfg(any(feature = "capi", all(windows, target_arch = "aarch64")))]
+    #[cfg_attr(all(windows, target_arch = "aarch64"), default)]
+    Thread,
+}
+
+impl Stack {
+    pub fn run<T: Send>(self, work: impl FnOnce() -> T + Send) -> Result<T, String> {
+        let guarded = || catch_unwind(AssertUnwindSafe(work));
+        let result: io::Result<_> = match self {
+            #[cfg(not(all(windows, target_arch = "aarch64")))]
+            Stack::Switched => {
+                corosensei::stack::DefaultStack::new(STACK_BYTES).map(|stack| corosensei::on_stack(stack, guarded))
+            }
+            #[cfg(any(feature = "capi", all(windows, target_arch = "aarch64")))]
+            Stack::Thread => std::thread::scope(|scope| {
+                let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, guarded)?;
+                Ok(thread.join().flatten())
+            }),
+        };
+        result.map_err(|error| format!("cannot reserve the compiler's stack: {error}"))?.map_err(describe)
+    }
+}
+
+fn describe(panic: Box<dyn Any + Send>) -> String {
+    let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    format!("internal error: {}", text.unwrap_or("unknown"))
+}

@@ -1,0 +1,152 @@
+//! `hlspv build`.
+
+use crate::harness::{self, Scratch};
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+const MANIFEST: &str = r#"out_dir = "out"
+include_dirs = ["include"]
+[[shader]]
+file = "a.hlsl"
+profile = "cs_6_0"
+permutations = { SCALE = ["1", 2, "(1 + 2)"] }
+[[shader]]
+file = "b $.hlsl"
+profile = "ps_6_0"
+entry = "pixel"
+"#;
+const OUTPUTS: [&str; 4] = ["a.SCALE=1", "a.SCALE=2", "a.SCALE=%281%20%2B%202%29", "b%20%24.pixel"];
+
+fn project() -> Scratch {
+    let project = Scratch::new();
+    project.write("hlspv.toml", MANIFEST);
+    project
+        .write("a.hlsl", "#include \"h.h\"\nRWBuffer<int> b; [numthreads(1, 1, 1)] void main() { b[0] = SCALE * H; }");
+    project.write("b $.hlsl", "float4 pixel() : SV_Target { return 1; }");
+    project.write("include/h.h", "#define H 7");
+    project
+}
+
+fn summary(project: &Scratch) -> String {
+    project.run(&["build"]).1.lines().last().unwrap().into()
+}
+
+fn modules(project: &Scratch) -> [Vec<u8>; 4] {
+    OUTPUTS.map(|name| project.read(&format!("out/{name}.spv")))
+}
+
+#[test]
+fn each_permutation_is_what_the_command_makes() {
+    let project = project();
+    assert_eq!(project.run(&["build", "-j", "3"]), (0, "4 compiled, 0 up to date, 0 failed\n".into()));
+    project.run(&["-T", "cs_6_0", "-Iinclude", "-DSCALE=3", "a.hlsl", "-Fo", "alone.spv"]);
+    assert_eq!(modules(&project)[2], project.read("alone.spv"));
+    let index: serde_json::Value = serde_json::from_str(&project.text("out/index.json")).unwrap();
+    assert_eq!(index["shaders"][2]["permutation"]["SCALE"], "(1 + 2)");
+    assert_eq!(index["shaders"][2]["spirv"], format!("{}.spv", OUTPUTS[2]));
+}
+
+#[test]
+fn only_what_a_change_affects_is_compiled() {
+    let project = project();
+    summary(&project);
+    let (first, time) =
+        (modules(&project), || project.0.join("out/a.SCALE=1.spv").metadata().unwrap().modified().unwrap());
+    let written = time();
+    assert_eq!(summary(&project), "0 compiled, 4 up to date, 0 failed");
+
+    project.write("include/h.h", "#define H 7 // The same module.");
+    assert_eq!((summary(&project), time()), ("3 compiled, 1 up to date, 0 failed".into(), written));
+
+    project.write("h.h", "#define H 8 // Shadows the other.");
+    assert_eq!(summary(&project), "3 compiled, 1 up to date, 0 failed");
+    assert_ne!(modules(&project)[0], first[0]);
+
+    project.write("hlspv.toml", &format!("{MANIFEST}args = ['-O0']"));
+    assert_eq!(summary(&project), "1 compiled, 3 up to date, 0 failed");
+}
+
+#[test]
+fn damaged_outputs_are_made_again() {
+    let project = project();
+    summary(&project);
+    let first = modules(&project);
+    project.write("out/a.SCALE=2.spv", "cut short");
+    assert_eq!(summary(&project), "1 compiled, 3 up to date, 0 failed");
+    project.write("out/.hlspv-cache.json", "{\"version\":1,\"inp");
+    assert_eq!((summary(&project), modules(&project)), ("4 compiled, 0 up to date, 0 failed".into(), first));
+}
+
+#[test]
+fn a_failure_stops_nothing_else_and_keeps_the_old_output() {
+    let project = project();
+    summary(&project);
+    let first = modules(&project);
+    project.write("include/h.h", "#if SCALE == 2\n#error no\n#endif\n#define H 9");
+    let (status, messages) = project.run(&["build"]);
+    assert!(status == 1 && messages.contains("include/h.h:2:2: error"), "{messages}");
+    assert!(messages.ends_with("2 compiled, 1 up to date, 1 failed\n"), "{messages}");
+    assert!(modules(&project)[0] != first[0] && modules(&project)[1] == first[1]);
+}
+
+#[test]
+fn builds_agree_across_folders_and_when_they_race() {
+    let (alone, raced) = (project(), project());
+    alone.run(&["build", "-j1"]);
+    let start = |_| {
+        harness::hlspv(&alone.0).arg("build").arg(raced.0.join("hlspv.toml")).stderr(Stdio::null()).spawn().unwrap()
+    };
+    for mut build in [0; 4].map(start) {
+        assert!(build.wait().unwrap().success());
+    }
+    assert_eq!((modules(&raced), raced.text("out/index.json")), (modules(&alone), alone.text("out/index.json")));
+}
+
+#[test]
+fn a_mistake_in_the_manifest_is_shown_at_its_line() {
+    let cases = [
+        ("profile = \"ps_6_0\"", "profile = \"ps_9\"", "hlspv.toml:9:11: `-T`: `ps_9` is not a profile"),
+        ("entry =", "entri =", "hlspv.toml:10:1: unknown field `entri`"),
+        ("entry = \"pixel\"", "args = ['-O0', '-zz']", "hlspv.toml:10:16: unknown flag `-zz`"),
+        ("entry = \"pixel\"", "name = '../b'", "hlspv.toml:10:8: a name holds"),
+        ("[\"1\", 2,", "[\"1\", 1,", "hlspv.toml:4:8: the output name `a.SCALE=1` is taken"),
+        ("[\"1\", 2, \"(1 + 2)\"]", "[]", "hlspv.toml:6:26: `SCALE` needs at least one value"),
+        ("[[shader]]\nfile = \"b", "[[shader]\nfile = \"b", "hlspv.toml:7:"),
+    ];
+    for (right, wrong, wanted) in cases {
+        let project = project();
+        project.write("hlspv.toml", &MANIFEST.replace(right, wrong));
+        let (status, messages) = project.run(&["build"]);
+        assert!(status == 1 && messages.contains(wanted), "{messages}");
+    }
+}
+
+#[test]
+fn watching_rebuilds_what_a_saved_file_affects() {
+    let project = project();
+    let mut watcher = harness::hlspv(&project.0).args(["build", "--watch"]).stderr(Stdio::piped()).spawn().unwrap();
+    let mut lines = BufReader::new(watcher.stderr.take().unwrap()).lines().map(Result::unwrap);
+    let first = lines.next();
+    project.write("saved", "float4 pixel() : SV_Target { return 0.5; }");
+    std::fs::rename(project.0.join("saved"), project.0.join("b $.hlsl")).unwrap();
+    let second = lines.next();
+    watcher.kill().and_then(|()| watcher.wait()).unwrap();
+    assert_eq!(first.unwrap(), "4 compiled, 0 up to date, 0 failed");
+    assert_eq!(second.unwrap(), "1 compiled, 3 up to date, 0 failed");
+}
+
+#[test]
+fn ninja_builds_the_same_and_follows_headers() {
+    let (direct, exported) = (project(), project());
+    summary(&direct);
+    assert_eq!(exported.run(&["build", "--ninja", "build.ninja"]).0, 0);
+    let ninja = || {
+        let done = Command::new(harness::tool("bin", "ninja")).current_dir(&exported.0).output().expect("ninja runs");
+        assert!(done.status.success(), "{done:?}");
+        String::from_utf8(done.stdout).unwrap().matches("HLSL out/").count()
+    };
+    assert_eq!((ninja(), ninja(), modules(&exported)), (4, 0, modules(&direct)));
+    let later = std::time::SystemTime::now() + std::time::Duration::from_secs(60);
+    std::fs::File::options().write(true).open(exported.0.join("include/h.h")).unwrap().set_modified(later).unwrap();
+    assert_eq!(ninja(), 3);
+}

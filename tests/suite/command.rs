@@ -1,0 +1,83 @@
+//! The command's files and exit statuses.
+
+use crate::harness::Scratch;
+
+const SHADER: &str = "#include \"a $b#.h\"\nfloat4 main() : SV_Target { return VALUE; }\n";
+
+fn project() -> Scratch {
+    let project = Scratch::new();
+    project.write("main.hlsl", SHADER);
+    project.write("lib dir/a $b#.h", "#define VALUE 1\n");
+    project
+}
+
+const COMPILE: [&str; 5] = ["-T", "ps_6_0", "-I", "lib dir", "main.hlsl"];
+
+#[test]
+fn every_output_describes_the_same_module() {
+    let project = project();
+    let outputs = ["-Fo", "a.spv", "-Fh", "a.h", "-Vn", "bytes", "-Fc", "a.txt", "-MF", "a.d"];
+    assert_eq!(project.run(&[&COMPILE[..], &outputs].concat()).0, 0);
+    let (module, header) = (project.read("a.spv"), project.text("a.h"));
+    crate::harness::validate(&module, &["-T", "ps_6_0"]).unwrap();
+    let listed = header.split("0x").skip(1).map(|rest| u8::from_str_radix(&rest[..2], 16).unwrap());
+    assert!(header.starts_with("const unsigned char bytes[] = {") && listed.eq(module));
+    assert!(project.text("a.txt").contains("OpEntryPoint Fragment"));
+    assert_eq!(project.text("a.d"), "a.spv: main.hlsl \\\n  lib\\ dir/a\\ $$b\\#.h\n");
+}
+
+#[test]
+fn a_failed_compile_leaves_the_output_alone() {
+    let project = project();
+    project.write("a.spv", "old");
+    project.write("lib dir/a $b#.h", "#define VALUE undeclared\n");
+    let (status, messages) = project.run(&[&COMPILE[..], &["-Fo", "a.spv"]].concat());
+    assert!(status == 1 && messages.starts_with("main.hlsl:2:36: error[E0301]"), "{messages}");
+    assert_eq!(project.run(&[&COMPILE[..], &["-Fo", "a.spv", "-Fe", "errors"]].concat()), (1, String::new()));
+    assert_eq!((project.text("errors"), project.text("a.spv")), (messages, "old".into()));
+}
+
+#[test]
+fn arguments_may_come_from_files() {
+    let project = project();
+    project.write("flags", "\u{FEFF}# The stage.\r\n-T ps_6_0\r\n@more\r\n");
+    project.write("more", "-I \"lib dir\" -P -Fi a.i");
+    assert_eq!(project.run(&["@flags", "main.hlsl"]), (0, String::new()));
+    assert!(project.text("a.i").contains("{ return 1; }"));
+}
+
+#[test]
+fn mistakes_are_named() {
+    let project = project();
+    project.write("loop", "@loop");
+    let cases: [(&[&str], &str); 5] = [
+        (&["-frobnicate"], "unknown flag `-frobnicate`"),
+        (&["-Fo", "nowhere/a.spv"], "cannot write `nowhere/a.spv`"),
+        (&["-Fh", "a.h", "-Vn", "a;b"], "`a;b` is not a C identifier"),
+        (&["@missing"], "cannot read `missing`"),
+        (&["@loop"], "nested deeper than the limit"),
+    ];
+    for (args, wanted) in cases {
+        let (status, messages) = project.run(&[&COMPILE[..], args].concat());
+        assert!(status == 1 && messages.contains(wanted), "{messages}");
+    }
+}
+
+#[test]
+fn flags_and_pragmas_choose_the_fate_of_a_warning() {
+    let fate = |pragmas: &str, flags: &[&str]| {
+        let project = Scratch::new();
+        project.write("main.hlsl", &format!("{pragmas}\nfloat2 main(float4 v : V) : SV_Target {{ return v; }}"));
+        let (status, messages) = project.run(&[&["-T", "ps_6_0", "main.hlsl", "-Fo", "a.spv"], flags].concat());
+        (status, messages.contains("W0301"))
+    };
+    let (hidden, shown, fatal) = ((0, false), (0, true), (1, true));
+    let ignore = "#pragma dxc diagnostic push\n#pragma dxc diagnostic ignored \"-Wconversion\"\n";
+    assert_eq!(fate("", &[]), shown);
+    assert_eq!(fate("", &["-WX"]), fatal);
+    assert_eq!(fate("", &["-WX", "-Wno-conversion"]), hidden);
+    assert_eq!(fate("", &["-no-warnings"]), hidden);
+    assert_eq!(fate(ignore, &["-WX"]), hidden);
+    assert_eq!(fate(&format!("{ignore}#pragma dxc diagnostic pop"), &[]), shown);
+    assert_eq!(fate("#pragma dxc diagnostic error \"-Wconversion\"", &[]), fatal);
+}
