@@ -1,7 +1,9 @@
 //! The shaders of the benchmark. Each is generated at a size, so that the same one measures scaling.
 
 /// A name, the size at which it is timed, and what makes it at a size.
-pub const WORKLOADS: [(&str, usize, fn(usize) -> String); 7] = [
+type Workload = (&'static str, usize, fn(usize) -> String);
+
+pub const WORKLOADS: [Workload; 7] = [
     ("small", 1, statements),
     ("statements", 3000, statements),
     ("functions", 1000, functions),

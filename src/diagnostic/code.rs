@@ -107,9 +107,6 @@ codes! {
     E0601 Legalization,
     E0602 MissingExtension,
 
-    // 07xx: the SPIR-V reader and the Gen backend.
-    E0701 InvalidSpirv,
-
     // 08xx: likely bugs.
     W0801 Uninitialized "uninitialized",
     W0802 UnwrittenOutput "unwritten-output",

@@ -278,7 +278,7 @@ impl Builder {
     }
 }
 
-/// Control flow. Each `begin_if`, `begin_loop`, `begin_switch` and `begin_block` is closed by [`Builder::end`].
+/// Control flow. Each `begin_if`, `begin_loop` and `begin_switch` is closed by [`Builder::end`].
 impl Builder {
     fn begin(&mut self, kind: ConstructKind, hint: Hint, first: Option<BlockId>) -> ConstructId {
         let (span, outer) = (self.span, self.cursor.block);
@@ -342,12 +342,6 @@ impl Builder {
             cases.push(Case { values, is_default, body });
         }
         self.cursor.block = Some(body);
-    }
-
-    /// Starts a construct that runs once and can be left with [`Builder::exit`].
-    pub fn begin_block(&mut self) -> ConstructId {
-        let body = self.function_mut().add_block();
-        self.begin(ConstructKind::Block { body }, Hint::None, Some(body))
     }
 
     /// Closes the innermost construct.
@@ -415,10 +409,5 @@ impl Builder {
     pub fn halt(&mut self, op: Op, values: &[Value]) {
         self.op(op, Type::VOID, values);
         self.jump(Jump::Halt, &[]);
-    }
-
-    /// Whether the current block has yet to jump.
-    pub fn is_open(&self) -> bool {
-        self.cursor.block.is_some()
     }
 }

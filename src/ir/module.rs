@@ -194,11 +194,6 @@ impl Module {
         self.capabilities.push(capability as u32);
     }
 
-    pub fn require_extension(&mut self, name: &str) {
-        let name = self.intern_string(name);
-        self.extensions.push(name);
-    }
-
     /// The type of a value that is used in `function`.
     pub fn type_in(&self, function: &Function, value: Value) -> Type {
         match value {

@@ -55,7 +55,7 @@ impl Checker<'_> {
             );
             return None;
         }
-        let letters = letters().chain(letters().last().into_iter().cycle());
+        let letters = letters().chain(letters().next_back().into_iter().cycle());
         let arguments = self.ast[written.args]
             .iter()
             .zip(letters)
@@ -104,7 +104,11 @@ impl Checker<'_> {
             _ if ty.is_error() => return None,
             's' | 'w' if matches!(self.program[value].kind, ExprKind::String(_)) => return Some(value),
             's' | 'w' => "a string",
-            'n' | 'c' if is_specialized => return Some(value),
+            'c' if is_specialized => return Some(value),
+            // Lowering finds out whether this depends on specialization constants alone.
+            'n' if ty.component().is_some_and(|scalar| !scalar.is_float()) && self.evaluate(value).is_none() => {
+                return Some(self.convert(value, TypeId::UINT));
+            }
             'i' | 'n' => {
                 let value =
                     if ty.component().is_some_and(Scalar::is_float) { self.convert(value, TypeId::INT) } else { value };
@@ -153,7 +157,7 @@ impl Checker<'_> {
                     let offset = register.saturating_mul(16).saturating_add(u32::from(component) * 4);
                     checked.push(Annotation::PackOffset { offset, span });
                 }
-                AnnotationKind::BitWidth(_) | AnnotationKind::PayloadAccess { .. } => {}
+                AnnotationKind::BitWidth(_) | AnnotationKind::PayloadAccess => {}
             }
         }
         self.program.annotation_lists.add(&checked)

@@ -23,7 +23,7 @@ impl Checker<'_> {
         }
         match declaration.kind {
             DeclKind::Error => self.mark_damaged(),
-            DeclKind::Empty | DeclKind::Instantiation(_) => {}
+            DeclKind::Empty | DeclKind::Instantiation => {}
             DeclKind::Variables { ty, declarators } => self.variables(id, ty, declarators),
             DeclKind::Record(record) => _ = self.record_type(record, declaration.attributes, true),
             DeclKind::Enum(enumeration) => _ = self.enum_type(enumeration),

@@ -249,12 +249,8 @@ impl Checker<'_> {
         };
         let signature = self.for_good(resolve).unwrap_or_else(|| {
             let declared = self.program[function].declared;
-            let broken = self.program.variables.push(Variable {
-                declared,
-                storage: Storage::Parameter,
-                initializer: None,
-                qualifier: None,
-            });
+            let broken =
+                self.program.variables.push(Variable { declared, storage: Storage::Parameter, initializer: None });
             Signature {
                 declared,
                 parameters: self.program.variable_lists.add(&vec![broken; self.ast[source.function].params.len()]),
@@ -305,12 +301,8 @@ impl Checker<'_> {
             attributes,
             annotations: self.annotations(written.annotations),
         };
-        let variable = self.program.variables.push(Variable {
-            declared,
-            storage: Storage::Parameter,
-            initializer: None,
-            qualifier: None,
-        });
+        let variable =
+            self.program.variables.push(Variable { declared, storage: Storage::Parameter, initializer: None });
         // A later parameter may name this one in `decltype`.
         if name.symbol != Symbol::EMPTY {
             self.declare_parameter(name, variable);

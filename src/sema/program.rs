@@ -86,8 +86,6 @@ pub(crate) struct Variable {
     pub storage: Storage,
     /// Has the variable's type. For a parameter it is the default argument.
     pub initializer: Option<ExprId>,
-    /// The enclosing namespaces and classes, such as `a::B::`. `None` at the top level and for locals.
-    pub qualifier: Option<Symbol>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +119,7 @@ pub(crate) struct Buffer {
 pub(crate) struct Function {
     /// Its type is the result's, and its annotations hold the result's semantic.
     pub declared: Declared,
-    /// See [`Variable::qualifier`].
+    /// The enclosing namespaces and classes, such as `a::B::`. `None` at the top level.
     pub qualifier: Option<Symbol>,
     pub parameters: List<VariableId>,
     /// The class of a method, static or not.
@@ -137,7 +135,7 @@ pub(crate) struct Struct {
     /// Without qualifier or template arguments, and the empty name where there is none.
     pub name: Symbol,
     pub span: Span,
-    /// See [`Variable::qualifier`].
+    /// See [`Function::qualifier`].
     pub qualifier: Option<Symbol>,
     /// Base classes come first. Interfaces and static members are left out.
     pub fields: Vec<Field>,

@@ -226,8 +226,7 @@ impl Checker<'_> {
         base.modifiers |= implied;
         let declared = self.declared(source, base, if is_local { Sites::LOCAL } else { Sites::GLOBAL });
         let storage = self.storage(declared);
-        let qualifier = if is_local { None } else { self.qualifier(self.context.scope) };
-        let variable = self.program.variables.push(Variable { declared, storage, initializer: None, qualifier });
+        let variable = self.program.variables.push(Variable { declared, storage, initializer: None });
         if let Storage::BufferMember(buffer, _) = storage {
             self.program.buffers[buffer].members.push(variable);
         }

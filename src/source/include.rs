@@ -18,12 +18,24 @@ pub trait IncludeResolver: Sync {
     /// # Errors
     /// [`io::ErrorKind::NotFound`] continues the search. Other errors are reported at the `#include`.
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
+
+    /// The path of a file that differs from `path` only in letter case. It is asked for once a search has failed, to
+    /// explain an `#include` that was written on Windows.
+    fn with_other_case(&self, path: &str) -> Option<String> {
+        _ = path;
+        None
+    }
 }
 
 impl<F: Fn(&str) -> io::Result<Vec<u8>> + Sync> IncludeResolver for F {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         self(path)
     }
+}
+
+/// Whether `text` starts as a binary file does, or as UTF-16 that lacks its byte order mark.
+pub(crate) fn is_binary(text: &str) -> bool {
+    text.bytes().take(512).filter(|&byte| byte < b'\t').count() >= 4
 }
 
 /// The text of a file in UTF-8, or in UTF-16 with a byte order mark. Other bytes become U+FFFD, which is harmless

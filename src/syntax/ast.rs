@@ -497,8 +497,8 @@ pub(crate) enum DeclKind {
         condition: ExprId,
         message: Option<Symbol>,
     },
-    /// `template struct S<int>;` or `template void f<int>(int);`
-    Instantiation(DeclId),
+    /// `template struct S<int>;` or `template void f<int>(int);`. Instances are made on use, so it asks for nothing.
+    Instantiation,
 }
 
 /// One name of a variable, field or typedef declaration: `name[2] : SEMANTIC = init`.
@@ -604,7 +604,6 @@ pub(crate) struct TemplateParam {
     pub name: Option<Name>,
     /// Read as a template argument is: see [`Segment::args`].
     pub default: Option<ExprId>,
-    pub span: Span,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -614,7 +613,7 @@ pub(crate) enum TemplateParamKind {
     /// `int N`.
     Value(TypeId),
     /// `template<params> class T`.
-    Template(List<TemplateParam>),
+    Template,
 }
 
 /// `[name(args)]` or `[[namespace::name(args)]]`. Names keep the case they were written in.
@@ -644,11 +643,8 @@ pub(crate) enum AnnotationKind {
         component: u8,
     },
     BitWidth(ExprId),
-    /// `: read(caller, miss)` or `: write(closesthit)`.
-    PayloadAccess {
-        write: bool,
-        stages: List<Name>,
-    },
+    /// `: read(caller, miss)` or `: write(closesthit)`, which SPIR-V has no use for.
+    PayloadAccess,
 }
 
 /// `register(t3, space1)`, `register(space1)` or `register(ps_5_0, t3)`.

@@ -29,7 +29,8 @@ fn types_cross_threads() {
 fn a_reused_compiler_is_never_stale() {
     let changed = HEADER.replace("return 2", "return 3");
     let (old, new, main) = (HEADER.as_bytes(), changed.as_bytes(), SHADER.as_bytes());
-    let steps: [(&[(&str, &[u8])], &str); 5] = [
+    type Files<'a> = &'a [(&'a str, &'a [u8])];
+    let steps: [(Files, &str); 5] = [
         (&[("include/color.h", old)], "-DSCALE=4"),
         (&[("include/color.h", old)], "-DSCALE=5"),
         (&[("include/color.h", new)], "-DSCALE=5"),

@@ -143,7 +143,7 @@ fn ninja_builds_the_same_and_follows_headers() {
     let ninja = || {
         let done = Command::new(harness::tool("bin", "ninja")).current_dir(&exported.0).output().expect("ninja runs");
         assert!(done.status.success(), "{done:?}");
-        String::from_utf8(done.stdout).unwrap().matches("HLSL out/").count()
+        String::from_utf8(done.stdout).unwrap().matches("] HLSL ").count()
     };
     assert_eq!((ninja(), ninja(), modules(&exported)), (4, 0, modules(&direct)));
     let later = std::time::SystemTime::now() + std::time::Duration::from_secs(60);

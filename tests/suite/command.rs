@@ -81,3 +81,54 @@ fn flags_and_pragmas_choose_the_fate_of_a_warning() {
     assert_eq!(fate(&format!("{ignore}#pragma dxc diagnostic pop"), &[]), shown);
     assert_eq!(fate("#pragma dxc diagnostic error \"-Wconversion\"", &[]), fatal);
 }
+
+#[test]
+fn paths_may_hold_spaces_accents_and_backslashes() {
+    let project = Scratch::new();
+    project.write("mes shaders/été.hlsl", "#include \"é è\\value.h\"\r\nfloat4 main() : SV_Target { return VALUE; }");
+    project.write("mes shaders/é è/value.h", "#define VALUE 1");
+    project.write("plain.hlsl", "float4 main() : SV_Target { return 1; }");
+    assert_eq!(project.run(&["-T", "ps_6_0", "mes shaders/été.hlsl", "-Fo", "à.spv"]), (0, String::new()));
+    project.run(&["-T", "ps_6_0", "plain.hlsl", "-Fo", "plain.spv"]);
+    assert_eq!(project.read("à.spv"), project.read("plain.spv"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_include_in_the_wrong_case_is_explained() {
+    let project = project();
+    project.write("main.hlsl", "#include \"Common/Light.h\"");
+    project.write("lib dir/common/light.h", "");
+    let (status, messages) = project.run(&COMPILE);
+    assert!(
+        status == 1 && messages.contains("`lib dir/common/light.h` differs from it only in letter case"),
+        "{messages}"
+    );
+}
+
+#[test]
+fn a_file_that_is_no_source_gets_one_message() {
+    let project = project();
+    project.run(&[&COMPILE[..], &["-Fo", "a.spv"]].concat());
+    for (file, wanted) in [("a.spv", "is not UTF-8 text"), ("missing", "cannot read"), ("lib dir", "cannot read")] {
+        let (status, messages) = project.run(&["-T", "ps_6_0", "--diagnostics-format=short", file]);
+        assert!(status == 1 && messages.contains(wanted) && messages.lines().count() == 1, "{messages}");
+    }
+}
+
+/// A limit of zero on the size of files stands in for the full disk.
+#[test]
+#[cfg(unix)]
+fn a_full_disk_leaves_the_output_alone() {
+    let project = project();
+    project.write("a.spv", "old");
+    let script = "trap '' XFSZ; ulimit -f 0; exec \"$@\" -Fo a.spv";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, "sh", env!("CARGO_BIN_EXE_hlspv")]).args(COMPILE).current_dir(&project.0);
+    let done = shell.output().unwrap();
+    assert!(
+        done.status.code() == Some(1) && done.stderr.starts_with(b"hlspv: error: cannot write `a.spv`"),
+        "{done:?}"
+    );
+    assert_eq!((project.text("a.spv"), project.0.read_dir().unwrap().count()), ("old".into(), 3));
+}

@@ -16,8 +16,7 @@ fn compile(source: &str, more_flags: &[&str]) -> (bool, String) {
 
 #[test]
 fn every_code_is_explained_by_examples_that_hold() {
-    // No HLSL source causes these.
-    const WITHOUT_EXAMPLES: [&str; 2] = ["E0003", "E07"];
+    const INTERNAL_ERROR: &str = "E0003";
     let is_code = |word: &&str| word.len() == 5 && (word.starts_with("E0") || word.starts_with("W0"));
     let table = include_str!("../../src/diagnostic/code.rs");
     let codes: Vec<_> = table.lines().filter_map(|line| line.split_whitespace().next()).filter(is_code).collect();
@@ -26,7 +25,7 @@ fn every_code_is_explained_by_examples_that_hold() {
         let done = hlspv(".".as_ref()).args(["explain", code]).output().unwrap();
         let explanation = String::from_utf8(done.stdout).unwrap();
         assert!(explanation.starts_with(code), "{code} is not explained");
-        if WITHOUT_EXAMPLES.iter().any(|prefix| code.starts_with(prefix)) {
+        if code == INTERNAL_ERROR {
             continue;
         }
         let blocks = explanation.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap().1);

@@ -88,7 +88,8 @@ fn a_wide_literal_fills_two_operands_of_a_known_opcode() -> Result<(), Failure> 
 
 #[test]
 fn constants_have_the_words_of_their_type() -> Result<(), Failure> {
-    let rows: [(&str, (Op, &[u32], &[u32])); 6] = [
+    type Operand<'a> = (Op, &'a [u32], &'a [u32]);
+    let rows: [(&str, Operand); 6] = [
         ("Id<uint, 5>", (Op::Constant, &[32, 0], &[5])),
         ("Id<uint64_t, 7>", (Op::Constant, &[64, 0], &[7, 0])),
         ("Id<int64_t, -2>", (Op::Constant, &[64, 1], &[0xFFFF_FFFE, 0xFFFF_FFFF])),

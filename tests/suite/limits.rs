@@ -56,7 +56,7 @@ fn deeper_nesting_is_refused() {
 
 #[test]
 fn chains_have_no_limit() {
-    compile(&shader("", &format!("x = x{};", " + x".repeat(20_000)))).unwrap();
+    compile(&shader("", &format!("x = x{};", " + x".repeat(100_000)))).unwrap();
     let branches: String = (0..3000).map(|n| format!("if (N == {n}) x += {n}; else ")).collect();
     compile(&shader("static const int N = 2999;", &format!("{branches} x = 0;"))).unwrap();
 }
@@ -64,6 +64,8 @@ fn chains_have_no_limit() {
 #[test]
 fn a_file_that_includes_itself_is_refused() {
     assert_refused("#include \"again.h\"", "limit of 200");
+    let help = compile("#include \"again.h\"").unwrap_err().diagnostics[0].help.clone();
+    assert!(help.unwrap().ends_with("`again.h` -> `again.h`"));
 }
 
 #[test]
@@ -81,6 +83,6 @@ fn a_paste_that_doubles_for_ever_is_refused() {
 
 #[test]
 fn only_the_first_errors_are_reported() {
-    let error = compile(&shader("", &"x = unknown;\n".repeat(500))).unwrap_err();
+    let error = compile(&shader("", &(0..500).map(|n| format!("x = unknown{n};\n")).collect::<String>())).unwrap_err();
     assert!((50..=51).contains(&error.diagnostics.len()), "{}", error.diagnostics.len());
 }

@@ -9,6 +9,10 @@ const USAGE: &str = "\
 Compiles HLSL to SPIR-V for Vulkan.
 
 Usage: hlspv -T PROFILE [FLAGS] FILE.hlsl -Fo FILE.spv
+       hlspv build [hlspv.toml]   Compile a project's shaders and permutations
+       hlspv explain CODE         Describe an error or a warning
+       hlspv gen --help           Compile for Intel Gen12LP, simulate, and report costs
+       hlspv lsp                  Serve an editor
 
 Flags are DXC's, and may come from `@FILE`. With no output flag, the module is printed as assembly.
 ";
@@ -28,7 +32,7 @@ pub fn run(args: &[String]) -> Result<ExitCode, Failure> {
         files::print_error(&format!("warning: the argument `{word}` is ignored\n"));
     }
     let text = files::read(input)?;
-    let source = Source::new(input, &text).with_includes(&|path: &str| std::fs::read(path));
+    let source = Source::new(input, &text).with_includes(&files::Disk);
     let (mut compiler, options) = (Compiler::new(), &line.options);
     if line.list_dependencies {
         finish(&line, compiler.preprocess(&source, options), |_, read| {

@@ -3,7 +3,7 @@
 use crate::Failure;
 use std::fs;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 
 /// The bytes of a file; `-` is the standard input.
@@ -55,4 +55,26 @@ fn print(bytes: &[u8]) -> io::Result<()> {
 /// There is nowhere to report a failure to write this.
 pub fn print_error(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// The file system, as the source of includes.
+pub struct Disk;
+
+impl hlspv::IncludeResolver for Disk {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        fs::read(path)
+    }
+
+    fn with_other_case(&self, path: &str) -> Option<String> {
+        let mut found = PathBuf::new();
+        for step in Path::new(path).components() {
+            if found.join(step).exists() {
+                found.push(step);
+            } else {
+                let mut names = fs::read_dir(found.join(".")).ok()?.flatten().map(|entry| entry.file_name());
+                found.push(names.find(|name| name.eq_ignore_ascii_case(step))?);
+            }
+        }
+        found.is_file().then(|| found.to_string_lossy().into_owned())
+    }
 }

@@ -59,11 +59,11 @@ fn choose_victims(code: &Code, lives: &Lives, loops: &Loops, limit: usize) -> Ve
     let used = |register| lives.of(register).iter().filter(|&&life| life != UNUSED);
     let row_bytes = |register: usize| code.registers[register].bytes.min(REG) as isize;
     let (mut changes, mut starting) = (lives.changes(code), Vec::new());
-    for register in 0..code.registers.len() {
+    for (register, &cost) in costs.iter().enumerate() {
         let is_pinned = register == Code::PAYLOAD as usize
             || code.registers[register].is_passing
             || last_payloads(code).any(|last| last == register);
-        if !is_pinned && costs[register] > 0 {
+        if !is_pinned && cost > 0 {
             starting.push((lives.whole(register), register));
         }
     }

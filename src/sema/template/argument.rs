@@ -154,10 +154,8 @@ impl Checker<'_> {
                 "a type that can be declared, which a descriptor heap's is not"
             }
             (TemplateParamKind::Type, TemplateArg::Type(..))
-            | (TemplateParamKind::Template(_), TemplateArg::Template(_)) => return Some(argument),
-            (TemplateParamKind::Template(_), TemplateArg::Type(ty, _))
-                if let Some((template, _)) = self.decompose(ty) =>
-            {
+            | (TemplateParamKind::Template, TemplateArg::Template(_)) => return Some(argument),
+            (TemplateParamKind::Template, TemplateArg::Type(ty, _)) if let Some((template, _)) = self.decompose(ty) => {
                 return Some(TemplateArg::Template(template));
             }
             (TemplateParamKind::Value(written), TemplateArg::Value(from, bits)) => {
@@ -168,7 +166,7 @@ impl Checker<'_> {
             }
             (TemplateParamKind::Type, _) => "a type",
             (TemplateParamKind::Value(_), _) => "a constant",
-            (TemplateParamKind::Template(_), _) => "a template",
+            (TemplateParamKind::Template, _) => "a template",
         };
         self.error(Code::InvalidTemplate, span, format!("this template argument must be {wanted}"));
         None

@@ -1,6 +1,6 @@
 //! The three ambiguities: `<`, `(name)` and the contextual modifiers.
 
-use super::{Classifier, Meaning, Previous};
+use super::{Body, Bracket, Classifier, Meaning, Previous};
 use crate::syntax::token::Kind;
 use crate::syntax::words;
 
@@ -94,6 +94,7 @@ impl Classifier<'_> {
         let Some((close, has_logic)) = self.closing_angle(at) else {
             return self.kind(at - 2) == Kind::Scope && self.is_far(at);
         };
+        let in_expression = self.level.body == Body::Statements && self.innermost() == Some(Bracket::Call);
         match self.kind(close + 1) {
             // The first half of `>>` or `>=`.
             Kind::Padding => {
@@ -101,8 +102,11 @@ impl Classifier<'_> {
                     && (self.kind(close) == Kind::Shr && !self.starts_operand(close + 2) || self.is_type_arg(at + 1))
             }
             // `f(a < b, c > d)`
-            Kind::Ident | Kind::Contextual if self.meaning(at + 1).0 == Meaning::VALUE && !self.at_level() => {
+            Kind::Ident | Kind::Contextual
+                if in_expression || self.meaning(at + 1).0 == Meaning::VALUE && !self.at_level() =>
+            {
                 !has_logic && !self.tokens[at..close].iter().any(|token| token.kind == Kind::Comma)
+                    || self.is_type_arg(at + 1)
             }
             Kind::LParen | Kind::Ident | Kind::Contextual => !has_logic || self.is_type_arg(at + 1),
             Kind::Plus | Kind::Minus => self.is_type_arg(at + 1),
@@ -202,7 +206,7 @@ impl Classifier<'_> {
     /// Decides whether a word such as `sample` or `unsigned` is a modifier or a name.
     pub(super) fn contextual(&mut self, at: usize) -> Previous {
         let word = self.tokens[at].symbol;
-        let next_is_declarator = self.kind(at + 1) == Kind::Ident
+        let next_is_declarator = matches!(self.kind(at + 1), Kind::Ident | Kind::Contextual)
             && !is_word(self.kind(at + 2))
             && !matches!(self.kind(at + 2), Kind::Lt | Kind::Scope);
         if matches!(word, words::UNSIGNED | words::SIGNED) {

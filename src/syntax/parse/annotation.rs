@@ -28,10 +28,10 @@ impl Builder<'_> {
                 "packoffset" => {
                     self.pack_offset(&self.ast[args]).ok_or((span, "expected an offset such as `c2` or `c2.y`"))
                 }
-                access @ ("read" | "write") => {
-                    let write = access == "write";
-                    self.stages(args).map(|stages| AnnotationKind::PayloadAccess { write, stages })
-                }
+                "read" | "write" => match self.ast[args].iter().find(|&&stage| self.word(stage).is_empty()) {
+                    Some(&stage) => Err((self.ast[stage].span, "expected the name of a stage")),
+                    None => Ok(AnnotationKind::PayloadAccess),
+                },
                 _ => Ok(AnnotationKind::BitWidth(value)),
             },
             _ => Ok(AnnotationKind::BitWidth(value)),
@@ -94,12 +94,5 @@ impl Builder<'_> {
         };
         let (_, register) = self.slot(register).filter(|&(letter, _)| letter == b'c')?;
         Some(AnnotationKind::PackOffset { register, component })
-    }
-
-    fn stages(&mut self, args: List<ExprId>) -> Result<List<Name>, Malformed> {
-        args.ids().try_fold(List::EMPTY, |stages, arg| match self.ast[self.ast[arg]] {
-            Expr { kind: ExprKind::Name(symbol), span } => Ok(self.append(stages, Name { symbol, span })),
-            Expr { span, .. } => Err((span, "expected the name of a stage")),
-        })
     }
 }

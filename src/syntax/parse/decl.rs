@@ -60,7 +60,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn instantiation(&mut self, keyword: u32, decl: DeclId) -> DeclId {
-        self.decl(DeclKind::Instantiation(decl), keyword, self.ast[decl].span.end() - 1)
+        self.decl(DeclKind::Instantiation, keyword, self.ast[decl].span.end() - 1)
     }
 
     pub(super) fn namespace(&mut self, keyword: u32, path: Option<PathId>, (mut members, close): Body) -> DeclId {
@@ -345,12 +345,11 @@ impl Builder<'_> {
 
     pub(super) fn template_param(
         &self,
-        (kind, first): (TemplateParamKind, u32),
+        kind: TemplateParamKind,
         name: Option<u32>,
         default: Option<ExprId>,
     ) -> TemplateParam {
-        let span = between(first, name.unwrap_or(first));
-        TemplateParam { kind, name: name.map(|name| self.name(name)), default, span }
+        TemplateParam { kind, name: name.map(|name| self.name(name)), default }
     }
 
     pub(super) fn attribute(&mut self, namespace: Option<u32>, name: u32, args: Option<Mark>, last: u32) -> Attribute {

@@ -41,25 +41,34 @@ struct Measure<'a> {
 
 impl Measure<'_> {
     fn height(&mut self, tree: Tree, depth: usize) -> usize {
-        let span = match tree {
+        if depth > NESTING_DEPTH {
+            return depth;
+        }
+        let (mut chain, mut next, mut height) = (Vec::new(), Some(tree), 0);
+        while let Some(link) = next.filter(|&link| is_long(self.span(link))) {
+            if let Some(&known) = self.heights.get(&link) {
+                height = known;
+                break;
+            }
+            let (chained, children) = children(self.ast, link);
+            chain.push((link, children));
+            next = chained;
+        }
+        for (link, children) in chain.into_iter().rev() {
+            for child in children {
+                height = height.max(1 + self.height(child, depth + 1));
+            }
+            self.heights.insert(link, height);
+        }
+        height
+    }
+
+    fn span(&self, tree: Tree) -> Span {
+        match tree {
             Tree::Expr(id) => self.ast[id].span,
             Tree::Stmt(id) => self.ast[id].span,
             Tree::Type(id) => self.ast[id].span,
-        };
-        if !is_long(span) {
-            return 0;
-        } else if let Some(&height) = self.heights.get(&tree) {
-            return height;
-        } else if depth > NESTING_DEPTH {
-            return depth;
         }
-        let (chained, children) = children(self.ast, tree);
-        let mut height = chained.map_or(0, |chained| self.height(chained, depth + 1));
-        for child in children {
-            height = height.max(1 + self.height(child, depth + 1));
-        }
-        self.heights.insert(tree, height);
-        height
     }
 }
 

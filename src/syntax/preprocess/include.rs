@@ -1,9 +1,9 @@
 //! Finding and entering included files.
 
 use super::{Frame, Guard, Preprocessor, scan};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::INCLUDE_DEPTH;
-use crate::source::{FileId, Origin, SourceFile, Symbol, decode};
+use crate::source::{FileId, Origin, SourceFile, Symbol, decode, is_binary};
 use crate::syntax::token::Kind;
 use crate::syntax::{headers, literal};
 use rustc_hash::FxHashMap;
@@ -64,6 +64,11 @@ impl Preprocessor<'_> {
         let outer_conditionals = self.conditionals.len();
         let guard = Guard::Start;
         self.frames.push(Frame { id, file, base, offset: 0, at_directive: false, outer_conditionals, guard });
+        if is_binary(&self.frame().file.text) {
+            let at = self.here(1);
+            let error = Diagnostic::error(Code::InvalidEncoding, self.span(at), "this file is not UTF-8 text");
+            self.stop_with(error.help("save it as UTF-8, or as UTF-16 with a byte order mark"));
+        }
     }
 
     pub(super) fn include(&mut self, mut at: Origin) {
@@ -84,22 +89,36 @@ impl Preprocessor<'_> {
                 None => return self.fatal(Code::InvalidDirective, at, "expected \"file\" or <file> after `#include`"),
             }
         };
-        let Some(id) = self.find_file(name, angled, at) else {
-            return self.fatal(
-                Code::IncludeNotFound,
-                at,
-                format!("`{name}` was not found beside this file or in any `-I` folder"),
-            );
-        };
+        let Some(id) = self.find_file(name, angled, at) else { return self.report_missing(name, at) };
         match self.files.skips[id.index()] {
             Skip::Always => {}
             Skip::IfDefined(guard) if self.macros.find(guard).is_some() => {}
-            _ if self.frames.len() >= INCLUDE_DEPTH => {
-                let message = format!("includes are nested deeper than the limit of {INCLUDE_DEPTH}");
-                self.fatal(Code::LimitExceeded, at, message);
-            }
+            _ if self.frames.len() >= INCLUDE_DEPTH => self.report_too_deep(id, at),
             _ => self.enter(id, Some(at)),
         }
+    }
+
+    #[cold]
+    fn report_missing(&mut self, name: &str, at: Origin) {
+        let nearby = self.frames.iter().rev().map(|frame| folder_of(&frame.file.name));
+        let mut folders = nearby.chain(self.input.options.include_paths.iter().map(String::as_str));
+        let message = match folders.find_map(|folder| self.input.resolver.with_other_case(&join(folder, name))) {
+            Some(path) => format!("`{name}` was not found, but `{path}` differs from it only in letter case"),
+            None => format!("`{name}` was not found beside this file or in any `-I` folder"),
+        };
+        self.fatal(Code::IncludeNotFound, at, message);
+    }
+
+    #[cold]
+    fn report_too_deep(&mut self, id: FileId, at: Origin) {
+        let message = format!("includes are nested deeper than the limit of {INCLUDE_DEPTH}");
+        let mut error = Diagnostic::error(Code::LimitExceeded, self.span(at), message);
+        if let Some(start) = self.frames.iter().rposition(|frame| frame.id == id) {
+            let cycle = self.frames[start..].iter().chain([&self.frames[start]]);
+            let names: Vec<_> = cycle.map(|frame| format!("`{}`", frame.file.name)).collect();
+            error = error.help(format!("this cycle needs an include guard: {}", names.join(" -> ")));
+        }
+        self.stop_with(error);
     }
 
     /// Reads `"name"` or `<name>` from expanded tokens. The flag is set for the second form.
@@ -132,8 +151,7 @@ impl Preprocessor<'_> {
 
     fn find_nearby(&mut self, name: &str, at: Origin) -> Option<FileId> {
         (0..self.frames.len()).rev().find_map(|index| {
-            let includer = &self.frames[index].file.name;
-            let path = join(&includer[..includer.len() - file_name(includer).len()], name);
+            let path = join(folder_of(&self.frames[index].file.name), name);
             self.open(path, at)
         })
     }
@@ -193,6 +211,10 @@ fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
 
+fn folder_of(path: &str) -> &str {
+    &path[..path.len() - file_name(path).len()]
+}
+
 fn join(folder: &str, name: &str) -> String {
     let absolute = matches!(name.as_bytes(), [b'/' | b'\\', ..] | [_, b':', ..]);
     let path = match folder {
@@ -205,11 +227,11 @@ fn join(folder: &str, name: &str) -> String {
 
 /// `path` without its `.` and `folder/..` steps.
 fn normalize(path: &str) -> String {
-    let mut steps = Vec::new();
+    let mut steps: Vec<&str> = Vec::new();
     for step in path.split(['/', '\\']) {
         match (step, steps.last()) {
             (".", _) | ("", Some(_)) => {}
-            ("..", Some(&last)) if last != ".." && last != "" => drop(steps.pop()),
+            ("..", Some(&last)) if last != ".." && !last.is_empty() => drop(steps.pop()),
             _ => steps.push(step),
         }
     }

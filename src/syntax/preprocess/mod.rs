@@ -248,6 +248,12 @@ impl<'a> Preprocessor<'a> {
         self.stopped |= code != Code::IncludeNotFound || self.map.outline.is_none();
     }
 
+    #[cold]
+    fn stop_with(&mut self, error: Diagnostic) {
+        self.report(error);
+        self.stopped = true;
+    }
+
     fn report(&mut self, diagnostic: Diagnostic) {
         if !self.stopped {
             self.diagnostics.push(diagnostic);

@@ -19,9 +19,9 @@ void use(Ray ray, int i) {
 
 [numthreads(1, 1, 1)] void main() {}
 
-//! calls.hlsl:13:5: error[E0304]: no `size` takes `(Ray)`
-//!     ,-[calls.hlsl:13:5]
-//!  13 |     size(ray);
+//! calls.hlsl:14:5: error[E0304]: no `size` takes `(Ray)`
+//!     ,-[calls.hlsl:14:5]
+//!  14 |     size(ray);
 //!     :     ^^^^^^^^^
 //!     `----
 //!    ,-[calls.hlsl:5:7]
@@ -39,28 +39,33 @@ void use(Ray ray, int i) {
 //!    :                             ^^|^
 //!    :                               `-- the template arguments cannot be deduced for this
 //!    `----
-//! calls.hlsl:14:5: error[E0305]: the call `either(int, int)` is ambiguous
-//!     ,-[calls.hlsl:14:5]
-//!  14 |     either(i, i);
+//!    ,-[calls.hlsl:8:42]
+//!  8 | template <typename T> typename T::Scalar size(T thing) { return 0; }
+//!    :                                          ^^|^
+//!    :                                            `-- with these template arguments, `Ray` has no member `Scalar`
+//!    `----
+//! calls.hlsl:15:5: error[E0305]: the call `either(int, int)` is ambiguous
+//!     ,-[calls.hlsl:15:5]
+//!  15 |     either(i, i);
 //!     :     ^^^^^^^^^^^^
 //!     `----
-//!    ,-[calls.hlsl:8:6]
-//!  8 | void either(int a, float b) {}
-//!    :      ^^^|^^
-//!    :         `-- this fits as well as any
-//!    `----
 //!    ,-[calls.hlsl:9:6]
-//!  9 | void either(float a, int b) {}
+//!  9 | void either(int a, float b) {}
 //!    :      ^^^|^^
 //!    :         `-- this fits as well as any
 //!    `----
-//! calls.hlsl:15:10: error[E0308]: a constant cannot be written
-//!     ,-[calls.hlsl:15:10]
-//!  15 |     fill(1.0);
+//!     ,-[calls.hlsl:10:6]
+//!  10 | void either(float a, int b) {}
+//!     :      ^^^|^^
+//!     :         `-- this fits as well as any
+//!     `----
+//! calls.hlsl:16:10: error[E0308]: a constant cannot be written
+//!     ,-[calls.hlsl:16:10]
+//!  16 |     fill(1.0);
 //!     :          ^^^
 //!     `----
-//! calls.hlsl:16:5: error[E0311]: a value of type `Ray` cannot be called
-//!     ,-[calls.hlsl:16:5]
-//!  16 |     ray();
+//! calls.hlsl:17:5: error[E0311]: a value of type `Ray` cannot be called
+//!     ,-[calls.hlsl:17:5]
+//!  17 |     ray();
 //!     :     ^^^^^
 //!     `----

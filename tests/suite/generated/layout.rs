@@ -54,7 +54,8 @@ pub fn lay_out(ty: &Type, rules: Rules, is_uniform: bool) -> Layout {
                 let mut start = whole.size.next_multiple_of(part.alignment);
                 if let (&Type::Vector(kind, _), Rules::Relaxed) = (field, rules) {
                     start = whole.size.next_multiple_of(bytes_of(kind));
-                    let straddles = if part.size <= 16 { start % 16 + part.size > 16 } else { start % 16 != 0 };
+                    let straddles =
+                        if part.size <= 16 { start % 16 + part.size > 16 } else { !start.is_multiple_of(16) };
                     start = if straddles { start.next_multiple_of(16) } else { start };
                 }
                 whole.offsets.extend(part.offsets.iter().map(|at| start + at));

@@ -231,7 +231,13 @@ pub fn test_file(program: &Program) -> String {
     let is_uniform = program.layout != Rules::DirectX && program.source.len().is_multiple_of(2);
     let mut text = directives(program, is_uniform) + "typedef RWStructuredBuffer<uint> Words;\n";
     let mut declared = Vec::new();
-    program.structs.iter().chain(&program.variables).for_each(|ty| declare(ty, &mut declared, &mut text));
+    let results = program.functions.iter().map(|function| &function.result);
+    program
+        .structs
+        .iter()
+        .chain(&program.variables)
+        .chain(results)
+        .for_each(|ty| declare(ty, &mut declared, &mut text));
     let (source, target) = (name(&program.variables[SOURCE]), name(&program.variables[TARGET]));
     text += &match is_uniform {
         true => format!("ConstantBuffer<{source}> source : register(b0);\n#define SOURCE source\n"),

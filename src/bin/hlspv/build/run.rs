@@ -3,7 +3,7 @@
 use super::cache::{Cache, Record, Sources, digest};
 use super::manifest::{Job, Manifest};
 use crate::{Failure, files, render};
-use hlspv::{Compiler, Source};
+use hlspv::{Compiler, IncludeResolver, Source};
 use serde_json::json;
 use std::fs;
 use std::io::IsTerminal;
@@ -26,6 +26,23 @@ struct Finished {
     record: Option<Record>,
     was_compiled: bool,
     messages: String,
+}
+
+/// Reads a job's files, and lists every path that it asks for.
+struct Reader<'a> {
+    sources: &'a Sources,
+    asked: Mutex<Vec<String>>,
+}
+
+impl IncludeResolver for Reader<'_> {
+    fn read(&self, path: &str) -> std::io::Result<Vec<u8>> {
+        self.asked.lock().unwrap().push(path.to_owned());
+        self.sources.read(path)
+    }
+
+    fn with_other_case(&self, path: &str) -> Option<String> {
+        files::Disk.with_other_case(path)
+    }
 }
 
 /// Brings the outputs up to date, a thread for each of `compilers`. Returns whether every job succeeded.
@@ -124,13 +141,9 @@ impl Build<'_> {
         compiler: &mut Compiler,
         messages: &mut String,
     ) -> Result<Record, Failure> {
-        let asked = Mutex::new(Vec::new());
-        let read = |path: &str| {
-            asked.lock().unwrap().push(path.to_owned());
-            self.sources.read(path)
-        };
-        let text = read(&job.file).map_err(|error| format!("cannot read `{}`: {error}", job.file))?;
-        let outcome = compiler.compile(&Source::new(&job.file, &text).with_includes(&read), &job.options);
+        let reader = Reader { sources: self.sources, asked: Mutex::default() };
+        let text = reader.read(&job.file).map_err(|error| format!("cannot read `{}`: {error}", job.file))?;
+        let outcome = compiler.compile(&Source::new(&job.file, &text).with_includes(&reader), &job.options);
         *messages = render::diagnostics(&outcome.diagnostics, render::terminal_is_colored());
         let module = outcome.value.ok_or("this shader does not compile")?;
 
@@ -144,7 +157,7 @@ impl Build<'_> {
             write_if_changed(&self.out_dir.join(&name), &bytes)?;
             outputs.push((name, digest(&bytes)));
         }
-        Ok(Record { recipe, inputs: asked.into_inner().unwrap(), outputs })
+        Ok(Record { recipe, inputs: reader.asked.into_inner().unwrap(), outputs })
     }
 }
 

@@ -113,10 +113,7 @@ impl Job {
             words.extend(whole.iter().copied().map(if is_swapped { u32::from_be_bytes } else { u32::from_le_bytes }));
             options.entry_point.clone_from(&self.line.options.entry_point);
         } else {
-            let outcome = hlspv::compile(
-                &Source::new(input, &bytes).with_includes(&|path: &str| std::fs::read(path)),
-                &self.line.options,
-            );
+            let outcome = hlspv::compile(&Source::new(input, &bytes).with_includes(&files::Disk), &self.line.options);
             let status = compile::finish(&self.line, outcome, |module, _| {
                 words.extend(module.words());
                 Ok(())

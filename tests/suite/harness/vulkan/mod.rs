@@ -47,13 +47,15 @@ impl Driver {
     }
 }
 
+type Cleanup = Box<dyn FnOnce(&ash::Device)>;
+
 /// A device with one command buffer. Its methods pass Vulkan only handles that it made, which outlive their use.
 struct Run {
     driver: &'static Driver,
     device: ash::Device,
     commands: vk::CommandBuffer,
     /// Destroys each object, in order of creation.
-    cleanup: Vec<Box<dyn FnOnce(&ash::Device)>>,
+    cleanup: Vec<Cleanup>,
     results: Vec<(Target, resources::Storage)>,
 }
 
