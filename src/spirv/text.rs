@@ -1,25 +1,55 @@
 //! The assembly text of a module, for `-Fc`.
 
-use std::fmt::Write;
+use rspirv::binary::{Consumer, Disassemble, ParseAction, parse_words};
+use rspirv::dr::{Instruction, ModuleHeader, load_words};
+use rspirv::spirv::Op;
 
-use rspirv::binary::Disassemble;
-
-/// Text that `spirv-as` reads. A module that the grammar tables cannot decode, because its inline SPIR-V is
-/// newer than they are, is listed as one line of raw words for each instruction.
+/// Text that `spirv-as --preserve-numeric-ids` reads. An instruction that is newer than the grammar's tables is
+/// listed as raw words.
 pub(crate) fn disassemble(words: &[u32]) -> String {
-    if let Ok(module) = rspirv::dr::load_words(words) {
+    if let Ok(module) = load_words(words) {
         return module.disassemble() + "\n";
     }
-    let mut text = String::from("; SPIR-V\n");
-    let mut rest = words.get(5..).unwrap_or_default();
+    let (mut text, (header, mut rest)) = (String::from("; SPIR-V\n"), words.split_at(words.len().min(5)));
     while let Some(&first) = rest.first() {
         let instruction;
         (instruction, rest) = rest.split_at((first as usize >> 16).clamp(1, rest.len()));
-        for word in instruction {
-            let _ = write!(text, "!{word:#010x} ");
-        }
-        let row = rspirv::grammar::INSTRUCTION_TABLE.lookup_opcode(first & 0xFFFF);
-        let _ = writeln!(text, "; Op{}", row.map_or("Unknown", |row| row.opname));
+        let mut decoded = Line(None);
+        _ = parse_words([header, instruction].concat(), &mut decoded);
+        text += &decoded.0.unwrap_or_else(|| raw(instruction));
+        text.push('\n');
     }
     text
+}
+
+fn raw(instruction: &[u32]) -> String {
+    let operands: String = instruction[1..].iter().map(|word| format!(" !{word}")).collect();
+    let opcode = instruction[0] & 0xFFFF;
+    let row = rspirv::grammar::INSTRUCTION_TABLE.lookup_opcode(opcode);
+    let name = row.map_or_else(|| format!("opcode {opcode}"), |row| format!("Op{}", row.opname));
+    format!("!{:#010x}{operands} ; {name}", instruction[0])
+}
+
+/// The text of one instruction, unless its spelling depends on others.
+struct Line(Option<String>);
+
+impl Consumer for Line {
+    fn initialize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn finalize(&mut self) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn consume_header(&mut self, _: ModuleHeader) -> ParseAction {
+        ParseAction::Continue
+    }
+
+    fn consume_instruction(&mut self, instruction: Instruction) -> ParseAction {
+        let stands_alone =
+            !matches!(instruction.class.opcode, Op::Constant | Op::SpecConstant | Op::Switch | Op::ExtInst);
+        self.0 = stands_alone.then(|| instruction.disassemble());
+        ParseAction::Continue
+    }
 }

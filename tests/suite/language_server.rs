@@ -336,3 +336,16 @@ fn neovim_works_with_the_example_set_up() {
     let saved = std::fs::read_to_string(folder.0.join("main.hlsl")).unwrap();
     assert_eq!(saved, "static float gamma;\nstatic float g = gamma;\n", "{}", String::from_utf8_lossy(&done.stderr));
 }
+
+#[test]
+fn the_nearest_manifest_gives_the_flags() {
+    let manifest = "out_dir = 'out'\ninclude_dirs = ['shared']\ndefines = { COMMON = 1 }\n\
+        [[shader]]\nfile = './a.hlsl'\nprofile = 'ps_6_0'\npermutations = { OWN = [2, 3] }";
+    let mut editor = Editor::start(&[("game/hlspv.toml", manifest), ("game/shared/tint.h", "static float tint;")]);
+    let text = "#include <tint.h>\n_Static_assert(OWN == 2, \"\");\nfloat main() : SV_Target { return tint + COMMON; }";
+    editor.open("game/a.hlsl", text);
+    assert_eq!(editor.diagnostics("game/a.hlsl"), [] as [Value; 0]);
+    editor.open("game/deep/b.hlsl", text);
+    let [problem] = &editor.diagnostics("game/deep/b.hlsl")[..] else { panic!("only `OWN` is unknown") };
+    assert!(problem["message"].as_str().unwrap().contains("OWN"));
+}

@@ -67,7 +67,7 @@ impl Display for Line<'_> {
                         _ => f.write_str(" null")?,
                     }
                 }
-                if send.extended_in_a0 { f.write_str(" a0.2") } else { write!(f, " {:#X}", send.extended) }?;
+                if send.extended_in_a0 { f.write_str(" a0.1") } else { write!(f, " {:#X}", send.extended) }?;
                 if send.descriptor_in_a0 { f.write_str(" a0.0") } else { write!(f, " {:#010X}", send.descriptor) }?;
             }
             _ => operands(f, inst, &flag)?,

@@ -271,6 +271,8 @@ impl Lowering<'_> {
                 let w = b.input(Input::Lanes(Section::W, 0));
                 b.math(Math::Inv, F, w)
             }
+            // The payload is that of a pipeline which shades every pixel.
+            (BuiltIn::ShadingRateKHR, _) => Value::ZERO,
             (BuiltIn::SampleId, _) => sample,
             (BuiltIn::SamplePosition, _) => sample_offset,
             (BuiltIn::SampleMask, _) => {

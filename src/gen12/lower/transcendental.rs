@@ -73,10 +73,11 @@ pub(super) fn function(b: &mut Builder, op: Glsl, x: Value, y: Value) -> Option<
         Glsl::Sinh | Glsl::Cosh => {
             let (rising, falling) = (exp(b, x, 1.0), exp(b, x, -1.0));
             let sum = if op == Glsl::Sinh { b.sub(F, rising, falling) } else { b.add(F, rising, falling) };
-            let (half, size, small) = (scale(b, F, sum, 0.5), b.abs(F, x), b.float(F, 1.0 / 256.0));
-            // Near zero the difference is mostly rounding, and `x` itself is closer.
+            let (twice, size, small) = (b.add(F, x, x), b.abs(F, x), b.float(F, 1.0 / 256.0));
+            // Near zero the difference is mostly rounding, and twice `x` is closer.
             let is_small = if op == Glsl::Sinh { b.compare(Condition::Lt, F, size, small) } else { Value::ZERO };
-            b.select(is_small, x, half)
+            let sum = b.select(is_small, twice, sum);
+            scale(b, F, sum, 0.5)
         }
         Glsl::Tanh => {
             // The exponent is never positive, so that nothing overflows.

@@ -101,7 +101,7 @@ impl Thread {
             File::General | File::Indirect { .. } => {
                 self.registers.iter().skip(at).take(size).rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte))
             }
-            File::Arf(Arf::Accumulator) => self.accumulator[at / 4 % 16] as u32,
+            File::Arf(Arf::Accumulator) => self.accumulator[at / size % 16] as u32,
             File::Arf(Arf::Flag0) => words(&self.flags[..2]),
             File::Arf(Arf::Flag1) => words(&self.flags[2..]),
             File::Arf(Arf::Address) => words(&self.addresses),
@@ -149,9 +149,9 @@ impl Thread {
         match (operand.file, value) {
             (File::General | File::Indirect { .. }, _) => self.write(at, &bits.to_le_bytes()[..size]),
             (File::Arf(Arf::Accumulator), Number::Integer(wide)) if !operand.ty.is_float() => {
-                self.accumulator[at / 4 % 16] = wide
+                self.accumulator[at / size % 16] = wide
             }
-            (File::Arf(Arf::Accumulator), _) => self.accumulator[at / 4 % 16] = bits.into(),
+            (File::Arf(Arf::Accumulator), _) => self.accumulator[at / size % 16] = bits.into(),
             (File::Arf(Arf::Flag0), _) => words(&mut self.flags[..2]),
             (File::Arf(Arf::Flag1), _) => words(&mut self.flags[2..]),
             (File::Arf(Arf::Control), _) => self.control = bits,

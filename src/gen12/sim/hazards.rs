@@ -1,7 +1,7 @@
 //! Watches for uses of a register that nothing has ordered after an earlier one.
 //!
-//! Intel's compiler lets a message's response overwrite an earlier message's payload, and sends right after an
-//! `endif` without a distance. Those two are allowed in its code only.
+//! Intel's compiler lets a message's response overwrite an earlier message's payload, sends right after an `endif`
+//! without a distance, and does not wait for the `csel` that copies `r0` onto itself. Those are allowed in its code only.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -30,8 +30,11 @@ fn clash(ours: &[Range<usize>], theirs: &[Range<usize>]) -> Option<usize> {
 }
 
 impl Hazards {
-    pub(super) fn issue(&mut self, inst: &Inst, touched: Touched, is_foreign: bool) -> Result<()> {
+    pub(super) fn issue(&mut self, inst: &Inst, mut touched: Touched, is_foreign: bool) -> Result<()> {
         self.wait(inst);
+        if is_foreign && inst.op == Opcode::Csel && touched.iter().all(|bytes| *bytes == touched[DST]) {
+            touched[DST] = 0..0;
+        }
         let (reads, writes) = touched.split_at(DST);
         let follows_endif = std::mem::replace(&mut self.follows_endif, inst.op == Opcode::EndIf);
         for earlier in self.in_order.iter().filter(|_| !(is_foreign && follows_endif && inst.op.is_send())) {

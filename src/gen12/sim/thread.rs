@@ -19,7 +19,7 @@ pub(super) struct Program {
     pub width: u8,
     pub scratch_bytes: u32,
     pub instruction_limit: u64,
-    /// Allows two hazards that Intel's compiler leaves in; see [`Hazards`].
+    /// Allows the hazards that Intel's compiler leaves in; see [`Hazards`].
     pub is_foreign: bool,
 }
 

@@ -83,6 +83,16 @@ impl Walker<'_> {
             Op::LogicalNot | Op::Not | Op::SNegate | Op::FNegate | Op::Transpose => {
                 self.unary_operand(a, op).filter(|&inner| self.type_of(inner) == ty)
             }
+            // A round trip through a narrower type would make the module need that type's capability.
+            Op::UConvert => {
+                let wide = self.unary_operand(a, op).filter(|&wide| self.type_of(wide) == ty)?;
+                let (narrow, own) = (self.module.scalar_kind(self.type_of(a))?.1, self.module.scalar_kind(ty)?.1);
+                if narrow > own {
+                    return Some(wide);
+                }
+                let mask = self.module.const_int(ty, (1 << narrow) - 1);
+                Some(self.op(Op::BitwiseAnd, ty, &[wide, mask]))
+            }
             Op::Any | Op::All => self.splatted(a),
             _ => None,
         }

@@ -27,6 +27,8 @@ enum Shape {
 #[derive(Default)]
 pub(super) struct LoopMemo {
     stays_rolled: bool,
+    /// It could be unrolled, but is left to the driver unless legality needs that.
+    is_irregular: bool,
     never_repeats: bool,
     shapes: Option<Vec<(Key, Shape)>>,
 }
@@ -71,6 +73,13 @@ struct Loop {
     continuing: BlockId,
 }
 
+/// Why a loop was not unrolled.
+enum Refusal {
+    Uncounted,
+    /// An iteration may be left early or holds a loop. Copies of it tend to be no faster, and the driver still has the hint.
+    Irregular,
+}
+
 /// How one walk of a rolled loop ended.
 enum Attempt {
     Done(Values),
@@ -110,26 +119,38 @@ impl Walker<'_> {
         let the_loop = Loop { id, body, continuing };
         let key = derive_key(self.frame.key, !id.0);
         let mut memo = self.loops.remove(&key).unwrap_or_default();
-        let mut wants_unrolling = self.frame.source.constructs[id].hint == Hint::Unroll;
         let left_to_driver = self.left_to_driver.len();
-        if wants_unrolling && is_geometric(self.frame.source, continuing) && !self.pins.unrolled.contains(&key) {
-            self.left_to_driver.push(key);
-            wants_unrolling = false;
-        }
-        let results = self.walk_with_memo(the_loop, &mut memo, wants_unrolling);
+        let results =
+            self.unroll_if_asked(the_loop, key, &mut memo).unwrap_or_else(|| self.walk_rolled(the_loop, &mut memo));
         self.left_to_driver.truncate(left_to_driver);
         self.loops.insert(key, memo);
         results
     }
 
-    fn walk_with_memo(&mut self, the_loop: Loop, memo: &mut LoopMemo, wants_unrolling: bool) -> Values {
-        if memo.never_repeats || wants_unrolling && !memo.stays_rolled {
-            if let Some(results) =
-                self.try_unrolled(the_loop, if wants_unrolling { limits::UNROLLED_ITERATIONS } else { 1 })
-            {
+    fn unroll_if_asked(&mut self, the_loop: Loop, key: Key, memo: &mut LoopMemo) -> Option<Values> {
+        if self.frame.source.constructs[the_loop.id].hint != Hint::Unroll || memo.stays_rolled {
+            return None;
+        }
+        let is_needed = self.pins.unrolled.contains(&key);
+        if is_needed || !memo.is_irregular && !is_geometric(self.frame.source, the_loop.continuing) {
+            match self.try_unrolled(the_loop, limits::UNROLLED_ITERATIONS, !is_needed) {
+                Ok(results) => return Some(results),
+                Err(Refusal::Irregular) => memo.is_irregular = true,
+                Err(Refusal::Uncounted) => memo.stays_rolled = true,
+            }
+        }
+        if !memo.stays_rolled {
+            self.left_to_driver.push(key);
+        }
+        None
+    }
+
+    fn walk_rolled(&mut self, the_loop: Loop, memo: &mut LoopMemo) -> Values {
+        if memo.never_repeats {
+            if let Ok(results) = self.try_unrolled(the_loop, 1, false) {
                 return results;
             }
-            (memo.stays_rolled, memo.never_repeats) = (true, false);
+            memo.never_repeats = false;
         } else if let Some(results) = self.try_skipping(the_loop) {
             return results;
         }
@@ -158,7 +179,7 @@ impl Walker<'_> {
             }
         }
         // What is known on entry is no less than what was known in that walk, so only a limit can stop this.
-        self.try_unrolled(the_loop, 1).unwrap_or_else(|| {
+        self.try_unrolled(the_loop, 1, false).unwrap_or_else(|_| {
             self.is_open = false;
             Values::new()
         })
@@ -203,32 +224,43 @@ impl Walker<'_> {
         Some(self.end_region())
     }
 
-    fn try_unrolled(&mut self, the_loop: Loop, most: usize) -> Option<Values> {
+    fn try_unrolled(&mut self, the_loop: Loop, most: usize, only_regular: bool) -> Result<Values, Refusal> {
         let source = self.frame.source;
         let test =
             exit_test(source, the_loop.id, the_loop.continuing).or(exit_test(source, the_loop.id, the_loop.body));
         let (checkpoint, size) = (self.checkpoint(), self.out.insts.len());
         self.begin_region(Goal::Exit(the_loop.id));
+        let mut refusal = Refusal::Uncounted;
         // The last pass only fails the test.
         for _ in 0..=most {
+            let (constructs, mut is_irregular) = (self.out.constructs.len(), false);
             for (goal, block) in [(Goal::Continue(the_loop.id), the_loop.body), (Goal::Repeat, the_loop.continuing)] {
                 if self.is_open {
                     self.begin_region(goal);
                     self.walk_block(block);
+                    is_irregular |= self.targets.last().is_some_and(|region| region.edges.len() > 1);
                     self.end_region();
                 }
             }
             if !self.is_open {
                 self.span = source.constructs[the_loop.id].span;
-                return Some(self.end_region());
+                return Ok(self.end_region());
             }
             let is_counted = test.is_none_or(|(_, condition)| self.module.as_u32(self.translate(condition)).is_some());
             if !is_counted || most == 1 || self.out.insts.len() - size > limits::UNROLLED_INSTRUCTIONS {
                 break;
             }
+            let edges_before = checkpoint.edges.iter().chain([&0]);
+            is_irregular |= self.targets.iter().zip(edges_before).any(|(target, &count)| target.edges.len() > count);
+            let mut made =
+                (constructs..self.out.constructs.len()).map(|id| &self.out.constructs[ConstructId(id as u32)]);
+            if only_regular && (is_irregular || made.any(|inner| matches!(inner.kind, ConstructKind::Loop { .. }))) {
+                refusal = Refusal::Irregular;
+                break;
+            }
         }
         self.restore(checkpoint);
-        None
+        Err(refusal)
     }
 
     /// The scalars, vectors and matrices that the loop's own code stores to.

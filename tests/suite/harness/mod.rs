@@ -70,6 +70,15 @@ pub fn hlspv(folder: &Path) -> Command {
     command
 }
 
+/// Runs a command that must succeed, and returns what it printed.
+#[track_caller]
+pub fn succeed(command: &mut Command) -> String {
+    let done = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}; `tests/run` installs the tools"));
+    let [printed, messages] = [done.stdout, done.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    assert!(done.status.success(), "{command:?} failed:\n{printed}{messages}");
+    printed
+}
+
 pub struct Compiled {
     /// What went to the `-Fo` file, if the compile succeeded.
     pub product: Option<Vec<u8>>,

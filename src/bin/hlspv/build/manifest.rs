@@ -9,6 +9,7 @@ use std::ops::Range;
 use std::path::Path;
 use toml::Spanned;
 
+pub const NAME: &str = "hlspv.toml";
 /// The most jobs that a manifest may ask for.
 const JOBS: usize = 1 << 20;
 /// The longest name of an output, which leaves room for extensions within a file system's 255 bytes.
@@ -99,21 +100,13 @@ impl Manifest {
     fn parse(text: &str) -> Result<Self, Mistake> {
         let written: Written =
             toml::from_str(text).map_err(|error| (error.span().unwrap_or(0..0), error.message().into()))?;
-        let mut common = checked_args(&written.args)?;
-        common.extend(written.include_dirs.iter().flat_map(|folder| ["-I".into(), folder.clone()]));
+        check_args(&written.args)?;
         let (mut jobs, mut names) = (Vec::new(), HashSet::new());
         for shader in &written.shader {
-            let mut args = [common.clone(), checked_args(&shader.args)?].concat();
-            args.extend(
-                ["-T", shader.profile.get_ref(), "-E", shader.entry.as_deref().unwrap_or("main")].map(String::from),
-            );
+            check_args(&shader.args)?;
             let (stem, place) = (shader.stem()?, shader.name.as_ref().unwrap_or(&shader.file).span());
             for permutation in shader.permutations(JOBS - jobs.len())? {
-                let mut defines: BTreeMap<_, _> =
-                    (written.defines.iter().chain(&shader.defines)).map(|(name, value)| (name, value.text())).collect();
-                defines.extend(permutation.iter().map(|(name, value)| (name, value.clone())));
-                let mut args = args.clone();
-                args.extend(defines.iter().flat_map(|(name, value)| ["-D".into(), format!("{name}={value}")]));
+                let args = written.args_of(Some(shader), &permutation);
                 let mut options =
                     Options::from_args(&args).map_err(|error| (shader.profile.span(), error.to_string()))?;
                 options.reflection = written.reflect;
@@ -130,8 +123,38 @@ impl Manifest {
     }
 }
 
-/// Flags that make sense alone and name no file.
-fn checked_args(written: &[Spanned<String>]) -> Result<Vec<String>, Mistake> {
+impl Written {
+    /// The flags of one permutation of a shader, or else those that all shaders share.
+    fn args_of(&self, shader: Option<&Shader>, permutation: &BTreeMap<String, String>) -> Vec<String> {
+        let mut args: Vec<_> = self.args.iter().map(|arg| arg.get_ref().clone()).collect();
+        args.extend(self.include_dirs.iter().flat_map(|folder| ["-I".into(), folder.clone()]));
+        let mut defines: BTreeMap<_, _> = self.defines.iter().map(|(name, value)| (name, value.text())).collect();
+        if let Some(shader) = shader {
+            args.extend(shader.args.iter().map(|arg| arg.get_ref().clone()));
+            args.extend(
+                ["-T", shader.profile.get_ref(), "-E", shader.entry.as_deref().unwrap_or("main")].map(String::from),
+            );
+            defines.extend(shader.defines.iter().map(|(name, value)| (name, value.text())));
+        }
+        defines.extend(permutation.iter().map(|(name, value)| (name, value.clone())));
+        args.extend(defines.iter().flat_map(|(name, value)| ["-D".into(), format!("{name}={value}")]));
+        args
+    }
+}
+
+/// The options for editing a file under a manifest's `text`: those of the first permutation of the first shader that
+/// `is_the_file` accepts, or else the shared ones. `None` if the manifest is broken.
+#[cfg(feature = "lsp")]
+pub fn editing_options(text: &str, is_the_file: impl Fn(&str) -> bool) -> Option<Options> {
+    let written: Written = toml::from_str(text).ok()?;
+    let shader = written.shader.iter().find(|shader| is_the_file(shader.file.get_ref()));
+    let choices = shader.iter().flat_map(|shader| &shader.permutations);
+    let first = choices.filter_map(|(name, values)| Some((name.clone(), values.get_ref().first()?.text())));
+    Options::from_args(written.args_of(shader, &first.collect())).ok()
+}
+
+/// Checks that flags make sense alone and name no file.
+fn check_args(written: &[Spanned<String>]) -> Result<(), Mistake> {
     let args: Vec<_> = written.iter().map(|arg| arg.get_ref().clone()).collect();
     let place = |message: &str| {
         let named = written.iter().find(|arg| message.contains(&format!("`{}`", arg.get_ref())));
@@ -141,7 +164,7 @@ fn checked_args(written: &[Spanned<String>]) -> Result<Vec<String>, Mistake> {
     let files = [line.input, line.output, line.listing, line.header, line.error_file, line.depfile, line.reflect];
     match files.into_iter().flatten().next() {
         Some(file) => Err((place(&format!("`{file}`")), format!("`args` cannot name a file such as `{file}`"))),
-        None => Ok(args),
+        None => Ok(()),
     }
 }
 

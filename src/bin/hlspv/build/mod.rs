@@ -1,7 +1,7 @@
 //! `hlspv build`: every shader and permutation of a project.
 
 mod cache;
-mod manifest;
+pub mod manifest;
 mod ninja;
 mod run;
 
@@ -44,7 +44,7 @@ pub fn run(args: &[String]) -> Result<ExitCode, Failure> {
             _ => shown = Some(arg),
         }
     }
-    let shown = shown.unwrap_or("hlspv.toml");
+    let shown = shown.unwrap_or(manifest::NAME);
     let name = enter_folder(shown)?;
     if let Some(path) = ninja {
         return files::write(path, ninja::export(&Manifest::read(name, shown)?)?.as_bytes())

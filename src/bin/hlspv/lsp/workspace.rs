@@ -1,6 +1,8 @@
 //! The open documents, which go before the files on disk, and the flags of each.
 
 use super::position::{Lines, normalized, path_of, uri_of};
+use crate::build::manifest;
+use crate::files;
 use hlspv::Options;
 use hlspv::ide::{self, Document};
 use serde_json::Value;
@@ -85,7 +87,7 @@ impl Workspace {
     }
 
     pub fn options(&self, path: &Path) -> Options {
-        let mut options = self.default_options.clone();
+        let mut options = from_manifest(path).unwrap_or_else(|| self.default_options.clone());
         options.enable_16bit_types |= self.documents.get(path).is_some_and(|open| open.needs_16bit_types);
         options.include_paths.extend(self.root.iter().map(|root| root.to_string_lossy().into_owned()));
         options
@@ -104,4 +106,14 @@ impl Workspace {
             includes: &includes,
         }))
     }
+}
+
+/// The options that the nearest manifest gives a file.
+fn from_manifest(path: &Path) -> Option<Options> {
+    let folder = path.ancestors().skip(1).find(|folder| folder.join(manifest::NAME).is_file())?;
+    let within = |relative: &str| folder.join(relative).to_string_lossy().into_owned();
+    let text = files::read_text(&within(manifest::NAME)).ok()?;
+    let mut options = manifest::editing_options(&text, |file| normalized(&within(file)) == path)?;
+    options.include_paths.iter_mut().for_each(|include| *include = within(include));
+    Some(options)
 }

@@ -1,0 +1,55 @@
+//! Wraps an extension that the compiler has never heard of in a template. Needs no Vulkan driver.
+//!
+//! `cargo run --example 07_new_extension`
+
+use hlspv::{Options, Source};
+
+/// What a vendor would ship as a header. This extension and its numbers are made up.
+const HEADER: &str = r#"
+#define NEEDS_QUEUES [[vk::ext_extension("SPV_EXAMPLE_queue")]] [[vk::ext_capability(61000)]]
+
+namespace detail {
+template <typename Q> NEEDS_QUEUES [[vk::ext_instruction(/* OpQueueOpen */ 61002)]] Q open([[vk::ext_literal]] uint slot);
+template <typename Q, typename T> [[vk::ext_instruction(/* OpQueuePush */ 61003)]] void push(Q queue, T item);
+}
+
+template <typename T, uint Capacity>
+struct Queue {
+    // Operands may depend on the template's parameters.
+    using Handle = vk::SpirvOpaqueType</* OpTypeQueue */ 61001, T, vk::Literal<vk::integral_constant<uint, Capacity> > >;
+    Handle handle;
+
+    template <uint Slot> static Queue open() {
+        Queue queue;
+        queue.handle = detail::open<Handle>(Slot);
+        return queue;
+    }
+    void push(T item) { detail::push(handle, item); }
+};"#;
+
+/// Its users see plain HLSL.
+const SHADER: &str = r#"
+#include "queue.hlsli"
+[numthreads(64, 1, 1)]
+void main(uint3 id : SV_DispatchThreadID) {
+    Queue<uint2, 256> tiles = Queue<uint2, 256>::open<3>();
+    tiles.push(id.xy);
+}"#;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let source = Source::new("tiles.hlsl", SHADER).with_includes(&|_: &str| Ok(HEADER.into()));
+    let module = hlspv::compile(&source, &Options::new("cs_6_0".parse()?)).into_result()?;
+
+    // The wrapper is gone. What is left is the extension, its capability, the type and the two instructions.
+    // What the disassembler does not know it shows as raw words.
+    let matters = |line: &&str| line.contains("6100") || line.contains("OpExtension");
+    module.disassemble().lines().filter(matters).for_each(|line| println!("{line}"));
+    Ok(())
+}
+
+// It prints:
+// !0x00020011 !61000 ; OpCapability
+// OpExtension "SPV_EXAMPLE_queue"
+// !0x0004ee49 !11 !10 !256 ; opcode 61001
+// !0x0004ee4a !11 !12 !3 ; opcode 61002
+// !0x0003ee4b !12 !13 ; opcode 61003

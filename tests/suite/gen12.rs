@@ -1,0 +1,180 @@
+//! `hlspv gen`, and its output in Intel's tools and in a browser. The shader tests check what the code computes.
+
+use crate::harness::{Scratch, case::Case, hlspv, succeed, tool, words};
+use serde_json::Value;
+use std::fs;
+use std::process::Command;
+
+const PIXEL: &str = "Texture2D<float4> image;\nSamplerState filter;\nfloat4 main(float2 uv : UV) : SV_Target {
+    float4 sum = 0; // </td></table><script>document.title = 'ran'</script> &amp;
+    [unroll] for (int i = 0; i < TAPS; i++) sum += image.Sample(filter, uv * i);
+    return sum;\n}";
+
+fn with_pixel_shader() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("blur.hlsl", PIXEL);
+    scratch
+}
+
+fn run(scratch: &Scratch, args: &str) -> (i32, String) {
+    scratch.run(&args.split(' ').collect::<Vec<_>>())
+}
+
+#[track_caller]
+fn printed(scratch: &Scratch, args: &str) -> String {
+    succeed(hlspv(&scratch.0).args(args.split(' ')))
+}
+
+fn write_words(scratch: &Scratch, name: &str, words: &[u32]) {
+    fs::write(scratch.0.join(name), words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>()).unwrap();
+}
+
+#[test]
+fn intels_tools_accept_the_code() {
+    let (scratch, mut count) = (Scratch::new(), 0);
+    for entry in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/shaders/gen")).unwrap() {
+        let Ok(case) = Case::read(&entry.unwrap().path()) else { continue };
+        for flags in case.flags.iter().chain(&case.stages) {
+            let is_compute = flags.iter().any(|flag| flag.starts_with("cs_"));
+            let mut command = hlspv(&scratch.0);
+            command.args("gen compile --asm --code ours.bin".split(' ')).args(flags).arg(&case.path);
+            scratch.write("ours.asm", &succeed(command.args(["-o", "ours.zebin"].iter().filter(|_| is_compute))));
+            let assemble = "-p=12p1 -a -Wregions ours.asm -o theirs.bin".split(' ');
+            let done = Command::new("iga64").args(assemble).current_dir(&scratch.0).output().expect("iga64 is missing");
+            assert!(done.status.success() && done.stderr.is_empty(), "{}: {done:?}", case.path.display());
+            assert!(scratch.read("ours.bin") == scratch.read("theirs.bin"), "{}", case.path.display());
+            if is_compute {
+                succeed(Command::new("ocloc").args(["validate", "-file", "ours.zebin"]).current_dir(&scratch.0));
+            }
+            count += 1;
+        }
+    }
+    assert!(count >= 20, "{count}");
+}
+
+#[test]
+fn glslangs_modules_run() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "scan.comp",
+        "#version 450
+        layout(local_size_x = 32) in;
+        layout(constant_id = 4) const uint BIAS = 0;
+        layout(push_constant) uniform Pushed { uint scale; };
+        layout(set = 1, binding = 2) buffer Data { uint total; uint values[]; };
+        shared uint partial[32];
+        uint steps(uint n) {
+            for (uint count = 0;; count++) {
+                switch (n % 4) {
+                    case 0: n /= 2;
+                    case 2: n /= 2; continue;
+                    default: if (n == 1) return count;
+                }
+                n = 3 * n + 1;
+            }
+        }
+        void main() {
+            uint i = gl_LocalInvocationIndex;
+            partial[i] = steps(values[gl_GlobalInvocationID.x]);
+            for (uint reach = 1; reach < 32; reach *= 2) {
+                barrier();
+                uint left = i >= reach ? partial[i - reach] : 0;
+                barrier();
+                partial[i] += left;
+            }
+            values[gl_GlobalInvocationID.x] = partial[i] * scale + BIAS;
+            atomicAdd(total, uint(values.length()));
+        }",
+    );
+    let steps = |n: u32| {
+        let next = |&n: &u32| (n != 1).then_some([n / 4, 3 * n + 1, n / 2, 3 * n + 1][n as usize % 4]);
+        std::iter::successors(Some(n), next).count() as u32 - 1
+    };
+    let prefix = |i: u32| (i & !31..=i).map(|j| steps(j + 1)).sum::<u32>() * 3 + 7;
+    let wanted: Vec<u32> = [64 * 64].into_iter().chain((0..64).map(prefix)).collect();
+    write_words(&scratch, "scale", &[3]);
+    write_words(&scratch, "bias", &[7]);
+    for version in 0..=6 {
+        for (debug, simd) in [("-g0", 8), ("-gV", 16)] {
+            let flags = format!("-V {debug} --target-env spirv1.{version} scan.comp -o scan.spv");
+            succeed(Command::new(tool("bin", "glslang")).args(flags.split(' ')).current_dir(&scratch.0));
+            write_words(&scratch, "data", &(0..=64).collect::<Vec<_>>());
+            let bindings = "--buffer 1:2=data --push scale --spec 4=bias";
+            printed(&scratch, &format!("gen run scan.spv --groups 2,1,1 --simd {simd} --verify {bindings}"));
+            assert_eq!(words(&scratch.read("data")), wanted, "{flags}");
+        }
+    }
+}
+
+#[test]
+fn failures_say_where_they_are() {
+    let scratch = Scratch::new();
+    let kernel =
+        "RWStructuredBuffer<T> b;\n[numthreads(1, 1, 1)] void main() {\n while (b[0] * b[0] != 2) b[1] += 1;\n}";
+    scratch.write("a.hlsl", kernel);
+    let (status, messages) = run(&scratch, "gen compile -T cs_6_0 -DT=double a.hlsl");
+    assert!(status == 1 && messages.starts_with("a.hlsl:3: error") && messages.contains("64-bit floats"), "{messages}");
+
+    write_words(&scratch, "data", &[0, 0]);
+    let (status, messages) = run(&scratch, "gen run -T cs_6_0 -DT=uint a.hlsl --buffer 0:0=data --limit 1000");
+    assert!(status == 1 && messages.contains("endless loop"), "{messages}");
+    assert_eq!(scratch.read("data"), [0; 8]);
+
+    printed(&scratch, "-T cs_6_0 -DT=uint a.hlsl -Fo a.spv");
+    let mut module = words(&scratch.read("a.spv"));
+    module[7] &= 0xFFFF;
+    write_words(&scratch, "a.spv", &module);
+    let (status, messages) = run(&scratch, "gen compile a.spv");
+    assert!(status == 1 && messages.contains("word 7"), "{messages}");
+}
+
+#[test]
+fn a_report_counts_what_the_shader_does() {
+    let scratch = with_pixel_shader();
+    let report: Value = printed(&scratch, "gen report -T ps_6_0 -DTAPS=3 blur.hlsl --format json").parse().unwrap();
+    let shader = &report["shaders"][0];
+    assert_eq!((&report["version"], &shader["name"]), (&1.into(), &"blur.hlsl:main".into()));
+    assert_eq!(shader["messages_by_unit"], serde_json::json!({ "sampler": 3, "render_target": 1 }));
+    let assembly = printed(&scratch, "gen compile -T ps_6_0 -DTAPS=3 blur.hlsl");
+    assert_eq!(shader["instructions"], assembly.lines().filter(|line| !line.ends_with(':')).count());
+    let table = printed(&scratch, "gen report -T ps_6_0 -DTAPS=3 blur.hlsl");
+    assert!(table.contains("messages: render target 1, sampler 3"), "{table}");
+}
+
+#[test]
+fn a_baseline_fails_only_past_the_threshold() {
+    let scratch = with_pixel_shader();
+    let report = |more: &str| run(&scratch, &format!("gen report -T ps_6_0 blur.hlsl {more}"));
+    assert_eq!(report("-DTAPS=3 -o base.json").0, 0);
+    assert_eq!(report("-DTAPS=3 --baseline base.json"), (0, "nothing changed since the baseline\n".into()));
+    assert_eq!(report("-DTAPS=2 --baseline base.json").0, 0);
+    assert_eq!(report("-DTAPS=4 --baseline base.json --threshold 200").0, 0);
+    let (status, changes) = report("-DTAPS=4 --baseline base.json --threshold 5");
+    assert!(status == 2 && changes.contains("blur.hlsl:main: instructions") && changes.contains("regression"));
+
+    scratch.write("base.json", &scratch.text("base.json").replace("\"version\": 1", "\"version\": 2"));
+    assert_eq!(report("-DTAPS=3 --baseline base.json").0, 1);
+}
+
+#[test]
+fn the_page_works_in_a_browser_and_keeps_source_as_text() {
+    let scratch = with_pixel_shader();
+    printed(&scratch, "gen report -T ps_6_0 -DTAPS=3 blur.hlsl -o page.html");
+    let probe = "<script>
+        document.querySelector('.source [data-line=\"0-5\"]').click();
+        const marked = [...document.querySelectorAll('.assembly .chosen')].filter(row => row.innerText.includes('smpl'));
+        const plot = document.querySelector('svg path').getBoundingClientRect();
+        const quoted = document.body.innerText.includes('<\\/td><\\/table><script>');
+        document.title += `: ${marked.length} ${plot.width > 100 && plot.height > 0} ${quoted}`;
+    </script>";
+    scratch.write("page.html", &(scratch.text("page.html") + probe));
+    let mut browser = Command::new("chromium");
+    browser.args(["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync", "--dump-dom"]);
+    browser.args(["--disable-background-networking", "--disable-component-update"]);
+    // SAFETY: the call has no preconditions.
+    #[cfg(unix)]
+    browser.args((unsafe { libc::geteuid() } == 0).then_some("--no-sandbox"));
+    browser.arg(format!("--user-data-dir={}", scratch.0.join("profile").display()));
+    let page = succeed(browser.arg(scratch.0.join("page.html")));
+    assert!(page.contains("<title>Shader costs on Intel Gen12LP: 3 true true</title>"), "{page}");
+}
