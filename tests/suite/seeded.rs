@@ -56,7 +56,10 @@ impl Seeder {
     /// A directive of a shader test without its slot, and the type in which results are compared.
     fn resource(&mut self, descriptor: &Descriptor) -> (&'static str, String, &'static str) {
         let kind = match descriptor.kind {
-            DescriptorKind::Sampler => return ("sampler", "linear less:".into(), ""),
+            DescriptorKind::Sampler if descriptor.hlsl_type.contains("Comparison") => {
+                return ("sampler", "less:".into(), "");
+            }
+            DescriptorKind::Sampler => return ("sampler", "linear:".into(), ""),
             DescriptorKind::UniformBuffer => "uniform",
             DescriptorKind::StorageBuffer => "buffer",
             DescriptorKind::SampledImage => "texture",
@@ -68,10 +71,17 @@ impl Seeder {
         if let Some(contents) = &descriptor.contents {
             return (kind, format!(":{}", self.contents(contents)), "f32");
         }
-        let (name, element) = descriptor.hlsl_type.split_once('<').unwrap_or((&descriptor.hlsl_type, "float"));
-        let natural = [("uint", "rgba32u"), ("int", "rgba32i"), ("", "rgba32f")];
-        let natural = natural.into_iter().find(|(scalar, _)| element.contains(scalar)).unwrap().1;
-        let format = descriptor.format.as_ref().map_or(natural.into(), |fixed| fixed.to_lowercase().replace("ui", "u"));
+        let (name, element) = descriptor.hlsl_type.split_once('<').unwrap_or((&descriptor.hlsl_type, "float4>"));
+        let pick = |rows: &[(&str, &'static str)]| rows.iter().find(|row| element.contains(row.0)).unwrap().1;
+        // A channel that a shader does not write is undefined, so three get a format of two.
+        let channels =
+            if descriptor.writable { pick(&[("4>", "rgba"), ("2>", "rg"), ("3>", "rg"), ("", "r")]) } else { "rgba" };
+        let natural = format!("{channels}32{}", pick(&[("uint", "u"), ("int", "i"), ("", "f")]));
+        let format = descriptor
+            .format
+            .as_ref()
+            .filter(|_| !element.contains("3>"))
+            .map_or(natural, |fixed| fixed.to_lowercase().replace("ui", "u"));
         let shapes = [
             ("CubeArray", "8x8 cube layers=1", 384),
             ("Cube", "8x8 cube", 384),
