@@ -112,7 +112,7 @@ impl Diagnostic {
 }
 
 /// The diagnostics of one compile, in the order they were found. The driver drops exact repeats.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Diagnostics {
     list: Vec<Diagnostic>,
     errors: usize,
@@ -133,6 +133,11 @@ impl Diagnostics {
 
     pub fn warning(&mut self, code: Code, span: Span, message: impl Into<String>) {
         self.push(Diagnostic::warning(code, span, message));
+    }
+
+    pub fn append(&mut self, later: Diagnostics) {
+        self.errors += later.errors;
+        self.list.extend(later.list);
     }
 
     pub fn has_errors(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod outcome;
 mod pipeline;
+mod prefixes;
 mod stack;
 mod warnings;
 
@@ -62,8 +63,8 @@ pub fn compile(source: &Source, options: &Options) -> Outcome<Module> {
 
 /// Compiles shaders one after another. Give each thread its own; they share nothing.
 ///
-/// It keeps the tokens of the files that it has seen, up to about 64 MiB. Every compile still reads each file and
-/// compares it, so the result is always that of a new compiler.
+/// It keeps the tokens of the files that it has seen, and the analysis of the declarations that its shaders start with.
+/// Every compile still reads each file and compares what it finds, so the result is always that of a new compiler.
 ///
 /// Each call works on a large stack of its own, and returns a fault of the compiler as an error.
 #[derive(Default)]

@@ -1,5 +1,6 @@
 //! The stages of one compile, in order.
 
+use super::prefixes::{Prefixes, Unit};
 use super::{Compiler, Module, Outcome, Source, warnings};
 use crate::diagnostic::{Code, Diagnostics, Severity};
 use crate::interface::{self, Context, Origins};
@@ -15,6 +16,7 @@ use std::time::{Duration, Instant};
 pub(super) struct Memory {
     names: Interner,
     files: FileCache,
+    prefixes: Prefixes,
 }
 
 /// The state of one compile.
@@ -23,6 +25,7 @@ pub(super) struct Job<'a> {
     options: &'a Options,
     names: Interner,
     files: FileCache,
+    prefixes: Prefixes,
     map: SourceMap,
     diagnostics: Diagnostics,
     pragmas: WarningPragmas,
@@ -37,13 +40,14 @@ pub(super) fn run<'a, T: Send>(
     options: &'a Options,
     stages: impl FnOnce(&mut Job<'a>) -> Option<T> + Send,
 ) -> Outcome<T> {
-    let new = || Memory { names: syntax::interner(), files: FileCache::default() };
-    let Memory { names, files } = compiler.memory.take().unwrap_or_else(new);
+    let new = || Memory { names: syntax::interner(), files: FileCache::default(), prefixes: Prefixes::default() };
+    let Memory { names, files, prefixes } = compiler.memory.take().unwrap_or_else(new);
     let mut job = Job {
         source,
         options,
         names,
         files,
+        prefixes,
         map: SourceMap::default(),
         diagnostics: Diagnostics::default(),
         pragmas: WarningPragmas::default(),
@@ -58,7 +62,7 @@ pub(super) fn run<'a, T: Send>(
     });
     let diagnostics = warnings::reports(&job.diagnostics, &options.warnings, &job.pragmas, &job.map, &job.names);
     if is_sound && job.names.bytes() + job.files.bytes() < CACHED_BYTES {
-        compiler.memory = Some(Memory { names: job.names, files: job.files });
+        compiler.memory = Some(Memory { names: job.names, files: job.files, prefixes: job.prefixes });
     }
     Outcome {
         value: value.filter(|_| diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)),
@@ -125,23 +129,35 @@ impl Job<'_> {
             self.diagnostics.error(Code::InvalidOption, Span::NONE, "no profile is set: pass one such as `-T ps_6_0`");
             return None;
         }
-        let ast = self.parsed()?;
-        let program = sema::check(&ast, &mut self.names, self.options, &mut self.diagnostics);
+        let unit = Unit::new(self.tokens()?, self.options);
+        let is_clean = !self.diagnostics.has_errors();
+        let reused =
+            is_clean.then(|| self.prefixes.analyze(&unit, &mut self.names, self.options, &mut self.diagnostics));
+        let program = reused.flatten().or_else(|| self.analyzed_afresh(&unit.tokens))?;
+        self.prefixes.remember(unit);
         if !self.diagnostics.has_errors() && !self.options.warnings.suppress {
             lint::check(&program, &program.roots, &self.names, &mut self.diagnostics);
         }
         self.passed("analyze").then_some(program)
     }
 
-    /// The tree, which may have errors that do not disturb analysis.
-    fn parsed(&mut self) -> Option<syntax::ast::Ast> {
+    fn analyzed_afresh(&mut self, tokens: &syntax::Tokens) -> Option<sema::Program> {
+        let parsed = syntax::parse(tokens, &mut self.names, &mut self.diagnostics);
+        self.passed("parse");
+        // A tree that has lost none of the source is worth analyzing despite its errors.
+        let (ast, _) = parsed.filter(|(_, is_damaged)| !is_damaged)?;
+        Some(sema::Analysis::new(&mut self.names).finish(&ast, &mut self.names, self.options, &mut self.diagnostics))
+    }
+
+    fn tokens(&mut self) -> Option<syntax::Tokens> {
         let input = input(self.source, self.options);
         let source = Preprocessor::new(&input, &mut self.names, &mut self.map, &mut self.diagnostics);
         let tokens = syntax::tokenize(source.with_cache(&mut self.files), &mut self.pragmas);
-        let clean = self.passed("preprocess");
-        let ast = syntax::parse(tokens.filter(|_| clean)?, &mut self.names, &mut self.diagnostics);
-        self.passed("parse");
-        ast
+        let is_clean = self.passed("preprocess");
+        let mut tokens = tokens.filter(|_| is_clean)?;
+        let is_classified = syntax::classify(&mut tokens, &mut self.names, &mut self.diagnostics);
+        self.passed("classify");
+        is_classified.then_some(tokens)
     }
 
     /// Records the end of a stage, and returns whether there is still no error.

@@ -136,13 +136,24 @@ impl<'a> Unit<'a> {
 
     /// As much of the tree as could be parsed.
     fn tree(&mut self) -> Option<Ast> {
-        Some(syntax::parse_partly(self.tokens()?, &mut self.names, &mut self.diagnostics)?.0)
+        let tokens = self.tokens()?;
+        Some(self.parse(tokens)?.0)
+    }
+
+    fn parse(&mut self, mut tokens: syntax::Tokens) -> Option<(Ast, bool)> {
+        let (names, diagnostics) = (&mut self.names, &mut self.diagnostics);
+        syntax::classify(&mut tokens, names, diagnostics).then(|| syntax::parse(&tokens, names, diagnostics))?
     }
 
     fn library_diagnostics(&mut self, tokens: Option<syntax::Tokens>) -> Vec<Report> {
         let tokens = tokens.filter(|_| !self.diagnostics.has_errors());
-        if let Some(ast) = tokens.and_then(|tokens| syntax::parse(tokens, &mut self.names, &mut self.diagnostics)) {
-            let program = sema::check(&ast, &mut self.names, &self.options, &mut self.diagnostics);
+        if let Some((ast, false)) = tokens.and_then(|tokens| self.parse(tokens)) {
+            let program = sema::Analysis::new(&mut self.names).finish(
+                &ast,
+                &mut self.names,
+                &self.options,
+                &mut self.diagnostics,
+            );
             if !self.diagnostics.has_errors() {
                 let is_own = |span| self.map.range(span).is_some_and(|range| range.file == FileId::MAIN);
                 let own: Vec<_> = program

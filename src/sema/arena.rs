@@ -1,5 +1,6 @@
 //! Typed `u32` ids, the vectors that they index, and pooled lists.
 
+use crate::source::copy_to_grow;
 use std::marker::PhantomData;
 use std::ops::{Index, IndexMut};
 
@@ -35,6 +36,12 @@ pub(crate) struct Arena<I, T> {
 impl<I, T> Default for Arena<I, T> {
     fn default() -> Self {
         Self { items: Vec::new(), id: PhantomData }
+    }
+}
+
+impl<I, T: Clone> Clone for Arena<I, T> {
+    fn clone(&self) -> Self {
+        Self { items: copy_to_grow(&self.items), id: PhantomData }
     }
 }
 
@@ -107,6 +114,12 @@ pub(crate) struct Pool<T>(Vec<T>);
 impl<T> Default for Pool<T> {
     fn default() -> Self {
         Self(Vec::new())
+    }
+}
+
+impl<T: Clone> Clone for Pool<T> {
+    fn clone(&self) -> Self {
+        Self(copy_to_grow(&self.0))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The state of analysis, and the small operations that every part of it uses.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -43,7 +43,7 @@ pub(super) struct Checker<'a> {
     /// Calls from outside any function.
     pub initializer_calls: Vec<(FunctionId, Span)>,
     /// The scalars of each constant aggregate that has been asked for; `None` if it is no constant after all.
-    pub constant_values: FxHashMap<VariableId, Option<Rc<[u64]>>>,
+    pub constant_values: FxHashMap<VariableId, Option<Arc<[u64]>>>,
     pub builtin_structs: FxHashMap<&'static str, TypeId>,
     #[cfg(feature = "lsp")]
     pub index: Option<Box<inspect::Index>>,
@@ -100,37 +100,67 @@ impl Context {
     }
 }
 
-impl<'a> Checker<'a> {
-    pub fn new(ast: &'a Ast, interner: &'a mut Interner, options: &'a Options, sink: &'a mut Diagnostics) -> Self {
-        let mut program = Program::default();
-        program.exprs.push(Expr { kind: ExprKind::Error, ty: TypeId::ERROR, span: Span::NONE });
-        Self {
-            ast,
-            options,
-            scopes: Scopes::new(interner),
-            interner,
-            diagnostics: sink,
-            program,
-            templates: Templates::default(),
-            context: Context::new(ScopeId::GLOBAL, 0, Mode::Reporting),
-            classes: Arena::default(),
-            functions: Arena::default(),
-            enum_scopes: Arena::default(),
-            lazy_variables: LazyVariables::default(),
-            inline_types: Default::default(),
-            pending_bodies: Vec::new(),
-            pending_methods: Vec::new(),
-            statements: Vec::new(),
-            initializer_calls: Vec::new(),
-            constant_values: FxHashMap::default(),
-            builtin_structs: FxHashMap::default(),
-            #[cfg(feature = "lsp")]
-            index: None,
-            depth: 0,
-            exhausted: false,
+/// Declares what lasts from one declaration at file scope to the next.
+macro_rules! lasting {
+    ($($field:ident: $ty:ty,)*) => {
+        /// What a [`Checker`] knows between declarations at file scope.
+        #[derive(Clone, Default)]
+        pub(crate) struct Analysis {
+            $($field: $ty,)*
         }
-    }
 
+        impl<'a> Checker<'a> {
+            pub fn resume(
+                Analysis { $($field),* }: Analysis,
+                ast: &'a Ast,
+                interner: &'a mut Interner,
+                options: &'a Options,
+                diagnostics: &'a mut Diagnostics,
+            ) -> Self {
+                let context = Context::new(ScopeId::GLOBAL, 0, Mode::Reporting);
+                Self {
+                    ast, options, interner, diagnostics, context, $($field,)*
+                    statements: Vec::new(),
+                    #[cfg(feature = "lsp")]
+                    index: None,
+                    depth: 0,
+                }
+            }
+
+            pub fn suspend(self) -> Analysis {
+                Analysis { $($field: self.$field),* }
+            }
+        }
+    };
+}
+
+lasting! {
+    program: Program,
+    scopes: Scopes,
+    templates: Templates,
+    classes: Arena<StructId, ClassInfo>,
+    functions: Arena<FunctionId, FunctionInfo>,
+    enum_scopes: Arena<EnumId, ScopeId>,
+    lazy_variables: LazyVariables,
+    inline_types: inline_spirv::InlineTypes,
+    pending_bodies: Vec<FunctionId>,
+    pending_methods: Vec<FunctionId>,
+    initializer_calls: Vec<(FunctionId, Span)>,
+    constant_values: FxHashMap<VariableId, Option<Arc<[u64]>>>,
+    builtin_structs: FxHashMap<&'static str, TypeId>,
+    exhausted: bool,
+}
+
+impl Analysis {
+    /// What is known before the first declaration.
+    pub fn new(interner: &mut Interner) -> Self {
+        let mut analysis = Analysis { scopes: Scopes::new(interner), ..Analysis::default() };
+        analysis.program.exprs.push(Expr { kind: ExprKind::Error, ty: TypeId::ERROR, span: Span::NONE });
+        analysis
+    }
+}
+
+impl Checker<'_> {
     /// Runs `work` as if it stood in `scope`, out of sight of the current locals. A probe goes on.
     pub fn within<R>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> R) -> R {
         let (outer, locals) = (self.context, self.scopes.local_count());

@@ -13,6 +13,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{Span, Symbol};
 use crate::syntax::ast::{self, Modifiers};
 
+#[derive(Clone)]
 pub(super) struct ClassInfo {
     pub scope: ScopeId,
     pub ty: TypeId,

@@ -1,6 +1,6 @@
 //! Evaluates constant expressions that involve vectors, matrices, arrays and structs. Scalar ones fold as they are built.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
@@ -93,7 +93,7 @@ impl Checker<'_> {
     }
 
     /// The constant that `expr` is part of, and where in it that part starts.
-    fn locate(&mut self, expr: ExprId) -> Option<(Rc<[u64]>, usize)> {
+    fn locate(&mut self, expr: ExprId) -> Option<(Arc<[u64]>, usize)> {
         let (base, offset) = match self.program[expr].kind {
             ExprKind::Variable(variable) => return Some((self.constant_value(variable)?, 0)),
             ExprKind::Field { base, index } => {
@@ -110,7 +110,7 @@ impl Checker<'_> {
     }
 
     /// The value of a `const` variable whose initializer is a constant.
-    pub(super) fn constant_value(&mut self, variable: VariableId) -> Option<Rc<[u64]>> {
+    pub(super) fn constant_value(&mut self, variable: VariableId) -> Option<Arc<[u64]>> {
         let Variable { declared, storage, initializer, .. } = self.program[variable];
         let may_be_constant =
             matches!(storage, Storage::Constant | Storage::Local | Storage::Static | Storage::StaticLocal);
@@ -120,7 +120,7 @@ impl Checker<'_> {
         }
         // An initializer may name its own variable.
         self.constant_values.insert(variable, None);
-        let value: Option<Rc<[u64]>> = self.evaluate(initializer).map(|scalars| scalars.as_slice().into());
+        let value: Option<Arc<[u64]>> = self.evaluate(initializer).map(|scalars| scalars.as_slice().into());
         self.constant_values.insert(variable, value.clone());
         value
     }

@@ -22,6 +22,7 @@ pub(super) struct FunctionSource {
     pub function: ast::FunctionId,
 }
 
+#[derive(Clone)]
 pub(super) struct FunctionInfo {
     /// The first declaration.
     pub source: FunctionSource,

@@ -42,23 +42,34 @@ mod variable;
 
 pub(crate) use arena::{Id, List};
 pub(crate) use attribute::{Attribute, AttributeKind};
+pub(crate) use checker::Analysis;
 pub(crate) use describe::most_similar;
 pub(crate) use object::*;
 pub(crate) use program::*;
 pub(crate) use tree::*;
 pub(crate) use types::*;
 
+use self::checker::Checker;
 use crate::diagnostic::Diagnostics;
 use crate::options::Options;
 use crate::source::Interner;
 use crate::syntax::ast::Ast;
 
-/// Checks a translation unit. The program is fit for lowering only if no error was reported, here or before.
-pub(crate) fn check(ast: &Ast, interner: &mut Interner, options: &Options, diagnostics: &mut Diagnostics) -> Program {
-    let mut checker = checker::Checker::new(ast, interner, options, diagnostics);
-    checker.declarations(ast.root);
-    checker.finish_instances();
-    checker.finish_inline_types();
-    checker.find_roots();
-    checker.program
+impl Analysis {
+    /// Checks the declarations in the tree's root, after which more may come.
+    pub fn extend(self, ast: &Ast, interner: &mut Interner, options: &Options, sink: &mut Diagnostics) -> Self {
+        let mut checker = Checker::resume(self, ast, interner, options, sink);
+        checker.declarations(ast.root);
+        checker.suspend()
+    }
+
+    /// Checks the last declarations. The program is fit for lowering only if no error was reported, here or before.
+    pub fn finish(self, ast: &Ast, interner: &mut Interner, options: &Options, sink: &mut Diagnostics) -> Program {
+        let mut checker = Checker::resume(self, ast, interner, options, sink);
+        checker.declarations(ast.root);
+        checker.finish_instances();
+        checker.finish_inline_types();
+        checker.find_roots();
+        checker.program
+    }
 }

@@ -12,7 +12,7 @@ use crate::syntax::ast::Modifiers;
 ids!(StructId, EnumId, SpirvTypeId, VariableId, FunctionId, BufferId);
 
 /// Indexing it with an id gives the item, and with a [`List`] the slice.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Program {
     pub types: Types,
     pub structs: Arena<StructId, Struct>,
@@ -81,6 +81,7 @@ pub(crate) enum Annotation {
     },
 }
 
+#[derive(Clone)]
 pub(crate) struct Variable {
     pub declared: Declared,
     pub storage: Storage,
@@ -108,6 +109,7 @@ pub(crate) enum Storage {
 }
 
 /// A `cbuffer` or a `tbuffer`.
+#[derive(Clone)]
 pub(crate) struct Buffer {
     /// Its type is `void`.
     pub declared: Declared,
@@ -116,6 +118,7 @@ pub(crate) struct Buffer {
     pub members: Vec<VariableId>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Function {
     /// Its type is the result's, and its annotations hold the result's semantic.
     pub declared: Declared,
@@ -131,6 +134,7 @@ pub(crate) struct Function {
     pub patch_constant_function: Option<FunctionId>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Struct {
     /// Without qualifier or template arguments, and the empty name where there is none.
     pub name: Symbol,
@@ -153,12 +157,14 @@ pub(crate) struct Field {
     pub bits: Option<u8>,
 }
 
+#[derive(Clone)]
 pub(crate) struct Enum {
     pub name: Symbol,
     pub underlying: Scalar,
     pub is_scoped: bool,
 }
 
+#[derive(Clone)]
 pub(crate) struct SpirvType {
     pub opcode: u16,
     /// Size and alignment in bytes; `None` for an opaque type.

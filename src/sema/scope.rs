@@ -58,6 +58,7 @@ pub(super) enum Target {
     Part(ExprId),
 }
 
+#[derive(Clone)]
 pub(super) struct Scope {
     pub parent: Option<ScopeId>,
     pub kind: ScopeKind,
@@ -65,6 +66,7 @@ pub(super) struct Scope {
     pub nominated: Vec<ScopeId>,
 }
 
+#[derive(Clone)]
 pub(super) enum ScopeKind {
     Namespace(Symbol),
     Class(StructId),
@@ -87,6 +89,7 @@ impl Binding {
     }
 }
 
+#[derive(Clone)]
 struct Local {
     name: Symbol,
     binding: Binding,
@@ -107,6 +110,7 @@ struct NameState {
     declared: bool,
 }
 
+#[derive(Clone, Default)]
 pub(super) struct Scopes {
     pub all: Arena<ScopeId, Scope>,
     pub overloads: Arena<OverloadsId, SmallVec<[Overload; 2]>>,

@@ -230,7 +230,7 @@ impl TypeId {
     }
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Types {
     interned: Arena<TypeId, Type>,
     ids: FxHashMap<Type, TypeId>,

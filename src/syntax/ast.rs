@@ -35,6 +35,11 @@ macro_rules! pools {
             pub root: List<DeclId>,
             $($field: Vec<$node>,)*
         }
+        impl Clone for Ast {
+            fn clone(&self) -> Self {
+                Ast { root: self.root, $($field: crate::source::copy_to_grow(&self.$field),)* }
+            }
+        }
         $(impl Node for $node {
             fn pool(ast: &Ast) -> &Vec<Self> { &ast.$field }
             fn pool_mut(ast: &mut Ast) -> &mut Vec<Self> { &mut ast.$field }

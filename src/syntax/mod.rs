@@ -10,25 +10,22 @@ mod parse;
 mod pragma;
 mod preprocess;
 mod token;
+mod tokens;
 mod words;
 
+pub(crate) use classify::classify;
 #[cfg(feature = "lsp")]
 pub(crate) use headers::names as header_names;
+pub(crate) use parse::{parse, parse_more};
 pub(crate) use pragma::WarningPragmas;
 pub(crate) use preprocess::{FileCache, Input, Preprocessor, print};
+pub(crate) use tokens::Tokens;
 pub(crate) use words::interner;
 
-use crate::diagnostic::{Code, Diagnostics};
+use crate::diagnostic::Code;
 use crate::limits::{NESTING_DEPTH, TOKENS};
-use crate::source::{Interner, Symbol};
+use crate::source::Symbol;
 use token::{Kind, Lexeme};
-
-/// A preprocessed translation unit.
-pub(crate) struct Tokens {
-    /// Indexed as spans are, so the first is a placeholder.
-    list: Vec<Lexeme>,
-    pack_matrix: Vec<(u32, ast::MatrixOrder)>,
-}
 
 /// Runs the preprocessor to its end. Returns nothing if it stopped at an error.
 pub(crate) fn tokenize(mut source: Preprocessor, warnings: &mut WarningPragmas) -> Option<Tokens> {
@@ -82,27 +79,10 @@ pub(crate) fn tokenize(mut source: Preprocessor, warnings: &mut WarningPragmas) 
     (!source.stopped).then_some(tokens)
 }
 
-/// The tree of a translation unit, unless errors left too little of it to analyze.
-pub(crate) fn parse(tokens: Tokens, names: &mut Interner, diagnostics: &mut Diagnostics) -> Option<ast::Ast> {
-    parse_partly(tokens, names, diagnostics).filter(|(_, is_damaged)| !is_damaged).map(|(ast, _)| ast)
-}
-
 /// Whether a word can never be a name.
 #[cfg(feature = "lsp")]
 pub(crate) fn is_reserved(word: &str) -> bool {
     interner().get(word).is_some_and(|symbol| !matches!(words::kind_of(symbol), Kind::Ident | Kind::Contextual))
-}
-
-/// The tree, and whether some of the source is missing from it.
-pub(crate) fn parse_partly(
-    mut tokens: Tokens,
-    names: &mut Interner,
-    diagnostics: &mut Diagnostics,
-) -> Option<(ast::Ast, bool)> {
-    if !classify::classify(&mut tokens.list, names, diagnostics) {
-        return None;
-    }
-    parse::parse(&tokens.list, &tokens.pack_matrix, names, diagnostics)
 }
 
 fn too_deep() -> String {

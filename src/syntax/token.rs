@@ -99,7 +99,7 @@ kinds! {
 }
 
 /// A token for the parser. The source map knows where it came from.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Lexeme {
     pub kind: Kind,
     pub symbol: Symbol,

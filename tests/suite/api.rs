@@ -98,3 +98,41 @@ fn preprocessed_text_compiles_to_the_same_module() {
     let text = Compiler::new().preprocess(&source, &options(&[])).into_result().unwrap();
     assert_eq!(fresh(text, "").unwrap(), fresh(SHADER, HEADER).unwrap());
 }
+
+#[test]
+fn shaders_that_start_alike_compile_as_they_do_alone() {
+    let part =
+        |n| format!("template<class T> T f{n}(T x) {{ return x * {n} + GAIN; }} struct S{n} {{ half2x3 m; }};\n");
+    let [first, second] = [0..100, 100..200].map(|range| range.map(part).collect::<String>());
+    let start = format!("{first} float2 cut(float3 v) {{ return v; }} namespace n {{ {second} }}");
+    let main = "ConstantBuffer<n::S150> c; float main() : SV_Target { return f7(c.m[1][2]) + n::f150(1.0); }";
+    let shaders = [
+        (format!("{start}{main}"), "-DGAIN=1"),
+        (format!("{start}{main}"), "-DGAIN=2"),
+        (format!("{start}{main}"), "-DGAIN=1 -Zpr"),
+        (format!("{start}{main}"), "-DGAIN=1 -Tps_6_2 -enable-16bit-types"),
+        (format!("\n\n{start}{main}"), "-DGAIN=1 -Zi"),
+        (format!("#pragma pack_matrix(row_major)\n{start}{main}"), "-DGAIN=1"),
+        (format!("{start}template<> float f7(float x) {{ return 9; }}{main}"), "-DGAIN=1"),
+        (format!("{first}namespace n {{ {second} }}{main}"), "-DGAIN=1"),
+        (format!("{start}{main}"), "-DGAIN=unknown"),
+        (format!("{start}{}", main.replace("; }", "}")), "-DGAIN=1"),
+        (format!("{start}struct S7 {{}};{main}"), "-DGAIN=1"),
+    ];
+    let (mut reused, mut resumed, mut seen) = (Compiler::new(), 0, Vec::new());
+    for round in 0..3 {
+        for (text, flags) in &shaders {
+            let flags: Vec<_> = flags.split(' ').collect();
+            let alone = compile(&mut Compiler::new(), text.as_bytes(), &[], &flags);
+            for _ in 0..=round {
+                let found = compile(&mut reused, text.as_bytes(), &[], &flags);
+                assert_eq!((&found.value, &found.diagnostics), (&alone.value, &alone.diagnostics), "{flags:?}");
+                resumed += usize::from(found.timings.iter().all(|&(stage, _)| stage != "parse"));
+            }
+            seen.push((alone.value, alone.diagnostics));
+        }
+    }
+    seen.dedup();
+    assert_eq!(seen.len(), 3 * shaders.len());
+    assert!(resumed > 40, "only {resumed} compiles reused anything");
+}

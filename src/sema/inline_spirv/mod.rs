@@ -53,7 +53,7 @@ impl InlineTemplate {
 
 type Layout = Option<(u32, u32)>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct InlineTypes {
     /// Spellings that give the same words are one type.
     ids: FxHashMap<(u16, Layout, Vec<SpirvOperand>), SpirvTypeId>,

@@ -1,6 +1,6 @@
 //! Matches patterns against arguments, and against each other to find the more specialized.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -69,7 +69,7 @@ impl Checker<'_> {
     }
 
     /// For each list of patterns, whether no other is more specialized than it.
-    pub(super) fn most_specialized(&self, candidates: &[Rc<[Pattern]>]) -> Vec<bool> {
+    pub(super) fn most_specialized(&self, candidates: &[Arc<[Pattern]>]) -> Vec<bool> {
         let covers = |general: &[Pattern], special: &[Pattern]| {
             let mut bound = FxHashMap::default();
             // An argument that is left to its default covers whatever the other says there.
@@ -77,7 +77,7 @@ impl Checker<'_> {
                 self.covers(general, special.get(index).unwrap_or(&Pattern::Opaque), &mut bound)
             })
         };
-        let is_beaten = |own: &Rc<[Pattern]>| candidates.iter().any(|other| covers(own, other) && !covers(other, own));
+        let is_beaten = |own: &Arc<[Pattern]>| candidates.iter().any(|other| covers(own, other) && !covers(other, own));
         candidates.iter().map(|own| !is_beaten(own)).collect()
     }
 
@@ -113,7 +113,7 @@ impl Checker<'_> {
 
     /// One level of a type as a pattern.
     fn unfold(&self, ty: TypeId, modifiers: Modifiers) -> Option<Pattern> {
-        let concrete = |argument| Rc::new(Pattern::Concrete(argument));
+        let concrete = |argument| Arc::new(Pattern::Concrete(argument));
         Some(match self.program.ty(ty) {
             Type::Array(element, length) => Pattern::Array(
                 concrete(TemplateArg::Type(element, modifiers)),

@@ -10,7 +10,7 @@ mod instance;
 mod out_of_line;
 mod pattern;
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -62,6 +62,7 @@ pub(super) struct Source {
     declaration: ast::DeclId,
 }
 
+#[derive(Clone)]
 pub(super) struct Template {
     pub name: ast::Name,
     /// The definition once there is one, and until then the first declaration.
@@ -70,7 +71,7 @@ pub(super) struct Template {
     redeclarations: Vec<Source>,
     specializations: Vec<Specialization>,
     /// Of a function's parameters.
-    patterns: Option<Rc<[Pattern]>>,
+    patterns: Option<Arc<[Pattern]>>,
 }
 
 /// A partial specialization, or any specialization of a variable template.
@@ -79,10 +80,10 @@ struct Specialization {
     source: Source,
     /// What follows the template's name.
     arguments: ast::List<ast::ExprId>,
-    patterns: Option<Rc<[Pattern]>>,
+    patterns: Option<Arc<[Pattern]>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Templates {
     pub all: Arena<TemplateId, Template>,
     /// Under the arguments as they were given, and with defaults and conversions applied.

@@ -1,6 +1,6 @@
 //! The shape of a type that depends on template parameters, as far as deduction can see into it.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Source, TemplateArg, TemplateArgs, TemplateId, TemplateName};
 use crate::sema::checker::Checker;
@@ -17,9 +17,9 @@ pub(super) enum Pattern {
     /// A parameter, with the `const` and `volatile` written on it.
     Parameter(usize, Modifiers),
     /// A template, or a parameter that stands for one, with arguments.
-    Instance(Rc<Pattern>, Rc<[Pattern]>),
+    Instance(Arc<Pattern>, Arc<[Pattern]>),
     /// The element, and the length if there is one.
-    Array(Rc<Pattern>, Option<Rc<Pattern>>),
+    Array(Arc<Pattern>, Option<Arc<Pattern>>),
 }
 
 /// What the names in a pattern stand for.
@@ -38,11 +38,11 @@ impl Environment<'_> {
 }
 
 impl Checker<'_> {
-    pub(super) fn specialization_patterns(&mut self, id: TemplateId, index: usize) -> Rc<[Pattern]> {
+    pub(super) fn specialization_patterns(&mut self, id: TemplateId, index: usize) -> Arc<[Pattern]> {
         let super::Specialization { source, arguments, patterns } =
             self.templates.all[id].specializations[index].clone();
         patterns.unwrap_or_else(|| {
-            let patterns: Rc<[_]> = self.generically(source, |this, names| {
+            let patterns: Arc<[_]> = self.generically(source, |this, names| {
                 this.ast[arguments].iter().map(|&it| this.argument_pattern(it, names)).collect()
             });
             self.templates.all[id].specializations[index].patterns.insert(patterns).clone()
@@ -50,10 +50,10 @@ impl Checker<'_> {
     }
 
     /// The patterns of a function template's parameters, without the `const` of the parameters themselves.
-    pub(super) fn parameter_patterns(&mut self, id: TemplateId) -> Rc<[Pattern]> {
+    pub(super) fn parameter_patterns(&mut self, id: TemplateId) -> Arc<[Pattern]> {
         self.templates.all[id].patterns.clone().unwrap_or_else(|| {
             let parameters = &self.ast[self.ast[self.function_source(id).function].params];
-            let patterns: Rc<[_]> = self.generically(self.templates.all[id].source, |this, names| {
+            let patterns: Arc<[_]> = self.generically(self.templates.all[id].source, |this, names| {
                 let pattern = |parameter: &ast::Param| {
                     let element = this.type_pattern(parameter.ty, names).with_modifiers(|_| Modifiers::empty());
                     this.array_pattern(element, parameter.dimensions, names)
@@ -101,7 +101,7 @@ impl Checker<'_> {
                     (_, ExprKind::Index { .. }) => {
                         let (mut id, mut lengths) = (written, Vec::new());
                         while let ExprKind::Index { base, index } = self.ast[id].kind {
-                            lengths.push(index.map(|length| Rc::new(self.argument_pattern(length, names))));
+                            lengths.push(index.map(|length| Arc::new(self.argument_pattern(length, names))));
                             id = base;
                         }
                         lengths.into_iter().fold(self.argument_pattern(id, names), |element, length| {
@@ -153,7 +153,7 @@ impl Checker<'_> {
             Some(Pattern::Concrete(TemplateArg::Template(this.as_template(entity)?)))
         };
         let Some(head) = own.or_else(|| self.attempt(names, find).flatten()) else { return Pattern::Opaque };
-        let arguments: Rc<[_]> =
+        let arguments: Arc<[_]> =
             self.ast[written].iter().map(|&argument| self.argument_pattern(argument, names)).collect();
         if let Pattern::Concrete(TemplateArg::Template(TemplateName::User(id))) = head {
             let source = self.templates.all[id].source;

@@ -9,7 +9,7 @@ mod effects;
 mod scopes;
 
 use super::token::{Kind, Lexeme};
-use super::words;
+use super::{Tokens, words};
 use crate::diagnostic::{Code, Diagnostics};
 use crate::limits::NESTING_DEPTH;
 use crate::source::{Interner, Span};
@@ -19,7 +19,7 @@ use scopes::{Meaning, ScopeId, Scopes};
 pub(super) const LOOKAHEAD: usize = 4;
 
 /// Retags `tokens`. Returns false, with an error, if brackets nest too deeply.
-pub(super) fn classify(tokens: &mut [Lexeme], names: &mut Interner, diagnostics: &mut Diagnostics) -> bool {
+pub(crate) fn classify(tokens: &mut Tokens, names: &mut Interner, diagnostics: &mut Diagnostics) -> bool {
     let mut scopes = Scopes::new(names.len());
     let file = scopes.open();
     // Other built-in templates are known by how they are used.
@@ -30,7 +30,7 @@ pub(super) fn classify(tokens: &mut [Lexeme], names: &mut Interner, diagnostics:
         scopes.declare(file, name, Meaning::FUNCTION, true);
     }
     let mut classifier = Classifier {
-        tokens,
+        tokens: &mut tokens.list,
         names,
         diagnostics,
         scopes,

@@ -18,15 +18,15 @@ enum Tree {
     Type(TypeId),
 }
 
-/// A node that is too deep, if there is one.
-pub(super) fn too_deep(ast: &Ast) -> Option<Span> {
+/// A node from the token `first` on that is too deep, if there is one.
+pub(super) fn too_deep(ast: &Ast, first: u32) -> Option<Span> {
     let mut measure = Measure { ast, heights: FxHashMap::default() };
     let exprs = ast.exprs().iter().enumerate().map(|(index, expr)| (Tree::Expr(Id::new(index)), expr.span));
     let stmts = ast.stmts().iter().enumerate().map(|(index, stmt)| (Tree::Stmt(Id::new(index)), stmt.span));
     // Nodes mostly follow their children, so this order finds each child's height known.
     exprs
         .chain(stmts)
-        .find(|&(tree, span)| is_long(span) && measure.height(tree, 0) > NESTING_DEPTH)
+        .find(|&(tree, span)| is_long(span) && span.start() >= first && measure.height(tree, 0) > NESTING_DEPTH)
         .map(|(_, span)| span)
 }
 

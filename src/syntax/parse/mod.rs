@@ -14,39 +14,21 @@ lalrpop_util::lalrpop_mod!(
     "/parser.rs"
 );
 
+use super::Tokens;
 use super::ast::{Ast, DeclId, ExprId, Id, List, MatrixOrder, Name, Node, StmtId};
-use super::classify::LOOKAHEAD;
 use super::token::{Kind, Lexeme};
 use crate::diagnostic::{Code, Diagnostics};
 use crate::limits::NESTING_DEPTH;
 use crate::source::{Interner, Span};
 use std::cell::Cell;
+use std::ops::Range;
 
-/// The tree of `tokens`, and whether errors cost it some of the source. There is none past a limit.
-pub(super) fn parse(
-    tokens: &[Lexeme],
-    pack_matrix: &[(u32, MatrixOrder)],
-    names: &mut Interner,
-    diagnostics: &mut Diagnostics,
-) -> Option<(Ast, bool)> {
+/// The tree of classified `tokens`, and whether errors cost it some of the source. There is none past a limit.
+pub(crate) fn parse(tokens: &Tokens, names: &mut Interner, diagnostics: &mut Diagnostics) -> Option<(Ast, bool)> {
     let patience = Cell::new(recover::PATIENCE);
     let earlier_diagnostics = diagnostics.len();
-    let mut builder = Builder {
-        ast: Ast::with_room_for(tokens.len()),
-        tokens,
-        pack_matrix,
-        names,
-        diagnostics,
-        exprs: Vec::new(),
-        stmts: Vec::new(),
-        decls: Vec::new(),
-        patience: &patience,
-        last_error: None,
-        damaged: false,
-    };
-    let terminals = tokens[..tokens.len() - LOOKAHEAD].iter().zip(0..).skip(1);
-    let terminals =
-        terminals.filter(|(token, _)| token.kind != Kind::Padding).map(|(token, index)| (token.kind.terminal(), index));
+    let mut builder = Builder::new(Ast::with_room_for(tokens.end()), tokens, names, diagnostics, &patience);
+    let terminals = terminals(tokens, Tokens::FIRST..tokens.end());
     match drive::without_recovery(grammar::UnitParser::tables(&mut builder), terminals.clone(), &patience) {
         Some(root) => builder.ast.root = root,
         None if patience.get() == 0 => return None,
@@ -59,10 +41,31 @@ pub(super) fn parse(
             }
         }
     }
-    if let Some(span) = depth::too_deep(&builder.ast) {
+    if let Some(span) = depth::too_deep(&builder.ast, 0) {
         builder.too_deep(span);
     }
     (builder.patience.get() > 0 || !builder.damaged).then_some((builder.ast, builder.damaged))
+}
+
+/// Adds the declarations in `range` to the tree of those before, and makes them its root. Gives up at any error.
+///
+/// The grammar is unambiguous, so if each part of a unit parses, the parts are what the whole would give.
+pub(crate) fn parse_more(
+    ast: Ast,
+    (tokens, range): (&Tokens, Range<usize>),
+    names: &mut Interner,
+    diagnostics: &mut Diagnostics,
+) -> Option<Ast> {
+    let (patience, first) = (Cell::new(recover::PATIENCE), range.start as u32);
+    let mut builder = Builder::new(ast, tokens, names, diagnostics, &patience);
+    let root = drive::without_recovery(grammar::UnitParser::tables(&mut builder), terminals(tokens, range), &patience)?;
+    builder.ast.root = root;
+    (!builder.diagnostics.has_errors() && depth::too_deep(&builder.ast, first).is_none()).then_some(builder.ast)
+}
+
+fn terminals(tokens: &Tokens, range: Range<usize>) -> impl Iterator<Item = (Kind, u32)> + Clone {
+    let numbered = tokens.list[range.clone()].iter().zip(range.start as u32..);
+    numbered.filter(|(token, _)| token.kind != Kind::Padding).map(|(token, index)| (token.kind.terminal(), index))
 }
 
 /// Where an unfinished list starts on its stack in the [`Builder`].
@@ -102,7 +105,30 @@ fn finish<T: Node + Copy>(ast: &mut Ast, stack: &mut Vec<T>, mark: Mark) -> List
     list
 }
 
-impl Builder<'_> {
+impl<'a> Builder<'a> {
+    fn new(
+        ast: Ast,
+        Tokens { list: tokens, pack_matrix }: &'a Tokens,
+        names: &'a mut Interner,
+        diagnostics: &'a mut Diagnostics,
+        patience: &'a Cell<u32>,
+    ) -> Self {
+        let (exprs, stmts, decls) = Default::default();
+        Builder {
+            ast,
+            tokens,
+            pack_matrix,
+            names,
+            diagnostics,
+            exprs,
+            stmts,
+            decls,
+            patience,
+            last_error: None,
+            damaged: false,
+        }
+    }
+
     #[inline]
     fn add<T: Node>(&mut self, node: T) -> Id<T> {
         let pool = T::pool_mut(&mut self.ast);
