@@ -1,4 +1,11 @@
-//! Compiles HLSL to binary Vulkan SPIR-V.
+//! Compiles HLSL to binary Vulkan SPIR-V, with DXC's flags and bindings.
+//!
+//! [`compile`] turns a [`Source`] and [`Options`] into a [`Module`], with [`Diagnostic`]s. For many shaders, keep a
+//! [`Compiler`] on each thread. The library does no I/O: includes come from an [`IncludeResolver`]. [`reflect`] describes
+//! a module's interface, and `gen12` compiles SPIR-V for Intel GPUs.
+
+#![warn(missing_docs)]
+
 #[cfg(feature = "capi")]
 mod capi;
 mod diagnostic;
@@ -28,3 +35,7 @@ pub use options::{
     LayoutRules, Optimization, Options, Profile, Register, RegisterShift, ShaderModel, Stage, TargetEnv, Warnings,
 };
 pub use source::IncludeResolver;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingPage;

@@ -19,13 +19,13 @@ pub(crate) const INCLUDE_DEPTH: usize = 200;
 pub(crate) const MACRO_DEPTH: usize = 1024;
 
 /// Tokens that macros may produce in all, intermediate results included.
-pub(crate) const EXPANDED_TOKENS: usize = 1 << 27;
+pub(crate) const EXPANDED_TOKENS: usize = 1 << 26;
 
 /// Bytes that `#` and `##` may spell in all.
 pub(crate) const SPELLED_BYTES: usize = 1 << 26;
 
 /// Tokens in a translation unit after preprocessing.
-pub(crate) const TOKENS: usize = 1 << 24;
+pub(crate) const TOKENS: usize = 1 << 23;
 
 /// Brackets, blocks, statements and prefix operators nested in each other.
 pub(crate) const NESTING_DEPTH: usize = 1024;
@@ -33,8 +33,11 @@ pub(crate) const NESTING_DEPTH: usize = 1024;
 /// Template instantiations in progress at once.
 pub(crate) const INSTANTIATION_DEPTH: usize = 1024;
 
-/// Instances of templates in one compile.
-pub(crate) const TEMPLATE_INSTANCES: usize = 1 << 20;
+/// Bytes of stack for those instantiations.
+pub(crate) const INSTANTIATION_STACK_BYTES: usize = STACK_BYTES / 2;
+
+/// Instances of templates and of default arguments in one compile.
+pub(crate) const TEMPLATE_INSTANCES: usize = 1 << 17;
 
 /// Scalars in one array or struct.
 pub(crate) const TYPE_SCALARS: u64 = 1 << 26;
@@ -64,7 +67,7 @@ pub(crate) const STAGE_VARIABLES: usize = 4096;
 pub(crate) const REFLECTED_MEMBERS: usize = 1 << 20;
 
 /// Instructions that the optimizer visits for one entry point, once for each inlined or unrolled copy.
-pub(crate) const OPTIMIZER_STEPS: usize = 1 << 24;
+pub(crate) const OPTIMIZER_STEPS: usize = 1 << 23;
 
 /// Inlined calls and blocks nested in each other.
 pub(crate) const INLINING_DEPTH: usize = 8192;

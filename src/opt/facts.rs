@@ -1,5 +1,6 @@
 //! What is worked out once about the naive functions, the globals and the types.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -162,23 +163,46 @@ fn is_read_only(module: &Module, global: &Global) -> bool {
     }
 }
 
+/// Blocks numbered so that each one's range holds the ranges of those inside it.
+struct Nesting {
+    parents: Vec<BlockId>,
+    ranges: Vec<Range<u32>>,
+}
+
+impl Nesting {
+    /// In `order`, a block comes before those inside it.
+    fn new(function: &Function, order: &[BlockId]) -> Self {
+        let count = function.blocks.len();
+        let (mut parents, mut ranges) = (vec![BlockId::BODY; count], vec![0..0; count]);
+        let inside =
+            |block| function.constructs_in(block).flat_map(|construct| function.constructs[construct].blocks());
+        for &block in order.iter().rev() {
+            ranges[block.index()].end = 1 + inside(block).map(|inner| ranges[inner.index()].end).sum::<u32>();
+        }
+        for &block in order {
+            let mut next = ranges[block.index()].start + 1;
+            for inner in inside(block) {
+                let end = next + ranges[inner.index()].end;
+                (parents[inner.index()], ranges[inner.index()], next) = (block, next..end, end);
+            }
+        }
+        Nesting { parents, ranges }
+    }
+
+    /// The innermost block that holds both.
+    fn common(&self, mut home: BlockId, other: BlockId) -> BlockId {
+        while !self.ranges[home.index()].contains(&self.ranges[other.index()].start) {
+            home = self.parents[home.index()];
+        }
+        home
+    }
+}
+
 impl Scopes {
     fn new(function: &Function) -> Self {
         const NO_VARIABLE: u32 = u32::MAX;
-        let mut parents = vec![(BlockId::BODY, 0_u32); function.blocks.len()];
         let order = function.block_order();
-        for &block in &order {
-            for inner in function.constructs_in(block).flat_map(|construct| function.constructs[construct].blocks()) {
-                parents[inner.index()] = (block, parents[block.index()].1 + 1);
-            }
-        }
-        let common = |mut a: BlockId, mut b: BlockId| {
-            while a != b {
-                let deeper = if parents[a.index()].1 > parents[b.index()].1 { &mut a } else { &mut b };
-                *deeper = parents[deeper.index()].0;
-            }
-            a
-        };
+        let nesting = Nesting::new(function, &order);
         // Which variable each pointer points into.
         let mut owners = vec![NO_VARIABLE; function.insts.len()];
         let mut variables = Vec::with_capacity(function.variables.len());
@@ -193,7 +217,7 @@ impl Scopes {
                     let Value::Inst(pointer) = value else { continue };
                     let owner = owners[pointer.index()];
                     let Some((home, _)) = variables.get_mut(owner as usize) else { continue };
-                    *home = common(*home, block);
+                    *home = nesting.common(*home, block);
                     match (function.insts[inst].op, position) {
                         (Op::AccessChain, _) => owners[inst.index()] = owner,
                         // The pointer may be kept, and used anywhere.

@@ -7,7 +7,6 @@ use crate::interface::{self, Context, EntryOrigin, Origin, Origins, Rules, Uses}
 use crate::ir::{self, ConstantKind, GlobalId, Module, StorageClass, TypeKind, Value, spv};
 use crate::limits;
 use crate::sema::{ObjectKind, Type, TypeId};
-use crate::source::Span;
 
 pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> Reflection {
     let mut describer = Describer::new(context.program, context.interner);
@@ -17,10 +16,12 @@ pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> 
     let is_used = |value: Value| uses.iter().any(|(_, uses)| uses.contains(value));
 
     let (mut descriptors, mut push_constants, mut shader_records) = (Vec::new(), None, Vec::new());
+    let mut first_past_limit = None;
     for (id, origin) in origins.variables.iter().filter(|(id, _)| module.globals[*id].keep || is_used((*id).into())) {
         let global = &module.globals[*id];
         let name = global.name.map_or("", |name| &module.strings[name]).to_owned();
         let (hlsl_type, contents) = contents(&context, &mut describer, origin, global.storage, &name);
+        first_past_limit = first_past_limit.or(describer.is_past_limit().then_some(global.span));
         match (global.storage, contents) {
             (StorageClass::PushConstant, Some(contents)) => push_constants = Some(Block { name, contents }),
             (StorageClass::ShaderRecordBufferKHR, Some(contents)) => shader_records.push(Block { name, contents }),
@@ -28,9 +29,9 @@ pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> 
         }
     }
     descriptors.sort_by_key(|(_, descriptor)| (descriptor.set, descriptor.binding));
-    if describer.is_past_limit() {
+    if let Some(span) = first_past_limit {
         let message = format!("the buffers are past the limit of {} members for reflection", limits::REFLECTED_MEMBERS);
-        context.diagnostics.error(Code::LimitExceeded, Span::NONE, message);
+        context.diagnostics.error(Code::LimitExceeded, span, message);
     }
 
     let entry_points = origins.entry_points.iter().filter_map(|EntryOrigin { wrapper: function, stage, variables }| {

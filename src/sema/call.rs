@@ -220,7 +220,7 @@ impl Checker<'_> {
         arguments.extend(object.zip(owner).map(|(object, class)| self.convert(object, self.classes[class].ty)));
         for index in 0..parameters.len() {
             let parameter = self.program[self.program[parameters][index]].declared;
-            let argument = given.get(index).copied().unwrap_or_else(|| self.default_argument(function, index));
+            let argument = given.get(index).copied().unwrap_or_else(|| self.default_argument(function, index, span));
             if matches!(self.program.ty(parameter.ty), Type::Object(Object { kind: ObjectKind::Heap { .. }, .. })) {
                 return self.fail(Code::InvalidType, parameter.span, "a descriptor heap cannot be a parameter");
             }

@@ -49,6 +49,7 @@ pub(super) struct Checker<'a> {
     pub index: Option<Box<inspect::Index>>,
     /// Instantiations in progress.
     depth: usize,
+    stack_start: usize,
     /// Set once a limit on instantiation is hit, after which nothing more is instantiated.
     exhausted: bool,
 }
@@ -124,6 +125,7 @@ macro_rules! lasting {
                     #[cfg(feature = "lsp")]
                     index: None,
                     depth: 0,
+                    stack_start: stack_position(),
                 }
             }
 
@@ -149,6 +151,11 @@ lasting! {
     constant_values: FxHashMap<VariableId, Option<Arc<[u64]>>>,
     builtin_structs: FxHashMap<&'static str, TypeId>,
     exhausted: bool,
+}
+
+fn stack_position() -> usize {
+    let here = 0_u8;
+    std::ptr::from_ref(&here).addr()
 }
 
 impl Analysis {
@@ -210,14 +217,18 @@ impl Checker<'_> {
 
     pub fn may_instantiate(&mut self, depth: usize, span: Span) -> bool {
         let excess = if depth >= limits::INSTANTIATION_DEPTH {
-            Some(format!("templates are nested deeper than the limit of {}", limits::INSTANTIATION_DEPTH))
+            Some(("are nested deeper than", limits::INSTANTIATION_DEPTH, "levels"))
+        } else if self.templates.instance_count() >= limits::TEMPLATE_INSTANCES {
+            Some(("go past", limits::TEMPLATE_INSTANCES, "instances"))
         } else {
-            let too_many = self.templates.instance_count() >= limits::TEMPLATE_INSTANCES;
-            too_many.then(|| format!("more template instances than the limit of {}", limits::TEMPLATE_INSTANCES))
+            // Each level may nest expressions too, and the product of the two limits fits no stack.
+            let is_full = self.stack_start.abs_diff(stack_position()) > limits::INSTANTIATION_STACK_BYTES;
+            is_full.then_some(("take more than", limits::INSTANTIATION_STACK_BYTES >> 20, "MiB of stack"))
         };
-        if let Some(message) = excess
+        if let Some((verb, limit, unit)) = excess
             && !std::mem::replace(&mut self.exhausted, true)
         {
+            let message = format!("templates or default arguments {verb} the limit of {limit} {unit}");
             self.diagnostics.error(Code::LimitExceeded, span, message);
         }
         !self.exhausted

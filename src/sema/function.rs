@@ -332,14 +332,15 @@ impl Checker<'_> {
     }
 
     /// A default argument is checked anew at each call, as the function's declaration sees it.
-    pub(super) fn default_argument(&mut self, function: FunctionId, index: usize) -> ExprId {
+    pub(super) fn default_argument(&mut self, function: FunctionId, index: usize, call: Span) -> ExprId {
+        self.templates.default_arguments += 1;
         let FunctionInfo { source, definition, .. } = self.functions[function];
         let mut sources = [source].into_iter().chain(definition);
         let found = sources.find_map(|it| Some((it.scope, self.ast[self.ast[it.function].params][index].default?)));
         let Some((scope, written)) = found else { return self.invalid() };
         let ty = self.program[self.program[self.program[function].parameters][index]].declared.ty;
         let check = |this: &mut Self| this.within(scope, |this| this.initializer(written, ty));
-        self.instantiate(Span::NONE, |this| this.function_name(function), check).unwrap_or(self.invalid())
+        self.instantiate(call, |this| this.function_name(function), check).unwrap_or(self.invalid())
     }
 
     pub(super) fn record_call(&mut self, function: FunctionId, span: Span) {

@@ -116,6 +116,14 @@ fn a_file_that_is_no_source_gets_one_message() {
     }
 }
 
+#[test]
+fn a_huge_file_is_refused_unread() {
+    let project = project();
+    std::fs::File::create(project.0.join("lib dir/a $b#.h")).unwrap().set_len(129 << 20).unwrap();
+    let (status, messages) = project.run(&COMPILE);
+    assert!(status == 1 && messages.starts_with("main.hlsl:1:") && messages.contains("limit of 128 MiB"), "{messages}");
+}
+
 /// A limit of zero on the size of files stands in for the full disk.
 #[test]
 #[cfg(unix)]

@@ -1,9 +1,10 @@
 //! Input at and past the stated limits, compiled from a thread with a small stack.
 
-use hlspv::{CompileError, Module, Options, Source};
+use hlspv::{CompileError, Module, Options, Severity, Source};
 
 fn compile(text: &str) -> Result<Module, CompileError> {
-    let options = Options::new("ps_6_0".parse().unwrap());
+    let mut options = Options::new("ps_6_0".parse().unwrap());
+    options.reflection = true;
     let source = Source::new("main.hlsl", text).with_includes(&|_: &str| Ok(b"#include \"again.h\"".into()));
     std::thread::scope(|scope| {
         let small = std::thread::Builder::new().stack_size(256 << 10);
@@ -18,7 +19,7 @@ fn shader(declarations: &str, body: &str) -> String {
 #[track_caller]
 fn assert_refused(text: &str, limit: &str) {
     let error = compile(text).unwrap_err();
-    let first = &error.diagnostics[0];
+    let first = error.diagnostics.iter().find(|it| it.severity == Severity::Error).unwrap();
     assert!(first.code == "E0002" && first.message.contains(limit) && first.location.is_some(), "{error}");
 }
 
@@ -59,6 +60,8 @@ fn chains_have_no_limit() {
     compile(&shader("", &format!("x = x{};", " + x".repeat(100_000)))).unwrap();
     let branches: String = (0..3000).map(|n| format!("if (N == {n}) x += {n}; else ")).collect();
     compile(&shader("static const int N = 2999;", &format!("{branches} x = 0;"))).unwrap();
+    let constants = ladder("float u; static const float c0 = u;", "static const float c@ = c$ + u;", 20_000);
+    compile(&shader(&constants, "x = c20000;")).unwrap();
 }
 
 #[test]
@@ -79,6 +82,88 @@ fn a_paste_that_doubles_for_ever_is_refused() {
     assert_refused(&format!("{definitions}{}x{}", "TWICE(".repeat(40), ")".repeat(40)), "bytes");
     let definitions = "#define QUOTE(a) #a\n#define TWICE(a) QUOTE(a)\n";
     assert_refused(&format!("{definitions}{}x{}", "TWICE(".repeat(40), ")".repeat(40)), "bytes");
+}
+
+/// `first`, and then `each` for the numbers up to `count`, which `@` stands for. `$` is the number before.
+fn ladder(first: &str, each: &str, count: usize) -> String {
+    let rung = |n: usize| each.replace('@', &n.to_string()).replace('$', &(n - 1).to_string()) + "\n";
+    format!("{first}\n{}", (1..=count).map(rung).collect::<String>())
+}
+
+#[test]
+fn too_many_tokens_are_refused() {
+    let doubled = ladder(&format!("#define M0 {}", ";".repeat(1 << 12)), "#define M@ M$ M$", 13);
+    assert_refused(&format!("{doubled}M13"), "limit of 8388608 tokens");
+    let dropped = format!("#define DROP(a)\n#define M0 {}", format!("DROP({})", ";".repeat(1 << 12)));
+    assert_refused(&(ladder(&dropped, "#define M@ M$ M$", 16) + "M16"), "limit of 67108864 tokens");
+}
+
+#[test]
+fn runaway_templates_are_refused() {
+    let deep = "template<int N> struct A { static const int v = A<N + 1>::v; };";
+    assert_refused(&shader(deep, "x = A<0>::v;"), "limit of 1024");
+    let wide = "template<int D, int N> struct A { static const int v = A<D - 1, 2 * N>::v + A<D - 1, 2 * N + 1>::v; };
+        template<int N> struct A<0, N> { static const int v = 1; };";
+    assert_refused(&shader(wide, "x = A<24, 0>::v;"), "limit of 131072 instances");
+    assert_refused(&shader(&deep.replace("A<N + 1>::v", &nested("abs", "A<N + 1>::v", 1000)), "x = A<0>::v;"), "stack");
+}
+
+fn nested(function: &str, innermost: &str, depth: usize) -> String {
+    format!("{}{innermost}{}", format!("{function}(").repeat(depth), ")".repeat(depth))
+}
+
+#[test]
+fn runaway_default_arguments_are_refused() {
+    let chain = |default: &str, count| {
+        let each = format!("float f@(float x = {default}) {{ return x; }}");
+        shader(&ladder("float f0() { return 1; }", &each, count), &format!("x = f{count}();"))
+    };
+    assert_refused(&chain("f$()", 2000), "limit of 1024");
+    assert_refused(&chain("f$() + f$()", 40), "limit of 131072");
+    assert_refused(&chain(&nested("sin", "f$()", 200), 90), "limit of 16384");
+}
+
+#[test]
+fn huge_types_are_refused() {
+    assert_refused(&shader("", "float a[1 << 14][1 << 13];"), "limit of 67108864 scalars");
+    assert_refused(&shader(&ladder("struct S0 { float a; };", "struct S@ { S$ a, b; };", 27), ""), "67108864 scalars");
+    assert_refused(&shader(&ladder("struct S0 { float a; };", "struct S@ { S$ a; };", 300), ""), "limit of 255");
+}
+
+#[test]
+fn huge_values_are_refused() {
+    assert_refused(&shader("", "float a[70000] = (float[70000])x; x = a[x];"), "limit of 65532");
+    let casts = ladder("float a[60000]; int b[60000];", "b = (int[60000])a;", 50);
+    assert_refused(&shader("", &casts), "4194304 instructions");
+}
+
+#[test]
+fn huge_interfaces_are_refused() {
+    let structs = |count| ladder("struct S0 { float a; };", "struct S@ { S$ a, b; };", count);
+    assert_refused(&(structs(13) + "float main(S13 s : S) : SV_Target { return 0; }"), "limit of 4096");
+    let buffer = structs(20) + "StructuredBuffer<S20> b;";
+    assert_refused(&shader(&buffer, &format!("x = b[0]{};", ".a".repeat(21))), "members for reflection");
+}
+
+#[test]
+fn runaway_inlining_is_refused() {
+    let calls = |each, count| {
+        shader(&ladder("float f0(float x) { return sin(x); }", each, count), &format!("x = f{count}(x);"))
+    };
+    assert_refused(&calls("float f@(float x) { return f$(f$(x)); }", 40), "steps");
+    assert_refused(&calls("float f@(float x) { return f$(x); }", 9000), "limit of 8192");
+    assert_refused(&shader("", &ladder("", "if (x == @) x += @; else", 20_000)), "limit of 8192");
+    assert_refused(&calls("float f@(float x) { [branch] if (x > @) x = f$(x * 3); return x; }", 1100), "limit of 1023");
+}
+
+#[test]
+fn a_loop_too_long_to_unroll_stays_a_loop() {
+    let is_loop = |count: usize, body: &str| {
+        let text = shader("", &format!("[unroll] for (int i = 0; i < {count}; i++) {{ {body} }}"));
+        compile(&text).unwrap().disassemble().contains("OpLoopMerge")
+    };
+    assert!(!is_loop(4000, "x = sin(x);") && is_loop(4200, "x = sin(x);"));
+    assert!(is_loop(4000, &"x = sin(x);".repeat(140)));
 }
 
 #[test]

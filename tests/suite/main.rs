@@ -4,6 +4,7 @@ mod api;
 mod build;
 mod command;
 mod diagnostics;
+mod docs;
 mod examples;
 mod gen12;
 mod generated;

@@ -6,10 +6,25 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 
+/// The largest file that is read.
+const FILE_BYTES: u64 = 128 << 20;
+
+pub fn load(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
+    let file = fs::File::open(path)?;
+    drain(&file, file.metadata()?.len())
+}
+
+fn drain(reader: impl Read, expected: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(expected.min(FILE_BYTES) as usize);
+    if expected > FILE_BYTES || reader.take(FILE_BYTES + 1).read_to_end(&mut bytes)? as u64 > FILE_BYTES {
+        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", FILE_BYTES >> 20)));
+    }
+    Ok(bytes)
+}
+
 /// The bytes of a file; `-` is the standard input.
 pub fn read(path: &str) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    let result = if path == "-" { io::stdin().read_to_end(&mut bytes).map(|_| bytes) } else { fs::read(path) };
+    let result = if path == "-" { drain(io::stdin(), 0) } else { load(path) };
     Ok(result.map_err(|error| format!("cannot read `{path}`: {error}"))?)
 }
 
@@ -62,7 +77,7 @@ pub struct Disk;
 
 impl hlspv::IncludeResolver for Disk {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
-        fs::read(path)
+        load(path)
     }
 
     fn with_other_case(&self, path: &str) -> Option<String> {

@@ -10,6 +10,7 @@ use crate::syntax::ast::{self, Modifiers};
 
 /// The sort of thing that a name stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "only the language server sees it, and the names say all")]
 pub enum ItemKind {
     Namespace,
     Type,

@@ -92,11 +92,13 @@ pub(super) struct Templates {
     functions: FxHashMap<(TemplateId, TemplateArgs), Option<super::FunctionId>>,
     /// Definitions that instances may be waiting for, by name: those of function templates, and those outside a class.
     definitions: FxHashMap<Symbol, Vec<(ScopeId, ast::DeclId)>>,
+    /// How many have been checked. They may name each other, and so multiply as instances do.
+    pub default_arguments: usize,
 }
 
 impl Templates {
     pub fn instance_count(&self) -> usize {
-        self.instances.len() + self.functions.len()
+        self.instances.len() + self.functions.len() + self.default_arguments
     }
 }
 

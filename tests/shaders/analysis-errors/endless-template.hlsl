@@ -6,7 +6,7 @@ static const int never = Endless<0>::value;
 
 [numthreads(1, 1, 1)] void main() {}
 
-//! endless-template.hlsl:4:60: error[E0002]: templates are nested deeper than the limit of 1024
+//! endless-template.hlsl:4:60: error[E0002]: templates or default arguments are nested deeper than the limit of 1024 levels
 //!    ,-[endless-template.hlsl:4:60]
 //!  4 | template <int N> struct Endless { static const int value = Endless<N + 1>::value; };
 //!    :                                                            ^^^^^^^^^^^^^^|^^^^^^

@@ -105,7 +105,7 @@ impl Sources {
         if let Some(known) = self.0.read().unwrap().get(path) {
             return known.clone();
         }
-        let (stamp, bytes) = (stamp(path), fs::read(path));
+        let (stamp, bytes) = (stamp(path), crate::files::load(path));
         let snapshot = Snapshot { digest: bytes.as_deref().map(digest).unwrap_or_default(), bytes, stamp };
         self.0.write().unwrap().entry(path.into()).or_insert(Arc::new(snapshot)).clone()
     }

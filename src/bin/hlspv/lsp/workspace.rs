@@ -78,7 +78,7 @@ impl Workspace {
     pub fn text(&self, path: &Path) -> io::Result<Cow<'_, str>> {
         match self.documents.get(path) {
             Some(open) => Ok(open.text.as_str().into()),
-            None => std::fs::read(path).map(|bytes| ide::decode(bytes).into()),
+            None => crate::files::load(path).map(|bytes| ide::decode(bytes).into()),
         }
     }
 
@@ -97,7 +97,7 @@ impl Workspace {
         let includes = |name: &str| {
             self.documents
                 .get(&normalized(name))
-                .map_or_else(|| std::fs::read(name), |open| Ok(open.text.clone().into()))
+                .map_or_else(|| crate::files::load(name), |open| Ok(open.text.clone().into()))
         };
         Some(ask(Document {
             name: &path.to_string_lossy(),
@@ -113,7 +113,7 @@ fn from_manifest(path: &Path) -> Option<Options> {
     let folder = path.ancestors().skip(1).find(|folder| folder.join(manifest::NAME).is_file())?;
     let within = |relative: &str| folder.join(relative).to_string_lossy().into_owned();
     let text = files::read_text(&within(manifest::NAME)).ok()?;
-    let mut options = manifest::editing_options(&text, |file| normalized(&within(file)) == path)?;
+    let mut options = manifest::editing_options(&text, |file| normalized(within(file)) == path)?;
     options.include_paths.iter_mut().for_each(|include| *include = within(include));
     Some(options)
 }
