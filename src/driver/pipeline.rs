@@ -5,7 +5,7 @@ use super::{Compiler, Module, Outcome, Source, warnings};
 use crate::diagnostic::{Code, Diagnostics, Severity};
 use crate::interface::{self, Context, Origins};
 use crate::limits::CACHED_BYTES;
-use crate::options::{Emit, Options};
+use crate::options::{Emit, LayoutRules, Options};
 use crate::source::{Interner, SourceFile, SourceMap, Span, decode};
 use crate::syntax::{FileCache, Input, Preprocessor, WarningPragmas};
 use crate::{ir, lint, lower, opt, reflect, sema, spirv, syntax};
@@ -90,6 +90,9 @@ impl Job<'_> {
         let program = self.checked()?;
         let (mut module, origins) = self.optimized(&program)?;
         interface::warn_of_shared_bindings(&module, &origins, &mut self.diagnostics);
+        if self.options.layout == LayoutRules::Relaxed {
+            interface::refuse_straddling_vectors(&module, &origins, &mut self.diagnostics);
+        }
         let reflection = self.options.reflection.then(|| {
             let context = Context {
                 program: &program,

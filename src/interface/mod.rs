@@ -11,6 +11,7 @@ mod overlap;
 mod resource;
 mod semantic;
 mod signature;
+mod straddle;
 mod uses;
 
 pub(crate) use bindings::{Bindings, DescriptorId, Source};
@@ -22,6 +23,7 @@ pub(crate) use origin::{EntryOrigin, Origin, Origins};
 pub(crate) use overlap::warn_of_shared_bindings;
 pub(crate) use resource::*;
 pub(crate) use signature::{FunctionPorts, Interpolation, NodeId, NodeKind, Port, Signature, StageVariable};
+pub(crate) use straddle::refuse_straddling_vectors;
 pub(crate) use uses::Uses;
 
 use crate::diagnostic::Diagnostics;

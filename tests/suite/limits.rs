@@ -163,6 +163,8 @@ fn a_loop_too_long_to_unroll_stays_a_loop() {
         compile(&text).unwrap().disassemble().contains("OpLoopMerge")
     };
     assert!(!is_loop(4000, "x = sin(x);") && is_loop(4200, "x = sin(x);"));
+    let endless = "int i = 0; [unroll] while (true) { if (++i > x) break; float a[2] = { x, 1 }; x -= a[i & 1]; }";
+    compile(&shader("", &format!("[unroll] for (int j = 0; j < 400; j++) {{ {endless} }}"))).unwrap();
     assert!(is_loop(4000, &"x = sin(x);".repeat(140)));
 }
 

@@ -92,7 +92,9 @@ fn exit_test(source: &Function, the_loop: ConstructId, block: BlockId) -> Option
     source.blocks[block].nodes.iter().enumerate().find_map(|(position, &node)| {
         let Node::Construct(construct) = node else { return None };
         let (condition, _, arm) = source.conditional_jump(construct)?;
-        (source.blocks[arm].jump == Jump::Exit(the_loop)).then_some((position, condition))
+        // The test of `while (true)` says nothing of whether the loop is counted.
+        let is_trivial = matches!(condition, Value::Const(_));
+        (source.blocks[arm].jump == Jump::Exit(the_loop) && !is_trivial).then_some((position, condition))
     })
 }
 

@@ -3,6 +3,9 @@
 //! A resource has a *form*: the global that it comes from and the way from there, whatever the array indices.
 //! Where paths meet, the indices get phis. If forms differ too, one more phi says which it is, and each
 //! instruction that uses the resulting *choice* is made once for each form, in a `switch`.
+//!
+//! A few resources whose indices are all constant are forms of their own. A phi of those indices could vary between
+//! lanes, and the source has no index that it could mark as non-uniform.
 
 use super::merge::Join;
 use super::{Operands, Values, Walker};
@@ -11,6 +14,9 @@ use crate::ir::{Inst, Op, Operand, Type, TypeKind, Value};
 
 /// The opcode of a virtual choice. Its operands are the selector, and then the resource for each value of that.
 pub(super) const CHOICE: Op = Op::Switch;
+
+/// The most forms among which constant indices are told apart.
+const EXACT_FORMS: usize = 8;
 
 /// Meeting paths.
 impl Walker<'_> {
@@ -32,6 +38,12 @@ impl Walker<'_> {
         let mut forms = Vec::new();
         for &value in values {
             self.add_forms(&mut forms, value);
+        }
+        if forms.len() > EXACT_FORMS {
+            for exact in std::mem::take(&mut forms) {
+                let form = self.without_indices(exact);
+                forms.extend((!forms.contains(&form)).then_some(form));
+            }
         }
         if forms.is_empty() {
             return values[0];
@@ -57,13 +69,22 @@ impl Walker<'_> {
         let count = forms.len();
         let options = self.as_choice(value).map_or_else(|| Values::from_elem(value, 1), |(_, options)| options);
         for option in options.into_iter().filter(|option| !matches!(option, Value::Const(_))) {
-            let form = self.map_indices(option, &mut |walker, _| walker.module.undef(Type::U32));
-            if !forms.contains(&form) {
-                forms.push(form);
+            let mut is_exact = forms.len() <= EXACT_FORMS;
+            let exact = self.map_indices(option, &mut |walker, index| {
+                is_exact &= walker.module.as_u32(index).is_some();
+                index
+            });
+            let form = self.without_indices(option);
+            if !forms.contains(&form) && !forms.contains(&exact) {
+                forms.push(if is_exact { exact } else { form });
             }
         }
         self.steps += forms.len() / 8;
         forms.len() > count
+    }
+
+    fn without_indices(&mut self, resource: Value) -> Value {
+        self.map_indices(resource, &mut |walker, _| walker.module.undef(Type::U32))
     }
 
     /// `resource` with each index into an array replaced, in a fixed order.
@@ -91,49 +112,63 @@ impl Walker<'_> {
         self.imagine(op, self.type_of(resource), &operands)
     }
 
-    /// The numbers that say which resource `value` is: its place among `forms`, and then every form's indices.
+    fn indices_of(&mut self, resource: Value) -> Values {
+        let mut indices = Values::new();
+        self.map_indices(resource, &mut |walker, index| {
+            let width = walker.module.scalar_kind(walker.type_of(index)).map_or(32, |(_, width)| width);
+            indices.push(walker.op(if width == 32 { Op::Bitcast } else { Op::UConvert }, Type::U32, &[index]));
+            index
+        });
+        indices
+    }
+
+    /// The numbers that say which resource `value` is: its place among `forms`, and then the indices that they lack.
     pub(super) fn inputs_for(&mut self, forms: &[Value], value: Value) -> Values {
         let undefined = self.module.undef(Type::U32);
         let (selector, options) = self.as_choice(value).unwrap_or_else(|| (undefined, Values::from_elem(value, 1)));
-        let mut actual = forms.to_vec();
-        let mut places = Vec::new();
-        for &option in &options {
-            let form = self.map_indices(option, &mut |_, _| undefined);
-            places.push(forms.iter().position(|&known| known == form));
-            if let Some(&Some(place)) = places.last() {
-                actual[place] = option;
+        let (mut chosen, mut indices) = (None, vec![None; forms.len()]);
+        for (own, option) in (0..).zip(options) {
+            let fitting = [self.without_indices(option), self.map_indices(option, &mut |_, index| index)];
+            let place = fitting.iter().rev().find_map(|form| forms.iter().position(|known| known == form));
+            let Some(place) = place else { continue };
+            if forms.len() > 1 {
+                let number = Values::from_elem(self.module.const_u32(place as u32), 1);
+                chosen = Some(self.where_selected(selector, own, number, chosen));
+            }
+            if forms[place] == fitting[0] {
+                let own_indices = self.indices_of(option);
+                indices[place] = Some(self.where_selected(selector, own, own_indices, indices[place].take()));
             }
         }
-        let mut inputs = Values::new();
-        if forms.len() > 1 {
-            let mut place_now = undefined;
-            for (own, place) in (0..).zip(&places) {
-                let Some(place) = place.map(|place| self.module.const_u32(place as u32)) else { continue };
-                place_now = if place_now == undefined {
-                    place
-                } else {
-                    let own = self.module.const_u32(own);
-                    let is_it = self.op(Op::IEqual, Type::BOOL, &[selector, own]);
-                    self.op(Op::Select, Type::U32, &[is_it, place, place_now])
-                };
+        let mut inputs = chosen.unwrap_or_else(|| Values::from_elem(undefined, usize::from(forms.len() > 1)));
+        for (&form, indices) in forms.iter().zip(indices) {
+            if self.without_indices(form) == form {
+                inputs.extend(indices.unwrap_or_else(|| self.indices_of(form)));
             }
-            inputs.push(place_now);
-        }
-        for resource in actual {
-            self.map_indices(resource, &mut |walker, index| {
-                let width = walker.module.scalar_kind(walker.type_of(index)).map_or(32, |(_, width)| width);
-                inputs.push(walker.op(if width == 32 { Op::Bitcast } else { Op::UConvert }, Type::U32, &[index]));
-                index
-            });
         }
         inputs
+    }
+
+    /// `values` where `selector` is `own`, and elsewhere `others` if there are any.
+    fn where_selected(&mut self, selector: Value, own: u32, values: Values, others: Option<Values>) -> Values {
+        let Some(others) = others else { return values };
+        let own = self.module.const_u32(own);
+        let is_it = self.op(Op::IEqual, Type::BOOL, &[selector, own]);
+        values
+            .into_iter()
+            .zip(others)
+            .map(|(value, other)| self.op(Op::Select, Type::U32, &[is_it, value, other]))
+            .collect()
     }
 
     /// The inverse of [`Walker::inputs_for`].
     pub(super) fn resource_from(&mut self, forms: &[Value], inputs: &[Value]) -> Value {
         let mut inputs = inputs.iter().copied();
         let selector = if forms.len() > 1 { inputs.next() } else { None };
-        let mut fill = |_: &mut Self, index| inputs.next().unwrap_or(index);
+        let mut fill = |walker: &mut Self, index| match walker.module.is_undef(index) {
+            true => inputs.next().unwrap_or(index),
+            false => index,
+        };
         let options: Values = forms.iter().map(|&form| self.map_indices(form, &mut fill)).collect();
         selector.map_or(options[0], |selector| self.choice(selector, &options))
     }

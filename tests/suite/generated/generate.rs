@@ -1,6 +1,6 @@
 //! Makes a well-defined program from a seed.
 
-use super::layout::Rules;
+use super::layout::{self, Rules};
 use super::program::*;
 
 const NUMBERS: [Kind; 12] = [
@@ -52,12 +52,22 @@ fn node(ty: &Type, form: Form, args: Vec<Expr>) -> Expr {
     Expr { ty: ty.clone(), form, args }
 }
 
+fn root(place: &Expr) -> usize {
+    if let Form::Variable(variable) = place.form { variable } else { root(&place.args[0]) }
+}
+
 fn simple(action: Action, exprs: Vec<Expr>) -> Statement {
     Statement { action, exprs, blocks: Vec::new() }
 }
 
 pub fn program(seed: u64) -> Program {
-    let (layout, layout_flag) = LAYOUTS[seed as usize % LAYOUTS.len()];
+    let program = program_in(LAYOUTS[seed as usize % LAYOUTS.len()], seed);
+    let straddles = |ty| layout::straddles(ty, &mut layout::lay_out(ty, Rules::Relaxed, false).offsets.into_iter());
+    let is_refused = program.layout == Rules::Relaxed && program.variables[..=TARGET].iter().any(straddles);
+    if is_refused { program_in(LAYOUTS[1], seed) } else { program }
+}
+
+fn program_in((layout, layout_flag): (Rules, &str), seed: u64) -> Program {
     let target = ["vulkan1.0", "vulkan1.1", "vulkan1.3"][seed as usize % 3];
     let debug = if seed.is_multiple_of(11) { "-fspv-debug=vulkan-with-source" } else { "" };
     let flags = format!("-T cs_6_2 -enable-16bit-types -no-warnings -fspv-target-env={target} {layout_flag} {debug}");
@@ -322,7 +332,14 @@ impl Generator {
             (self.program.functions[index].params.clone(), self.program.functions[index].result.clone());
         let arg = |(variable, is_inout): (usize, bool)| {
             let ty = self.program.variables[variable].clone();
-            if is_inout { self.place(Some(&ty), true, depth) } else { Some(self.expression(&ty, depth)) }
+            if !is_inout {
+                return Some(self.expression(&ty, depth));
+            }
+            // Buffers and static arrays are passed by reference, so a callee that names one too would see no copy.
+            let place = self.place(Some(&ty), true, depth)?;
+            let is_static = self.program.statics.iter().any(|&(variable, _)| variable == root(&place));
+            (root(&place) != TARGET && (!is_static || matches!(ty, Type::Vector(..) | Type::Matrix(..))))
+                .then_some(place)
         };
         Some(node(&result, Form::Call(index), params.into_iter().map(arg).collect::<Option<_>>()?))
     }

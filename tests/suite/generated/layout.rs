@@ -5,6 +5,7 @@ use super::program::{Kind, Type};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rules {
     /// std140 and std430, except that a vector is aligned as its components unless it would straddle 16 bytes.
+    /// DXC leaves vectors of 64-bit components strict.
     Relaxed,
     Strict,
     Scalar,
@@ -23,6 +24,21 @@ pub fn bytes_of(kind: Kind) -> usize {
     match kind {
         Kind::Signed(width) | Kind::Unsigned(width) | Kind::Float(width) => width as usize / 8,
         Kind::Bool | Kind::Buffer => 4,
+    }
+}
+
+/// Whether a vector straddles 16 bytes once structs are nested. `offsets` are those of the type's scalars.
+pub fn straddles(ty: &Type, offsets: &mut dyn Iterator<Item = usize>) -> bool {
+    match *ty {
+        Type::Vector(kind, count) => {
+            let start = offsets.take(count).min().unwrap() % 16;
+            start > 0 && start + count * bytes_of(kind) > 16
+        }
+        Type::Matrix(_, rows, columns) => {
+            offsets.take(rows * columns).for_each(drop);
+            false
+        }
+        _ => ty.parts().iter().any(|part| straddles(part, offsets)),
     }
 }
 
@@ -52,11 +68,11 @@ pub fn lay_out(ty: &Type, rules: Rules, is_uniform: bool) -> Layout {
             for field in fields {
                 let part = lay_out(field, rules, is_uniform);
                 let mut start = whole.size.next_multiple_of(part.alignment);
-                if let (&Type::Vector(kind, _), Rules::Relaxed) = (field, rules) {
+                if let (&Type::Vector(kind, _), Rules::Relaxed) = (field, rules)
+                    && bytes_of(kind) < 8
+                {
                     start = whole.size.next_multiple_of(bytes_of(kind));
-                    let straddles =
-                        if part.size <= 16 { start % 16 + part.size > 16 } else { !start.is_multiple_of(16) };
-                    start = if straddles { start.next_multiple_of(16) } else { start };
+                    start = if start % 16 + part.size > 16 { start.next_multiple_of(16) } else { start };
                 }
                 whole.offsets.extend(part.offsets.iter().map(|at| start + at));
                 (whole.size, whole.alignment) = (start + part.size, whole.alignment.max(part.alignment));
