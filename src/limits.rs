@@ -10,7 +10,7 @@ pub(crate) const CACHED_BYTES: usize = 64 << 20;
 pub(crate) const REMEMBERED_TOKENS: usize = 1 << 20;
 
 /// Translation units that a compiler compares a new one with.
-pub(crate) const REMEMBERED_UNITS: usize = 8;
+pub(crate) const REMEMBERED_UNITS: usize = 64;
 
 /// Files open at once through `#include`.
 pub(crate) const INCLUDE_DEPTH: usize = 200;

@@ -155,7 +155,8 @@ impl Job<'_> {
     fn tokens(&mut self) -> Option<syntax::Tokens> {
         let input = input(self.source, self.options);
         let source = Preprocessor::new(&input, &mut self.names, &mut self.map, &mut self.diagnostics);
-        let tokens = syntax::tokenize(source.with_cache(&mut self.files), &mut self.pragmas);
+        let tokens =
+            syntax::tokenize(source.with_cache(&mut self.files), &mut self.pragmas, self.prefixes.expected_tokens());
         let is_clean = self.passed("preprocess");
         let mut tokens = tokens.filter(|_| is_clean)?;
         let is_classified = syntax::classify(&mut tokens, &mut self.names, &mut self.diagnostics);

@@ -19,15 +19,22 @@ const WORTH_SAVING: usize = 2000;
 /// Valid only with the interner that it was filled with. In each list, the latest used comes last.
 #[derive(Default)]
 pub(super) struct Prefixes {
-    /// Whole units. What a new one shares with any of these is likely to come a third time.
-    recent: VecDeque<Unit>,
+    /// What a new unit shares with any of these is likely to come a third time.
+    recent: VecDeque<Outline>,
     saved: VecDeque<(Unit, State)>,
 }
 
-/// Classified tokens, with the options that may affect their meaning.
+/// Classified tokens.
 pub(super) struct Unit {
     pub tokens: Tokens,
+    outline: Outline,
+}
+
+/// Enough of a unit to guess how much it shares with another.
+struct Outline {
+    /// Those that may affect the meaning of tokens.
     options: Options,
+    fingerprints: Vec<u64>,
 }
 
 #[derive(Clone)]
@@ -42,11 +49,21 @@ struct State {
 impl Unit {
     pub fn new(tokens: Tokens, options: &Options) -> Self {
         let (defines, include_paths, entry_point) = Default::default();
-        Unit { tokens, options: Options { defines, include_paths, entry_point, ..options.clone() } }
+        let options = Options { defines, include_paths, entry_point, ..options.clone() };
+        Unit { outline: Outline { options, fingerprints: tokens.fingerprints() }, tokens }
     }
 
-    fn first_difference(&self, other: &Unit) -> usize {
-        if self.options == other.options { self.tokens.first_difference(&other.tokens) } else { Tokens::FIRST }
+    fn starts_with(&self, prefix: &Unit) -> bool {
+        self.outline.shared_strides(&prefix.outline) == prefix.outline.fingerprints.len()
+            && self.outline.options == prefix.outline.options
+            && self.tokens.first_difference(&prefix.tokens) == prefix.tokens.end()
+    }
+}
+
+impl Outline {
+    fn shared_strides(&self, other: &Outline) -> usize {
+        let pairs = self.fingerprints.iter().zip(&other.fingerprints);
+        if self.options == other.options { pairs.take_while(|(own, theirs)| own == theirs).count() } else { 0 }
     }
 }
 
@@ -63,7 +80,7 @@ impl Prefixes {
         let mut start = longest.map_or(Tokens::FIRST, |(prefix, _)| prefix.tokens.end());
         let mut state = longest.map(|(_, state)| state.clone());
 
-        let shared = self.recent.iter().map(|earlier| unit.first_difference(earlier)).max()?;
+        let shared = Tokens::STRIDE * self.recent.iter().map(|earlier| unit.outline.shared_strides(earlier)).max()?;
         let end = unit.tokens.last_boundary(start..shared);
         if end - start >= WORTH_SAVING {
             let mut next = state.unwrap_or_else(|| State::new(names)).parse(unit, start..end, names)?;
@@ -79,18 +96,22 @@ impl Prefixes {
         Some(program)
     }
 
+    /// About how many tokens the next unit will have.
+    pub fn expected_tokens(&self) -> usize {
+        self.recent.iter().map(|earlier| earlier.fingerprints.len() + 1).max().unwrap_or(0) * Tokens::STRIDE
+    }
+
     pub fn remember(&mut self, unit: Unit) {
         if unit.tokens.end() > WORTH_SAVING && unit.tokens.end() < REMEMBERED_TOKENS {
             self.recent.drain(..(self.recent.len() + 1).saturating_sub(REMEMBERED_UNITS));
-            self.recent.push_back(unit);
+            self.recent.push_back(unit.outline);
         }
     }
 
     fn longest_prefix(&mut self, unit: &Unit) -> Option<&(Unit, State)> {
         let mut by_length: Vec<_> = self.saved.iter().map(|(prefix, _)| prefix).enumerate().collect();
         by_length.sort_by_key(|(_, prefix)| prefix.tokens.end());
-        let (index, _) =
-            by_length.into_iter().rfind(|(_, prefix)| unit.first_difference(prefix) == prefix.tokens.end())?;
+        let (index, _) = by_length.into_iter().rfind(|(_, prefix)| unit.starts_with(prefix))?;
         let found = self.saved.remove(index)?;
         self.saved.push_back(found);
         self.saved.back()

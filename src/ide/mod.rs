@@ -131,6 +131,7 @@ impl<'a> Unit<'a> {
         syntax::tokenize(
             Preprocessor::new(&input, &mut self.names, &mut self.map, &mut self.diagnostics),
             &mut self.pragmas,
+            0,
         )
     }
 

@@ -298,6 +298,10 @@ impl SourceMap {
         ExpansionId(self.expansions.len() as u32)
     }
 
+    pub fn reserve_tokens(&mut self, count: usize) {
+        self.origins.reserve(count);
+    }
+
     /// Records the origin of the next preprocessed token.
     #[inline]
     pub fn add_token(&mut self, origin: Origin) {

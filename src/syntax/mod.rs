@@ -28,9 +28,11 @@ use crate::source::Symbol;
 use token::{Kind, Lexeme};
 
 /// Runs the preprocessor to its end. Returns nothing if it stopped at an error.
-pub(crate) fn tokenize(mut source: Preprocessor, warnings: &mut WarningPragmas) -> Option<Tokens> {
+pub(crate) fn tokenize(mut source: Preprocessor, warnings: &mut WarningPragmas, expected: usize) -> Option<Tokens> {
     let marker = |kind| Lexeme { kind, symbol: Symbol::EMPTY };
     let mut tokens = Tokens { list: vec![marker(Kind::Semi)], pack_matrix: Vec::new() };
+    tokens.list.reserve(expected);
+    source.map.reserve_tokens(expected);
     loop {
         source.plain_tokens(|token, map| {
             let is_plain = !matches!(token.kind, Kind::Shr | Kind::Ge | Kind::ShrEq);

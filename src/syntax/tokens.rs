@@ -16,6 +16,9 @@ impl Tokens {
     /// The index of the first token.
     pub const FIRST: usize = 1;
 
+    /// Tokens from one fingerprint to the next.
+    pub const STRIDE: usize = 64;
+
     /// The index after the last token.
     pub fn end(&self) -> usize {
         self.list.len() - LOOKAHEAD
@@ -25,6 +28,21 @@ impl Tokens {
     pub fn before(&self, end: usize) -> Self {
         let pack_matrix = self.pack_matrix.iter().copied().filter(|&(from, _)| (from as usize) < end).collect();
         Tokens { list: [&self.list[..end], &self.list[self.end()..]].concat(), pack_matrix }
+    }
+
+    /// A hash of all that precedes each multiple of [`Self::STRIDE`]. Equal hashes are only a hint.
+    pub fn fingerprints(&self) -> Vec<u64> {
+        let mix = |hash: u64, token: &Lexeme| {
+            let word = (token.symbol.index() as u64) << 8 | token.kind as u64;
+            hash.rotate_left(7).wrapping_add(word.wrapping_mul(0x9E37_79B9_7F4A_7C15))
+        };
+        let strides = self.list[..self.end()].chunks_exact(Self::STRIDE);
+        strides
+            .scan(0, |hash, stride| {
+                *hash = stride.iter().fold(*hash, mix);
+                Some(*hash)
+            })
+            .collect()
     }
 
     /// The first index at which two units differ, or one of them ends.

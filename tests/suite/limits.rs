@@ -94,7 +94,7 @@ fn ladder(first: &str, each: &str, count: usize) -> String {
 fn too_many_tokens_are_refused() {
     let doubled = ladder(&format!("#define M0 {}", ";".repeat(1 << 12)), "#define M@ M$ M$", 13);
     assert_refused(&format!("{doubled}M13"), "limit of 8388608 tokens");
-    let dropped = format!("#define DROP(a)\n#define M0 {}", format!("DROP({})", ";".repeat(1 << 12)));
+    let dropped = format!("#define DROP(a)\n#define M0 DROP({})", ";".repeat(1 << 12));
     assert_refused(&(ladder(&dropped, "#define M@ M$ M$", 16) + "M16"), "limit of 67108864 tokens");
 }
 
