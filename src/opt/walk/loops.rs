@@ -11,6 +11,8 @@ use crate::limits;
 
 /// After this many walks of one loop, all that it might change is taken to change.
 const CAREFUL_WALKS: usize = 6;
+/// A loop with no plain test is taken to be uncounted once its copies have made this many conditional exits.
+const UNTESTED_EXITS: usize = 64;
 
 /// Which parts of a variable a loop changes.
 #[derive(Clone, Default)]
@@ -248,7 +250,10 @@ impl Walker<'_> {
                 self.span = source.constructs[the_loop.id].span;
                 return Ok(self.end_region());
             }
-            let is_counted = test.is_none_or(|(_, condition)| self.module.as_u32(self.translate(condition)).is_some());
+            let is_counted = match test {
+                Some((_, condition)) => self.module.as_u32(self.translate(condition)).is_some(),
+                None => self.targets.last().is_some_and(|region| region.edges.len() < UNTESTED_EXITS),
+            };
             if !is_counted || most == 1 || self.out.insts.len() - size > limits::UNROLLED_INSTRUCTIONS {
                 break;
             }
