@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::FxHasher;
 
 use super::{Operands, Walker};
-use crate::ir::{BlockId, Effect, Flags, Function, Inst, InstId, Node, NotesId, Op, Operand, Type, Value};
+use crate::ir::{BlockId, Effect, Flags, Inst, InstId, Node, NotesId, Op, Operand, Type, Value};
 
 /// What the walk knows of an instruction that it has made.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ impl Slot {
     }
 }
 
-fn hash_of(opcode: u16, ty: Type, time: u32, operands: &[Operand]) -> u64 {
+fn hash_of(opcode: u16, ty: Type, time: u32, operands: &[Operand]) -> u32 {
     let mut hasher = FxHasher::default();
     (u64::from(opcode) << 48 ^ u64::from(ty.0) << 24 ^ u64::from(time)).hash(&mut hasher);
     for operand in operands {
@@ -49,12 +49,12 @@ fn hash_of(opcode: u16, ty: Type, time: u32, operands: &[Operand]) -> u64 {
             _ => u64::MAX,
         });
     }
-    hasher.finish()
+    hasher.finish() as u32
 }
 
-fn rehash(function: &Function, slots: &[Slot], id: InstId) -> u64 {
-    let inst = &function.insts[id];
-    hash_of(inst.opcode, inst.ty, slots[id.index()].time, function.operands_of(id))
+/// The table looks at both ends of a hash.
+fn spread(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Walker<'_> {
@@ -84,19 +84,19 @@ impl Walker<'_> {
         let hash = hash_of(inst.opcode, inst.ty, time, operands);
         let next = InstId(self.slots.len() as u32);
         let (out, slots) = (&self.out, &self.slots);
-        let is_equal = |&id: &InstId| {
+        let is_equal = |&(_, id): &(u32, InstId)| {
             let known = &out.insts[id];
             (known.op, known.opcode, known.ty, known.notes) == (inst.op, inst.opcode, inst.ty, inst.notes)
                 && known.flags == known.flags & Flags::PRECISE | inst.flags
                 && slots[id.index()].time == time
                 && out.operands_of(id) == operands
         };
-        match self.numbering.find_mut(hash, is_equal) {
+        match self.numbering.find_mut(spread(hash), is_equal).map(|(_, known)| known) {
             Some(known) if time == NEVER || slots[known.index()].is_seen_from(self.block) => {
                 return Value::Inst(*known);
             }
             Some(known) => *known = next,
-            None => drop(self.numbering.insert_unique(hash, next, |&id| rehash(out, slots, id))),
+            None => drop(self.numbering.insert_unique(spread(hash), (hash, next), |&(hash, _)| spread(hash))),
         }
         Value::Inst(match time {
             NEVER => self.record(inst, operands, State::Virtual, time),

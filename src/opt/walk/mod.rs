@@ -97,7 +97,8 @@ struct Walker<'a> {
 
     out: Function,
     slots: Vec<Slot>,
-    numbering: HashTable<InstId>,
+    /// Each instruction's hash is kept, so that the table grows without a cache miss for each.
+    numbering: HashTable<(u32, InstId)>,
     block: BlockId,
     /// Whether `block` has yet to jump.
     is_open: bool,
