@@ -9,6 +9,7 @@ use std::cell::UnsafeCell;
 use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
 
+const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 /// The address space that is reserved. What does not fit comes from the system's allocator.
 const CAPACITY: usize = 256 << 20;
@@ -61,6 +62,17 @@ pub fn switch_on() {
             _ = HEAP.start.compare_exchange(ptr::null_mut(), start, Ordering::AcqRel, Ordering::Relaxed);
         }
     }
+}
+
+/// Asks for huge pages for a block from the system's allocator, if it is large.
+#[inline]
+fn in_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
+    if size > LARGEST && !block.is_null() {
+        let before = block.addr() % PAGE;
+        // SAFETY: the advice changes no contents, and where pages are larger the call just fails.
+        unsafe { libc::madvise(block.wrapping_sub(before).cast(), before + size, libc::MADV_HUGEPAGE) };
+    }
+    block
 }
 
 /// The class that holds `size` bytes, and the size of its blocks: 16, 32, 48, 64, 96, 128, 192 and so on.
@@ -131,7 +143,7 @@ unsafe impl GlobalAlloc for Heap {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let start = self.start.load(Ordering::Acquire);
         if start.is_null() || layout.size() > LARGEST || layout.align() > ALIGNMENT {
-            return unsafe { System.alloc(layout) };
+            return in_huge_pages(unsafe { System.alloc(layout) }, layout.size());
         }
         let (class, size) = class_of(layout.size());
         let block = self.with_blocks(|blocks| blocks.pop(class).or_else(|| blocks.cut(size, start)));
@@ -152,7 +164,7 @@ unsafe impl GlobalAlloc for Heap {
     #[inline(never)]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
         if !self.owns(block) {
-            return unsafe { System.realloc(block, layout, new_size) };
+            return in_huge_pages(unsafe { System.realloc(block, layout, new_size) }, new_size);
         } else if class_of(layout.size()) == class_of(new_size) {
             return block;
         }
