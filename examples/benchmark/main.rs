@@ -1,6 +1,7 @@
 //! Times the `hlspv` command, on Unix: `cargo build --release && cargo run --example benchmark`.
 //!
-//! Figures are the least of several runs. The exit status is 1 if ten times the input costs over twelve times as much.
+//! A shared machine's speed drifts, so the two sides of a ratio run back to back for about equally long, and each figure
+//! is the median of many such rounds. The exit status is 1 if ten times the input costs over twelve times as much.
 
 mod shaders;
 
@@ -9,11 +10,11 @@ use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 use std::{env, fs, io};
 
-const RUNS: usize = 7;
+const ROUNDS: usize = 15;
 const PERMUTATIONS: usize = 100;
 const SCALING_LIMIT: f64 = 12.0;
 
-#[derive(Clone, Copy)]
+#[derive(Default)]
 struct Cost {
     cpu_ms: f64,
     wall_ms: f64,
@@ -34,13 +35,14 @@ fn scaling(compiler: &Path, folder: &Path) -> io::Result<bool> {
     println!("| Shader | Size | CPU, ms | Peak, MB | CPU at 10x | Peak at 10x |\n|---|--:|--:|--:|--:|--:|");
     let mut scales = true;
     for (name, size, generate) in shaders::WORKLOADS {
-        let cost_at = |size| {
-            fs::write(folder.join("shader.hlsl"), generate(size))?;
-            measure(compiler, folder, &["-T", "cs_6_0", "shader.hlsl", "-Fo", "out/shader.spv"])
-        };
-        let (one, ten) = (cost_at(size)?, cost_at(10 * size)?);
-        let (time, memory) = (ten.cpu_ms / one.cpu_ms, ten.peak_mb / one.peak_mb);
-        println!("| {name} | {size} | {:.1} | {:.0} | {time:.1}x | {memory:.1}x |", one.cpu_ms, one.peak_mb);
+        fs::write(folder.join("one.hlsl"), generate(size))?;
+        fs::write(folder.join("ten.hlsl"), generate(10 * size))?;
+        let compile = |file, runs| mean_cost(compiler, folder, &["-T", "cs_6_0", file, "-Fo", "out/shader.spv"], runs);
+        let [cpu_ms, peak_mb, time, memory] = medians(|| {
+            let (one, ten) = (compile("one.hlsl", 10)?, compile("ten.hlsl", 1)?);
+            Ok([one.cpu_ms, one.peak_mb, ten.cpu_ms / one.cpu_ms, ten.peak_mb / one.peak_mb])
+        })?;
+        println!("| {name} | {size} | {cpu_ms:.1} | {peak_mb:.0} | {time:.1}x | {memory:.1}x |");
         scales &= time.max(memory) <= SCALING_LIMIT;
     }
     Ok(scales)
@@ -53,27 +55,38 @@ fn reuse(compiler: &Path, folder: &Path) -> io::Result<()> {
     fs::write(folder.join("hlspv.toml"), format!("out_dir = 'out'\n[[shader]]\n{shader}\n"))?;
     fs::write(folder.join("header.hlsli"), shaders::header(500))?;
     fs::write(folder.join("shader.hlsl"), shaders::permuted())?;
-    let alone = measure(compiler, folder, &["-T", "cs_6_0", "-DVARIANT=2", "shader.hlsl", "-Fo", "out/shader.spv"])?;
-    let (one, two) = (measure(compiler, folder, &["build", "-j1"])?, measure(compiler, folder, &["build", "-j2"])?);
-    let share = one.cpu_ms / (alone.cpu_ms * PERMUTATIONS as f64);
+    let cost = |args: &[&str], runs| mean_cost(compiler, folder, args, runs);
+    let [share, speedup] = medians(|| {
+        let alone = cost(&["-T", "cs_6_0", "-DVARIANT=2", "shader.hlsl", "-Fo", "out/shader.spv"], 20)?;
+        let (one, two) = (cost(&["build", "-j1"], 1)?, cost(&["build", "-j2"], 2)?);
+        Ok([one.cpu_ms / (alone.cpu_ms * PERMUTATIONS as f64), one.wall_ms / two.wall_ms])
+    })?;
     println!(
         "\n{PERMUTATIONS} permutations through one compiler take {share:.2} of the CPU time of a process for each."
     );
-    println!("Two threads are {:.2} times as fast as one.", one.wall_ms / two.wall_ms);
+    println!("Two threads are {speedup:.2} times as fast as one.");
     Ok(())
 }
 
-fn measure(compiler: &Path, folder: &Path, args: &[&str]) -> io::Result<Cost> {
-    let mut least = Cost { cpu_ms: f64::MAX, wall_ms: f64::MAX, peak_mb: f64::MAX };
-    for _ in 0..RUNS {
+fn medians<const N: usize>(round: impl Fn() -> io::Result<[f64; N]>) -> io::Result<[f64; N]> {
+    let mut rounds = (0..ROUNDS).map(|_| round()).collect::<io::Result<Vec<_>>>()?;
+    Ok(std::array::from_fn(|figure| {
+        rounds.sort_by(|a, b| a[figure].total_cmp(&b[figure]));
+        rounds[ROUNDS / 2][figure]
+    }))
+}
+
+fn mean_cost(compiler: &Path, folder: &Path, args: &[&str], runs: u32) -> io::Result<Cost> {
+    let mut mean = Cost::default();
+    for _ in 0..runs {
         _ = fs::remove_dir_all(folder.join("out"));
         fs::create_dir(folder.join("out"))?;
         let cost = run(Command::new(compiler).args(args).current_dir(folder).stderr(Stdio::null()))?;
-        least.cpu_ms = least.cpu_ms.min(cost.cpu_ms);
-        least.wall_ms = least.wall_ms.min(cost.wall_ms);
-        least.peak_mb = least.peak_mb.min(cost.peak_mb);
+        mean.cpu_ms += cost.cpu_ms / f64::from(runs);
+        mean.wall_ms += cost.wall_ms / f64::from(runs);
+        mean.peak_mb += cost.peak_mb / f64::from(runs);
     }
-    Ok(least)
+    Ok(mean)
 }
 
 fn run(command: &mut Command) -> io::Result<Cost> {
