@@ -64,10 +64,10 @@ pub fn switch_on() {
     }
 }
 
-/// Asks for huge pages for a block from the system's allocator, if it is large.
+/// Asks for huge pages for a block from the system's allocator, if it is large and the heap is on.
 #[inline]
 fn in_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
-    if size > LARGEST && !block.is_null() {
+    if size > LARGEST && !block.is_null() && !HEAP.start.load(Ordering::Relaxed).is_null() {
         let before = block.addr() % PAGE;
         // SAFETY: the advice changes no contents, and where pages are larger the call just fails.
         unsafe { libc::madvise(block.wrapping_sub(before).cast(), before + size, libc::MADV_HUGEPAGE) };
