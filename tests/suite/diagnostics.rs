@@ -8,7 +8,8 @@ use std::fs;
 fn compile(source: &str, more_flags: &[&str]) -> (bool, String) {
     let scratch = Scratch::new();
     fs::write(scratch.0.join("example.hlsl"), source).unwrap();
-    let flags = source.lines().next().and_then(|line| line.strip_prefix("// flags: ")).unwrap_or("-T lib_6_3");
+    let flags = source.lines().next().and_then(|line| line.strip_prefix("// flags: "));
+    let flags = flags.unwrap_or("-T lib_6_3 -fspv-target-env=universal1.5");
     let mut command = hlspv(&scratch.0);
     let done = command.args(flags.split(' ')).args(more_flags).args(["example.hlsl", "-Fo", "out"]).output().unwrap();
     (done.status.success(), String::from_utf8(done.stderr).unwrap())

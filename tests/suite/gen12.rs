@@ -122,6 +122,12 @@ fn failures_say_where_they_are() {
 
     printed(&scratch, "-T cs_6_0 -DT=uint a.hlsl -Fo a.spv");
     let mut module = words(&scratch.read("a.spv"));
+    let op_return = module.iter().rposition(|&word| word == 1 << 16 | 253).unwrap();
+    let named = [&module[..op_return], &[3 << 16 | 5, 1, 0], &module[op_return..]].concat();
+    write_words(&scratch, "a.spv", &named);
+    let (status, messages) = run(&scratch, "gen compile a.spv");
+    assert!(status == 1 && messages.contains(&format!("word {op_return}")), "{messages}");
+
     module[7] &= 0xFFFF;
     write_words(&scratch, "a.spv", &module);
     let (status, messages) = run(&scratch, "gen compile a.spv");

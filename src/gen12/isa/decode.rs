@@ -93,8 +93,10 @@ fn decode_one(op: Opcode, bits: u128) -> Option<Inst> {
     if op.is_ternary() {
         ternary_operands(&mut inst, bits)?;
     } else {
+        // A destination's stride of 0 is reserved.
+        let step = Some(stride(field::DST.stride().get(bits))).filter(|&step| step > 0)?;
         inst.dst = place(field::DST, Type::from_code(field::DST_TYPE.get(bits))?, is_set(field::DST_INDIRECT), bits)?
-            .with_stride(stride(field::DST.stride().get(bits)));
+            .with_stride(step);
         for index in 0..inst.source_count() {
             inst.src[index] = source(index, bits)?;
         }

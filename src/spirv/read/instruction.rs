@@ -14,6 +14,8 @@ impl Body<'_, '_> {
         let inst = &self.reader.insts[index];
         let value = match inst.op {
             _ if self.reader.debug_information(inst)? => return Ok(()),
+            // The IR gives these opcodes a meaning of its own.
+            Inst::DESCRIBE | Inst::DECLARE => return inst.malformed("is in a function"),
             Op::Undef => return self.reader.declare_constant(inst),
             Op::Variable => {
                 let (ty, initializer) = self.reader.contents(inst)?;

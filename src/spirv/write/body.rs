@@ -35,6 +35,7 @@ impl Writer<'_> {
         self.write_notes(id, &function.notes);
         self.write_notes(id, &self.module.notes[function.return_notes].clone());
         if let Some(name) = function.linkage {
+            self.need_linkage(function.span, "that exports a function");
             let direction = if function.is_defined() { spv::LinkageType::Export } else { spv::LinkageType::Import };
             let operands = [Operand::Text(name), Operand::Literal(direction as u32)].into_iter().collect();
             self.write_decoration(id, None, &Decoration { kind: spv::Decoration::LinkageAttributes as u32, operands });

@@ -8,6 +8,7 @@ use super::section::Section;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::spv::Capability;
 use crate::ir::{Op, StringId};
+use crate::options::TargetEnv;
 use crate::source::Span;
 
 /// Extensions that a minor version of SPIR-V took in.
@@ -133,6 +134,15 @@ impl Writer<'_> {
             if !self.features.extensions.contains(extension) {
                 self.features.extensions.push(*extension);
             }
+        }
+    }
+
+    /// `what` is the reason why the module is one for a linker, which Vulkan does not load.
+    pub(super) fn need_linkage(&mut self, span: Span, what: &str) {
+        self.need(Capability::Linkage);
+        if self.options.target_env != TargetEnv::Universal1_5 {
+            let error = Diagnostic::error(Code::InvalidEntryPoint, span, format!("Vulkan cannot load a module {what}"));
+            self.diagnostics.push(error.help("for a module to link later, pass `-fspv-target-env=universal1.5`"));
         }
     }
 

@@ -152,8 +152,8 @@ impl<'a> Writer<'a> {
         if self.vulkan_memory_model {
             self.need(spv::Capability::VulkanMemoryModel);
         }
-        if self.models.is_empty() {
-            self.need(spv::Capability::Linkage);
+        if roots.is_empty() {
+            self.need_linkage(Span::NONE, "in which no function has a `shader` attribute");
         }
         let (capabilities, extensions) = (self.module.capabilities.clone(), self.module.extensions.clone());
         self.need_listed(&capabilities, &extensions);

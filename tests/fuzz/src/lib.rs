@@ -46,7 +46,7 @@ pub fn with_source<T>(text: &[u8], work: impl FnOnce(&Source) -> T) -> T {
 /// The words of the first `// flags:` line.
 pub fn flags(text: &str) -> Vec<&str> {
     let line = text.lines().find_map(|line| line.strip_prefix("// flags:"));
-    line.unwrap_or("-T lib_6_8").split_whitespace().collect()
+    line.unwrap_or("-T lib_6_8 -fspv-target-env=universal1.5").split_whitespace().collect()
 }
 
 /// The compiler did not blame itself, a failure comes with an error, and the diagnostics can be shown.
