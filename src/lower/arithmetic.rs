@@ -122,6 +122,8 @@ impl Lowering<'_> {
 
     pub(super) fn insert_bits(&mut self, word: Value, value: Value, first: u8, width: u8) -> Value {
         let ty = self.b.type_of(word);
+        let is_bool = self.b.type_of(value) == ir::Type::BOOL;
+        let value = if is_bool { self.convert(value, TypeId::BOOL, TypeId::UINT) } else { value };
         let mask = (u64::MAX.checked_shr(64 - u32::from(width)).unwrap_or(0) << first) as i64;
         if let (Some(word), Some(value)) = (self.b.as_scalar(word), self.b.as_scalar(value)) {
             return self.b.const_int(ty, word.bits as i64 & !mask | (value.bits << first) as i64 & mask);

@@ -241,7 +241,7 @@ impl Lowering<'_> {
                     let mut value = self.fill(field.declared.ty, pending);
                     if let Some((first, width)) = member.bits {
                         let word = if first > 0 { slots.pop() } else { None };
-                        let word = word.unwrap_or_else(|| self.zero(field.declared.ty));
+                        let word = word.unwrap_or_else(|| self.zero(self.stored_type(field)));
                         value = self.insert_bits(word, value, first, width);
                     }
                     slots.push(value);

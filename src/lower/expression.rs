@@ -184,7 +184,9 @@ impl Lowering<'_> {
         let value = match (old, &place.root) {
             (Some(old), _) => old,
             // A bit-field holds only some of the bits that it was given.
-            (_, &Root::Part(_, Step::Bits(_, width))) => self.extract_bits(new, 0, width),
+            (_, &Root::Part(_, Step::Bits(_, width))) if self.b.type_of(new) != ir::Type::BOOL => {
+                self.extract_bits(new, 0, width)
+            }
             _ => new,
         };
         (place, value)

@@ -296,7 +296,10 @@ impl Lowering<'_> {
                 let value = self.load(whole);
                 match *step {
                     Step::Components(ref components) => self.pick(value, whole.ty, components, place.ty),
-                    Step::Bits(first, width) => self.extract_bits(value, first, width),
+                    Step::Bits(first, width) => {
+                        let bits = self.extract_bits(value, first, width);
+                        self.convert(bits, whole.ty, place.ty)
+                    }
                     Step::Index(index) if matches!(self.program.ty(whole.ty), Type::Struct(_)) => {
                         self.b.extract(value, self.b.as_u32(index).unwrap_or_default())
                     }

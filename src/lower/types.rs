@@ -169,9 +169,12 @@ impl Lowering<'_> {
         StructType { name: Some(self.b.intern_string(name)), members, decorations: Vec::new() }
     }
 
-    /// A bit-field may share its word with others, so an enum counts as its underlying type.
+    /// A bit-field may share its word with others, so an enum counts as its underlying type, and a `bool` as a `uint`.
     pub(super) fn stored_type(&self, field: &Field) -> TypeId {
-        if field.bits.is_some() { self.program.underlying(field.declared.ty) } else { field.declared.ty }
+        match field.bits.map(|_| self.program.underlying(field.declared.ty)) {
+            Some(TypeId::BOOL) => TypeId::UINT,
+            word => word.unwrap_or(field.declared.ty),
+        }
     }
 
     /// Reports a buffer member that has no bytes of its own, or that ends at `end` beyond what SPIR-V can say.

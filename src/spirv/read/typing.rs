@@ -25,6 +25,11 @@ pub(super) fn is_sound(module: &Module, function: &Function, op: Op, ty: Type, o
                 && expected.is_some()
                 && expected == module.as_pointer(ty)
         }
+        _ if within(op, Op::VectorTimesScalar, Op::Dot)
+            && !matches!(module.scalar_kind(ty), Some((ScalarKind::Float, _))) =>
+        {
+            false
+        }
         (Op::CopyObject, &[value]) => value == ty,
         (Op::CopyLogical, &[value]) => t.are_twins(value, ty),
         (Op::CompositeExtract, &[whole]) => t.part_at(whole, literals()) == Some(ty),
@@ -69,7 +74,11 @@ pub(super) fn is_sound(module: &Module, function: &Function, op: Op, ty: Type, o
                 Op::OuterProduct => (left.0 == 1 && right.0 == 1).then_some((right.1, left.1)),
                 _ => (left.0 == right.1).then_some((right.0, left.1)),
             };
-            expected.is_some()
+            let are_matrices =
+                [op != Op::VectorTimesMatrix, op != Op::MatrixTimesVector].map(|is| is && op != Op::OuterProduct);
+            [left.0 > 1, right.0 > 1] == are_matrices
+                && left.1.min(right.1) > 1
+                && expected.is_some()
                 && expected == t.grid(ty)
                 && [a, b].iter().all(|&side| module.scalar_of(side) == module.scalar_of(ty))
         }
