@@ -1,5 +1,7 @@
 //! Makes a well-defined program from a seed.
 
+mod idioms;
+
 use super::layout::{self, Rules};
 use super::program::*;
 
@@ -183,6 +185,7 @@ impl Generator {
         for (variable, _) in self.scope.clone().into_iter().filter(|&(variable, _)| is_last && variable > LANE) {
             body.push(simple(Action::Observe, vec![self.variable(variable)]));
         }
+        body.extend((0..if is_last { 8 } else { 0 }).map(|_| simple(Action::Observe, vec![self.idiom()])));
         let result = self.result.clone();
         body.push(simple(Action::Return, vec![self.expression(&result, 2)]));
         let noinline = self.one_in(8);
