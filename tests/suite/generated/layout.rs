@@ -9,7 +9,8 @@ pub enum Rules {
     Relaxed,
     Strict,
     Scalar,
-    /// As `Scalar` in a structured buffer, which is the only kind that it is tried in.
+    /// As `Scalar` in a structured buffer. In a uniform one, as `Relaxed` for vectors of any width, with no padding at
+    /// the end of anything.
     DirectX,
 }
 
@@ -43,12 +44,13 @@ pub fn straddles(ty: &Type, offsets: &mut dyn Iterator<Item = usize>) -> bool {
 }
 
 pub fn lay_out(ty: &Type, rules: Rules, is_uniform: bool) -> Layout {
-    let is_packed = matches!(rules, Rules::Scalar | Rules::DirectX);
+    let is_unpadded = rules == Rules::DirectX && is_uniform;
+    let is_packed = matches!(rules, Rules::Scalar | Rules::DirectX) && !is_unpadded;
     let least_alignment = if is_uniform && !is_packed { 16 } else { 1 };
     match *ty {
         Type::Vector(kind, count) => {
             let bytes = bytes_of(kind);
-            let alignment = if is_packed { bytes } else { bytes * count.next_power_of_two() };
+            let alignment = if is_packed || is_unpadded { bytes } else { bytes * count.next_power_of_two() };
             Layout { size: bytes * count, alignment, offsets: (0..count).map(|index| index * bytes).collect() }
         }
         Type::Matrix(kind, rows, columns) => {
@@ -61,15 +63,16 @@ pub fn lay_out(ty: &Type, rules: Rules, is_uniform: bool) -> Layout {
             let alignment = element.alignment.max(least_alignment);
             let stride = element.size.next_multiple_of(alignment);
             let offsets = (0..count).flat_map(|index| element.offsets.iter().map(move |at| index * stride + at));
-            Layout { size: stride * count, alignment, offsets: offsets.collect() }
+            let last = if is_unpadded { element.size } else { stride };
+            Layout { size: stride * (count - 1) + last, alignment, offsets: offsets.collect() }
         }
         Type::Struct(_, ref fields) => {
             let mut whole = Layout { size: 0, alignment: least_alignment, offsets: Vec::new() };
             for field in fields {
                 let part = lay_out(field, rules, is_uniform);
                 let mut start = whole.size.next_multiple_of(part.alignment);
-                if let (&Type::Vector(kind, _), Rules::Relaxed) = (field, rules)
-                    && bytes_of(kind) < 8
+                if let Type::Vector(kind, _) = *field
+                    && (is_unpadded || rules == Rules::Relaxed && bytes_of(kind) < 8)
                 {
                     start = whole.size.next_multiple_of(bytes_of(kind));
                     start = if start % 16 + part.size > 16 { start.next_multiple_of(16) } else { start };
@@ -77,7 +80,7 @@ pub fn lay_out(ty: &Type, rules: Rules, is_uniform: bool) -> Layout {
                 whole.offsets.extend(part.offsets.iter().map(|at| start + at));
                 (whole.size, whole.alignment) = (start + part.size, whole.alignment.max(part.alignment));
             }
-            Layout { size: whole.size.next_multiple_of(whole.alignment), ..whole }
+            if is_unpadded { whole } else { Layout { size: whole.size.next_multiple_of(whole.alignment), ..whole } }
         }
     }
 }

@@ -228,7 +228,7 @@ fn directives(program: &Program, is_uniform: bool) -> String {
 }
 
 pub fn test_file(program: &Program) -> String {
-    let is_uniform = program.layout != Rules::DirectX && program.source.len().is_multiple_of(2);
+    let is_uniform = program.source.len().is_multiple_of(2);
     let mut text = directives(program, is_uniform) + "typedef RWStructuredBuffer<uint> Words;\n";
     let mut declared = Vec::new();
     let results = program.functions.iter().map(|function| &function.result);
