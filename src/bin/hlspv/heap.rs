@@ -1,19 +1,18 @@
 //! The allocator for a process that compiles one shader and exits.
 //!
 //! Such a process spends a third of its time on page faults. This heap lies in transparent huge pages, so it takes one
-//! fault for each 2 MiB rather than for each 4 KiB. It keeps freed blocks for reuse and never returns memory to the
-//! system, so commands that run for long or on many threads leave it switched off.
+//! fault for each 2 MiB rather than for each 4 KiB. Each thread keeps the blocks that it frees for its own reuse, so
+//! there is no lock. Nothing is returned to the system, so commands that run for long leave it switched off.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::UnsafeCell;
 use std::ptr;
-use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering};
+use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 
-const PAGE: usize = 4 << 10;
 const HUGE_PAGE: usize = 2 << 20;
 /// The address space that is reserved. What does not fit comes from the system's allocator.
 const CAPACITY: usize = 256 << 20;
-/// Larger blocks come from the system's allocator, which can grow them without a copy.
+/// Each larger block is a mapping of its own, which grows without a copy.
 const LARGEST: usize = 4 << 20;
 /// Freed blocks of at least this size may be cut into smaller ones.
 const SMALLEST_SPARE: usize = 32 << 10;
@@ -21,58 +20,53 @@ const ALIGNMENT: usize = 16;
 const CLASSES: usize = class_of(LARGEST).0 + 1;
 
 #[global_allocator]
-static HEAP: Heap = Heap {
-    start: AtomicPtr::new(ptr::null_mut()),
-    locked: AtomicBool::new(false),
-    blocks: UnsafeCell::new(Blocks {
-        spare: ptr::slice_from_raw_parts_mut(ptr::null_mut(), 0),
-        used: 0,
-        free: [ptr::null_mut(); CLASSES],
-    }),
-};
+static HEAP: Heap = Heap { start: AtomicPtr::new(ptr::null_mut()), used: AtomicUsize::new(0) };
+
+thread_local! {
+    static BLOCKS: UnsafeCell<Blocks> = const {
+        let spare = ptr::slice_from_raw_parts_mut(ptr::null_mut(), 0);
+        UnsafeCell::new(Blocks { spare, free: [ptr::null_mut(); CLASSES] })
+    };
+}
 
 struct Heap {
     /// Null while the heap is switched off.
     start: AtomicPtr<u8>,
-    locked: AtomicBool,
-    blocks: UnsafeCell<Blocks>,
+    used: AtomicUsize,
 }
 
 struct Blocks {
-    used: usize,
     /// What is left of a large freed block that is being cut up.
     spare: *mut [u8],
     /// For each class of size, the latest freed block. Each holds the address of the one before.
     free: [*mut u8; CLASSES],
 }
 
-// SAFETY: `blocks` is only reached under `locked`.
-unsafe impl Sync for Heap {}
-
 /// Serves later allocations from huge pages, if the system lets it.
 pub fn switch_on() {
-    let (access, kind) =
-        (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORESERVE);
-    // SAFETY: the mapping is new, and `start` and the `CAPACITY` bytes after it lie inside it.
+    let mapping = map(CAPACITY + HUGE_PAGE, libc::MAP_NORESERVE);
+    let start = mapping.map_addr(|address| address.next_multiple_of(HUGE_PAGE));
+    _ = HEAP.start.compare_exchange(ptr::null_mut(), start, Ordering::AcqRel, Ordering::Relaxed);
+}
+
+/// New memory in huge pages, or null.
+fn map(size: usize, flags: i32) -> *mut u8 {
+    let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | flags);
+    // SAFETY: the mapping is new, and the advice changes no contents.
     unsafe {
-        let mapping = libc::mmap(ptr::null_mut(), CAPACITY + HUGE_PAGE, access, kind, -1, 0);
-        if mapping != libc::MAP_FAILED {
-            let start = mapping.cast::<u8>().map_addr(|address| address.next_multiple_of(HUGE_PAGE));
-            libc::madvise(start.cast(), CAPACITY, libc::MADV_HUGEPAGE);
-            _ = HEAP.start.compare_exchange(ptr::null_mut(), start, Ordering::AcqRel, Ordering::Relaxed);
+        let mapping = libc::mmap(ptr::null_mut(), size, access, flags, -1, 0);
+        if mapping == libc::MAP_FAILED {
+            return ptr::null_mut();
         }
+        libc::madvise(mapping, size, libc::MADV_HUGEPAGE);
+        mapping.cast()
     }
 }
 
-/// Asks for huge pages for a block from the system's allocator, if it is large and the heap is on.
+/// The size of a block's own mapping, if it has one. Linux aligns those that are whole huge pages.
 #[inline]
-fn in_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
-    if size > LARGEST && !block.is_null() && !HEAP.start.load(Ordering::Relaxed).is_null() {
-        let before = block.addr() % PAGE;
-        // SAFETY: the advice changes no contents, and where pages are larger the call just fails.
-        unsafe { libc::madvise(block.wrapping_sub(before).cast(), before + size, libc::MADV_HUGEPAGE) };
-    }
-    block
+fn mapped_size(size: usize, layout: Layout) -> Option<usize> {
+    (size > LARGEST && layout.align() <= ALIGNMENT).then(|| size.next_multiple_of(HUGE_PAGE))
 }
 
 /// The class that holds `size` bytes, and the size of its blocks: 16, 32, 48, 64, 96, 128, 192 and so on.
@@ -97,35 +91,31 @@ impl Blocks {
     }
 
     /// A new block. Touched memory is cheaper than fresh, so what growing vectors have left behind goes first.
-    fn cut(&mut self, size: usize, start: *mut u8) -> Option<*mut u8> {
+    fn cut(&mut self, size: usize) -> Option<*mut u8> {
         if self.spare.len() < size && size <= SMALLEST_SPARE {
             let freed =
                 (class_of(SMALLEST_SPARE).0..CLASSES).find_map(|class| Some((self.pop(class)?, size_of_class(class))));
-            let (block, len) = freed.or_else(|| Some((self.fresh(SMALLEST_SPARE, start)?, SMALLEST_SPARE)))?;
+            let (block, len) = freed.or_else(|| Some((HEAP.fresh(SMALLEST_SPARE)?, SMALLEST_SPARE)))?;
             self.spare = ptr::slice_from_raw_parts_mut(block, len);
         }
-        let Some(rest) = self.spare.len().checked_sub(size) else { return self.fresh(size, start) };
+        let Some(rest) = self.spare.len().checked_sub(size) else { return HEAP.fresh(size) };
         let block = self.spare.cast::<u8>();
         self.spare = ptr::slice_from_raw_parts_mut(block.wrapping_add(size), rest);
         Some(block)
     }
+}
 
-    fn fresh(&mut self, size: usize, start: *mut u8) -> Option<*mut u8> {
-        self.used = Some(self.used + size).filter(|&used| used <= CAPACITY)?;
-        Some(start.wrapping_add(self.used - size))
-    }
+#[inline]
+fn with_blocks<T>(action: impl FnOnce(&mut Blocks) -> T) -> T {
+    // SAFETY: they are this thread's own, and no action allocates, so this is the only reference.
+    BLOCKS.with(|blocks| action(unsafe { &mut *blocks.get() }))
 }
 
 impl Heap {
-    #[inline]
-    fn with_blocks<T>(&self, action: impl FnOnce(&mut Blocks) -> T) -> T {
-        while self.locked.swap(true, Ordering::Acquire) {
-            std::thread::yield_now();
-        }
-        // SAFETY: the lock is held.
-        let result = action(unsafe { &mut *self.blocks.get() });
-        self.locked.store(false, Ordering::Release);
-        result
+    fn fresh(&self, size: usize) -> Option<*mut u8> {
+        let take = |used| Some(used + size).filter(|&used| used <= CAPACITY);
+        let offset = self.used.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).ok()?;
+        Some(self.start.load(Ordering::Acquire).wrapping_add(offset))
     }
 
     /// Whether `block` is in the heap, and not from the system.
@@ -136,45 +126,72 @@ impl Heap {
     }
 }
 
-// SAFETY: a block is a run of the mapping that is aligned to `ALIGNMENT` and as large as its class. It is handed out
-// once, and again only after it was freed. All other requests go to `System`, and `owns` tells the two apart.
+// SAFETY: a block is a run of the heap that is aligned to `ALIGNMENT` and as large as its class. It is handed out once,
+// and again only after it was freed. `mapped_size` and `owns` tell it from a mapping and from a block of `System`.
 unsafe impl GlobalAlloc for Heap {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        let start = self.start.load(Ordering::Acquire);
-        if start.is_null() || layout.size() > LARGEST || layout.align() > ALIGNMENT {
-            return in_huge_pages(unsafe { System.alloc(layout) }, layout.size());
+        if let Some(size) = mapped_size(layout.size(), layout) {
+            return map(size, 0);
+        } else if self.start.load(Ordering::Acquire).is_null() || layout.align() > ALIGNMENT {
+            return unsafe { System.alloc(layout) };
         }
         let (class, size) = class_of(layout.size());
-        let block = self.with_blocks(|blocks| blocks.pop(class).or_else(|| blocks.cut(size, start)));
+        let block = with_blocks(|blocks| blocks.pop(class).or_else(|| blocks.cut(size)));
         block.unwrap_or_else(|| unsafe { System.alloc(layout) })
     }
 
     #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        if !self.owns(block) {
-            return unsafe { System.dealloc(block, layout) };
-        }
-        self.with_blocks(|blocks| {
-            let earlier = std::mem::replace(&mut blocks.free[class_of(layout.size()).0], block);
+        if self.owns(block) {
+            let class = class_of(layout.size()).0;
+            let earlier = with_blocks(|blocks| std::mem::replace(&mut blocks.free[class], block));
             unsafe { block.cast::<*mut u8>().write(earlier) }
-        });
+        } else if let Some(size) = mapped_size(layout.size(), layout) {
+            unsafe { libc::munmap(block.cast(), size) };
+        } else {
+            unsafe { System.dealloc(block, layout) }
+        }
     }
 
     #[inline(never)]
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
-        if !self.owns(block) {
-            return in_huge_pages(unsafe { System.realloc(block, layout, new_size) }, new_size);
-        } else if class_of(layout.size()) == class_of(new_size) {
-            return block;
-        }
-        unsafe {
-            let moved = self.alloc(Layout::from_size_align_unchecked(new_size, layout.align()));
-            if !moved.is_null() {
-                ptr::copy_nonoverlapping(block, moved, layout.size().min(new_size));
-                self.dealloc(block, layout);
+        match (mapped_size(layout.size(), layout), mapped_size(new_size, layout)) {
+            (Some(old), Some(new)) => {
+                let moved = unsafe { libc::mremap(block.cast(), old, new, libc::MREMAP_MAYMOVE) };
+                if moved == libc::MAP_FAILED { ptr::null_mut() } else { moved.cast() }
             }
-            moved
+            (None, None) if !self.owns(block) => unsafe { System.realloc(block, layout, new_size) },
+            (None, None) if class_of(layout.size()) == class_of(new_size) => block,
+            _ => unsafe {
+                let moved = self.alloc(Layout::from_size_align_unchecked(new_size, layout.align()));
+                if !moved.is_null() {
+                    ptr::copy_nonoverlapping(block, moved, layout.size().min(new_size));
+                    self.dealloc(block, layout);
+                }
+                moved
+            },
+        }
+    }
+}
+
+#[test]
+fn blocks_keep_their_contents_as_they_grow_shrink_and_change_threads() {
+    let grown = |mut list: Vec<u32>| {
+        (list.len() as u32..3 << 20).for_each(|number| list.push(number));
+        list
+    };
+    let from_system = vec![0, 1, 2];
+    switch_on();
+    let small = vec![0];
+    assert!(HEAP.owns(small.as_ptr().cast_mut().cast()));
+    for mut list in
+        [from_system, small].map(|list| std::thread::spawn(move || grown(list))).map(|it| it.join().unwrap())
+    {
+        for len in [3 << 20, 2 << 20, 1000, 1] {
+            list.truncate(len);
+            list.shrink_to_fit();
+            assert!(list.iter().copied().eq(0..len as u32));
         }
     }
 }
