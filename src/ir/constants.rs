@@ -1,5 +1,9 @@
 //! Interned constants and specialization constants.
 
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
 use super::{ConstId, Module, NotesId, Op, Operand, Scalar, StringId, Type, TypeKind, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -36,13 +40,12 @@ pub(crate) enum ConstantKind {
 impl Module {
     pub fn intern_constant(&mut self, ty: Type, kind: ConstantKind) -> Value {
         let constant = Constant { ty, kind };
-        if let Some(&known) = self.constant_ids.get(&constant) {
-            return Value::Const(known);
-        }
-        let id = ConstId(self.constants.len() as u32);
-        self.constants.push(constant.clone());
-        self.constant_ids.insert(constant, id);
-        Value::Const(id)
+        let (hash, next) = (FxBuildHasher.hash_one(&constant) as u32, ConstId(self.constants.len() as u32));
+        let known = self.constant_ids.find_or_insert(hash, |known| self.constants[known] == constant, next);
+        Value::Const(known.copied().unwrap_or_else(|| {
+            self.constants.push(constant);
+            next
+        }))
     }
 
     pub fn const_scalar(&mut self, scalar: Scalar) -> Value {

@@ -9,6 +9,7 @@ mod debug;
 mod effects;
 pub(crate) mod fold;
 mod function;
+mod id_table;
 mod module;
 mod stage_rules;
 mod text;
@@ -21,6 +22,7 @@ pub(crate) use debug::*;
 pub(crate) use effects::Effect;
 pub(crate) use fold::{Scalar, ScalarKind};
 pub(crate) use function::*;
+pub(crate) use id_table::IdTable;
 pub(crate) use module::*;
 /// SPIR-V's enumerations: `spv::Decoration`, `spv::Capability`, `spv::Scope` and so on.
 pub(crate) use rspirv::spirv as spv;

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{
-    ConstId, Constant, Function, FunctionId, GlobalId, NotesId, Operand, SourceInfo, StorageClass, StringId, Type,
-    TypeKind, Value, spv,
+    ConstId, Constant, Function, FunctionId, GlobalId, IdTable, NotesId, Operand, SourceInfo, StorageClass, StringId,
+    Type, TypeKind, Value, spv,
 };
 use crate::source::Span;
 
@@ -28,7 +28,7 @@ pub(crate) struct Module {
     pub kept_types: Vec<Type>,
     pub debug: SourceInfo,
     pub(super) type_ids: FxHashMap<TypeKind, Type>,
-    pub(super) constant_ids: FxHashMap<Constant, ConstId>,
+    pub(super) constant_ids: IdTable<ConstId>,
     string_ids: FxHashMap<Box<str>, StringId>,
     note_ids: FxHashMap<Notes, NotesId>,
 }
@@ -135,7 +135,7 @@ impl Default for Module {
             kept_types: Vec::new(),
             debug: SourceInfo::default(),
             type_ids: FxHashMap::default(),
-            constant_ids: FxHashMap::default(),
+            constant_ids: IdTable::default(),
             string_ids: FxHashMap::default(),
             note_ids: FxHashMap::default(),
         };

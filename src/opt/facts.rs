@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::groups::Groups;
 use crate::ir::spv::{BuiltIn, Decoration as Kind};
 use crate::ir::{
     BlockId, Decoration, Function, FunctionId, Global, InstId, Module, Node, Notes, Op, Operand, StorageClass, Type,
@@ -35,12 +36,7 @@ pub(super) struct TypeFacts {
 }
 
 /// The variables of a function, by the innermost block that holds the declaration and every use of each.
-pub(super) struct Scopes {
-    /// Sorted.
-    variables: Vec<(BlockId, InstId)>,
-    /// Where the variables of each block start.
-    starts: Vec<u32>,
-}
+pub(super) struct Scopes(Groups<InstId>);
 
 impl Facts {
     pub fn new(module: &Module, sources: &[Function]) -> Self {
@@ -201,6 +197,9 @@ impl Nesting {
 impl Scopes {
     fn new(function: &Function) -> Self {
         const NO_VARIABLE: u32 = u32::MAX;
+        if function.variables.is_empty() {
+            return Scopes(Groups::new(function.blocks.len(), &[]));
+        }
         let order = function.block_order();
         let nesting = Nesting::new(function, &order);
         // Which variable each pointer points into.
@@ -236,15 +235,11 @@ impl Scopes {
                 }
             }
         }
-        variables.sort_unstable();
-        let starts = (0..=function.blocks.len() as u32)
-            .map(|block| variables.partition_point(|&(home, _)| home.0 < block) as u32)
-            .collect();
-        Scopes { variables, starts }
+        let pairs: Vec<_> = variables.into_iter().map(|(home, variable)| (home.0, variable)).collect();
+        Scopes(Groups::new(function.blocks.len(), &pairs))
     }
 
     pub fn variables_of(&self, block: BlockId) -> impl Iterator<Item = InstId> + '_ {
-        let range = self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize;
-        self.variables[range].iter().map(|&(_, variable)| variable)
+        self.0[block.0].iter().copied()
     }
 }

@@ -1,5 +1,6 @@
 //! Where everything in a function lies, and which jumps feed each phi.
 
+use super::groups::Groups;
 use crate::ir::{BlockId, ConstructId, ConstructKind, Function, InstId, Jump, Node, Value};
 
 /// A snapshot, which is stale once the function's structure changes.
@@ -12,19 +13,14 @@ pub(super) struct Graph {
     pub outer: Vec<BlockId>,
     /// For each block, the join that its jump leads to, if any.
     pub targets: Vec<Option<JoinId>>,
-    joins: Vec<Join>,
+    /// For each join, the blocks that jump there.
+    edges: Groups<BlockId>,
     /// For an instruction its block, and for a phi its join and position.
     homes: Vec<(u32, u32)>,
 }
 
 /// The exit of the construct with this index, or, counting on from those, the start of a block.
 pub(super) type JoinId = u32;
-
-#[derive(Clone, Default)]
-struct Join {
-    /// The blocks that jump here.
-    edges: Vec<BlockId>,
-}
 
 const NOWHERE: u32 = u32::MAX;
 
@@ -36,9 +32,10 @@ impl Graph {
             owners: vec![ConstructId(0); blocks],
             outer: vec![BlockId::BODY; constructs],
             targets: vec![None; blocks],
-            joins: vec![Join::default(); constructs + blocks],
+            edges: Groups::default(),
             homes: vec![(NOWHERE, 0); function.insts.len()],
         };
+        let mut edges = Vec::with_capacity(blocks);
         for index in 0..graph.order.len() {
             let id = graph.order[index];
             let block = &function.blocks[id];
@@ -55,10 +52,9 @@ impl Graph {
                 Jump::Continue(construct) => graph.targets[id.index()] = Some(graph.start_of(blocks_of(construct)[1])),
                 _ => {}
             }
-            if let Some(target) = graph.targets[id.index()] {
-                graph.joins[target as usize].edges.push(id);
-            }
+            edges.extend(graph.targets[id.index()].map(|target| (target, id)));
         }
+        graph.edges = Groups::new(constructs + blocks, &edges);
         graph
     }
 
@@ -98,7 +94,7 @@ impl Graph {
     }
 
     pub fn edges_to(&self, join: JoinId) -> &[BlockId] {
-        &self.joins[join as usize].edges
+        &self.edges[join]
     }
 
     /// The block of an instruction that is no phi, if it lies in one.

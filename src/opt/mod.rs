@@ -7,6 +7,7 @@ mod check;
 mod exits;
 mod facts;
 mod graph;
+mod groups;
 mod lanes;
 mod spread;
 mod structure;

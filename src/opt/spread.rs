@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::graph::Graph;
+use super::groups::Groups;
 use crate::ir::{Flags, Function, InstId, Module, Node, Op, StorageClass, Value};
 
 /// What each instruction's result is made from: operands, a phi's inputs, or all that is stored in a variable.
@@ -72,13 +73,10 @@ pub(super) fn non_uniformity(module: &Module, function: &mut Function, graph: &G
     }
     let count = function.insts.len();
     let inputs = Inputs::new(function, graph);
-    let mut uses: Vec<_> =
-        (0..count as u32).map(InstId).flat_map(|user| inputs.of(user).map(move |used| (used, user))).collect();
-    uses.sort_unstable();
-    let users = |id: InstId| {
-        let start = uses.partition_point(|&(used, _)| used < id);
-        uses[start..].iter().take_while(move |&&(used, _)| used == id).map(|&(_, user)| user)
-    };
+    let mut uses = Vec::with_capacity(function.operands.len());
+    (0..count as u32).map(InstId).for_each(|user| inputs.of(user).for_each(|used| uses.push((used.0, user))));
+    let uses = Groups::new(count, &uses);
+    let users = |id: InstId| uses[id.0].iter().copied();
     // What is read through a descriptor is data again.
     let is_local = |id: InstId| matches!(module.as_pointer(function.insts[id].ty), Some((StorageClass::Function, _)));
     let is_resource = |id: InstId| module.is_resource(function.insts[id].ty) && !is_local(id);

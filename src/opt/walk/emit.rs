@@ -52,11 +52,6 @@ fn hash_of(opcode: u16, ty: Type, time: u32, operands: &[Operand]) -> u32 {
     hasher.finish() as u32
 }
 
-/// The table looks at both ends of a hash.
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}
-
 impl Walker<'_> {
     pub(super) fn inst(&self, op: Op, ty: Type) -> Inst {
         Inst { flags: self.flags, ..Inst::new(op, ty, self.span) }
@@ -84,19 +79,19 @@ impl Walker<'_> {
         let hash = hash_of(inst.opcode, inst.ty, time, operands);
         let next = InstId(self.slots.len() as u32);
         let (out, slots) = (&self.out, &self.slots);
-        let is_equal = |&(_, id): &(u32, InstId)| {
+        let is_equal = |id: InstId| {
             let known = &out.insts[id];
             (known.op, known.opcode, known.ty, known.notes) == (inst.op, inst.opcode, inst.ty, inst.notes)
                 && known.flags == known.flags & Flags::PRECISE | inst.flags
                 && slots[id.index()].time == time
                 && out.operands_of(id) == operands
         };
-        match self.numbering.find_mut(spread(hash), is_equal).map(|(_, known)| known) {
+        match self.numbering.find_or_insert(hash, is_equal, next) {
             Some(known) if time == NEVER || slots[known.index()].is_seen_from(self.block) => {
                 return Value::Inst(*known);
             }
             Some(known) => *known = next,
-            None => drop(self.numbering.insert_unique(spread(hash), (hash, next), |&(hash, _)| spread(hash))),
+            None => {}
         }
         Value::Inst(match time {
             NEVER => self.record(inst, operands, State::Virtual, time),

@@ -24,7 +24,6 @@ mod vector;
 
 use std::rc::Rc;
 
-use hashbrown::HashTable;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -36,7 +35,7 @@ use self::variable::{Pins, Variable, VariableId};
 use super::Settings;
 use super::facts::{Facts, Scopes};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::ir::{BlockId, ConstId, Flags, Function, FunctionId, InstId, Module, Operand, Type, Value};
+use crate::ir::{BlockId, ConstId, Flags, Function, FunctionId, IdTable, InstId, Module, Operand, Type, Value};
 use crate::limits;
 use crate::source::Span;
 
@@ -97,8 +96,7 @@ struct Walker<'a> {
 
     out: Function,
     slots: Vec<Slot>,
-    /// Each instruction's hash is kept, so that the table grows without a cache miss for each.
-    numbering: HashTable<(u32, InstId)>,
+    numbering: IdTable<InstId>,
     block: BlockId,
     /// Whether `block` has yet to jump.
     is_open: bool,
@@ -167,7 +165,7 @@ impl<'a> Walker<'a> {
             span: source.span,
             flags: Flags::empty(),
             slots: vec![Slot::VISIBLE; out.insts.len()],
-            numbering: HashTable::new(),
+            numbering: IdTable::default(),
             out,
             block,
             is_open: true,
