@@ -3,6 +3,7 @@
 mod cache;
 pub mod manifest;
 mod ninja;
+mod queue;
 mod run;
 
 use crate::{Failure, files};

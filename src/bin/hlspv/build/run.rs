@@ -2,13 +2,13 @@
 
 use super::cache::{Cache, Record, Sources, digest};
 use super::manifest::{Job, Manifest};
+use super::queue::Queue;
 use crate::{Failure, files, render};
 use hlspv::{Compiler, IncludeResolver, Source};
 use serde_json::json;
 use std::fs;
 use std::io::IsTerminal;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, mpsc};
 
 const BAR_WIDTH: usize = 30;
@@ -102,14 +102,14 @@ fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
 
 impl Build<'_> {
     fn run_all(&self, jobs: &[Job], compilers: &mut [Compiler]) -> Vec<Finished> {
-        let (next, (sender, receiver)) = (AtomicUsize::new(0), mpsc::channel());
+        let threads = compilers.len().min(jobs.len());
+        let (queue, (sender, receiver)) = (Queue::new(jobs.len(), threads), mpsc::channel());
         let mut finished = std::thread::scope(|scope| {
-            for compiler in compilers.iter_mut().take(jobs.len()) {
-                let (next, sender) = (&next, sender.clone());
+            for (thread, compiler) in compilers[..threads].iter_mut().enumerate() {
+                let (queue, sender) = (&queue, sender.clone());
                 scope.spawn(move || {
-                    let indices = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-                    for (index, job) in indices.map_while(|index| Some((index, jobs.get(index)?))) {
-                        _ = sender.send((index, self.run(job, compiler)));
+                    while let Some(index) = queue.take(thread) {
+                        _ = sender.send((index, self.run(&jobs[index], compiler)));
                     }
                 });
             }
