@@ -88,12 +88,15 @@ impl Job<'_> {
 
     pub fn module(&mut self) -> Option<Module> {
         let program = self.checked()?;
-        let (mut module, origins) = self.optimized(&program)?;
+        let (module, origins) = self.lowered(&program)?;
+        // Unless reflection needs it, its memory goes to the optimizer.
+        let program = self.options.reflection.then_some(program);
+        let mut module = self.optimized(module)?;
         interface::warn_of_shared_bindings(&module, &origins, &mut self.diagnostics);
         if self.options.layout == LayoutRules::Relaxed {
             interface::refuse_straddling_vectors(&module, &origins, &mut self.diagnostics);
         }
-        let reflection = self.options.reflection.then(|| {
+        let reflection = program.map(|program| {
             let context = Context {
                 program: &program,
                 options: self.options,
@@ -111,15 +114,14 @@ impl Job<'_> {
             return Some(self.module()?.disassemble());
         }
         let program = self.checked()?;
-        let (module, _) = if form == Emit::LoweredIr { self.lowered(&program)? } else { self.optimized(&program)? };
-        Some(module.to_string())
+        let (module, _) = self.lowered(&program)?;
+        Some(if form == Emit::LoweredIr { module } else { self.optimized(module)? }.to_string())
     }
 
-    fn optimized(&mut self, program: &sema::Program) -> Option<(ir::Module, Origins)> {
-        let (mut module, origins) = self.lowered(program)?;
+    fn optimized(&mut self, mut module: ir::Module) -> Option<ir::Module> {
         opt::optimize(&mut module, self.options, &mut self.diagnostics);
         ir::check_stages(&module, &mut self.diagnostics);
-        self.passed("optimize").then_some((module, origins))
+        self.passed("optimize").then_some(module)
     }
 
     fn lowered(&mut self, program: &sema::Program) -> Option<(ir::Module, Origins)> {
@@ -132,11 +134,11 @@ impl Job<'_> {
             self.diagnostics.error(Code::InvalidOption, Span::NONE, "no profile is set: pass one such as `-T ps_6_0`");
             return None;
         }
-        let unit = Unit::new(self.tokens()?, self.options);
-        let is_clean = !self.diagnostics.has_errors();
-        let reused =
-            is_clean.then(|| self.prefixes.analyze(&unit, &mut self.names, self.options, &mut self.diagnostics));
-        let program = reused.flatten().or_else(|| self.analyzed_afresh(&unit.tokens))?;
+        let mut unit = Unit::new(self.tokens()?, sema::Dialect::of(self.options));
+        let plan = self.prefixes.classify(&mut unit, self.options.stage(), &mut self.names, &mut self.diagnostics);
+        self.passed("classify");
+        let reused = self.prefixes.analyze((&unit, plan?), &mut self.names, self.options, &mut self.diagnostics);
+        let program = reused.or_else(|| self.analyzed_afresh(&unit.tokens))?;
         self.prefixes.remember(unit);
         if !self.diagnostics.has_errors() && !self.options.warnings.suppress {
             lint::check(&program, &program.roots, &self.names, &mut self.diagnostics);
@@ -158,10 +160,7 @@ impl Job<'_> {
         let tokens =
             syntax::tokenize(source.with_cache(&mut self.files), &mut self.pragmas, self.prefixes.expected_tokens());
         let is_clean = self.passed("preprocess");
-        let mut tokens = tokens.filter(|_| is_clean)?;
-        let is_classified = syntax::classify(&mut tokens, &mut self.names, &mut self.diagnostics);
-        self.passed("classify");
-        is_classified.then_some(tokens)
+        tokens.filter(|_| is_clean)
     }
 
     /// Records the end of a stage, and returns whether there is still no error.

@@ -6,25 +6,32 @@ use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// Where the large stack comes from.
-#[derive(Clone, Copy, Default)]
 pub(crate) enum Stack {
-    /// The calling thread switches to it, which costs far less than starting a thread.
+    /// The calling thread switches to it, which costs far less than starting a thread. It is kept for the next work.
     #[cfg(not(all(windows, target_arch = "aarch64")))]
-    #[default]
-    Switched,
+    Switched(Option<corosensei::stack::DefaultStack>),
     /// A new thread has it. Runtimes such as .NET and Go cannot take a callback on a stack that is not a thread's.
     #[cfg(any(feature = "capi", all(windows, target_arch = "aarch64")))]
-    #[cfg_attr(all(windows, target_arch = "aarch64"), default)]
     Thread,
 }
 
+impl Default for Stack {
+    fn default() -> Self {
+        #[cfg(not(all(windows, target_arch = "aarch64")))]
+        return Stack::Switched(None);
+        #[cfg(all(windows, target_arch = "aarch64"))]
+        return Stack::Thread;
+    }
+}
+
 impl Stack {
-    pub fn run<T: Send>(self, work: impl FnOnce() -> T + Send) -> Result<T, String> {
+    pub fn run<T: Send>(&mut self, work: impl FnOnce() -> T + Send) -> Result<T, String> {
         let guarded = || catch_unwind(AssertUnwindSafe(work));
         let result: io::Result<_> = match self {
             #[cfg(not(all(windows, target_arch = "aarch64")))]
-            Stack::Switched => {
-                corosensei::stack::DefaultStack::new(STACK_BYTES).map(|stack| corosensei::on_stack(stack, guarded))
+            Stack::Switched(kept) => {
+                let stack = kept.take().map_or_else(|| corosensei::stack::DefaultStack::new(STACK_BYTES), Ok);
+                stack.map(|stack| corosensei::on_stack(kept.insert(stack), guarded))
             }
             #[cfg(any(feature = "capi", all(windows, target_arch = "aarch64")))]
             Stack::Thread => std::thread::scope(|scope| {

@@ -143,7 +143,9 @@ impl<'a> Unit<'a> {
 
     fn parse(&mut self, mut tokens: syntax::Tokens) -> Option<(Ast, bool)> {
         let (names, diagnostics) = (&mut self.names, &mut self.diagnostics);
-        syntax::classify(&mut tokens, names, diagnostics).then(|| syntax::parse(&tokens, names, diagnostics))?
+        syntax::Classifier::new(&mut tokens, None, names, diagnostics)
+            .finish()
+            .then(|| syntax::parse(&tokens, names, diagnostics))?
     }
 
     fn library_diagnostics(&mut self, tokens: Option<syntax::Tokens>) -> Vec<Report> {

@@ -147,10 +147,12 @@ impl Checker<'_> {
                 AnnotationKind::Register(ast::Register { slot, space, profile }) => {
                     let register =
                         Annotation::Register { slot: slot.map(|(class, number)| (class.into(), number)), space, span };
-                    match profile.map(|profile| self.name(profile).split('_').next()) {
-                        None => checked.push(register),
-                        Some(stage) if stage == Some(self.options.stage().prefix()) => checked.insert(0, register),
-                        Some(_) => {}
+                    let Some(profile) = profile else {
+                        checked.push(register);
+                        continue;
+                    };
+                    if Some(self.stage().prefix()) == self.name(profile).split('_').next() {
+                        checked.insert(0, register);
                     }
                 }
                 AnnotationKind::PackOffset { register, component } => {

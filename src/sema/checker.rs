@@ -13,13 +13,16 @@ use super::variable::LazyVariables;
 use super::*;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics, Severity};
 use crate::limits;
-use crate::options::Options;
+use crate::options::{Options, Stage};
 use crate::source::{Interner, Span, Symbol};
 use crate::syntax::ast::{self, Ast};
 
 pub(super) struct Checker<'a> {
     pub ast: &'a Ast,
-    pub options: &'a Options,
+    pub dialect: Dialect,
+    stage: Stage,
+    /// The stage, once anything depends on it.
+    consulted_stage: Option<Stage>,
     pub interner: &'a mut Interner,
     pub diagnostics: &'a mut Diagnostics,
     pub program: Program,
@@ -115,12 +118,14 @@ macro_rules! lasting {
                 Analysis { $($field),* }: Analysis,
                 ast: &'a Ast,
                 interner: &'a mut Interner,
-                options: &'a Options,
+                options: &Options,
                 diagnostics: &'a mut Diagnostics,
             ) -> Self {
                 let context = Context::new(ScopeId::GLOBAL, 0, Mode::Reporting);
                 Self {
-                    ast, options, interner, diagnostics, context, $($field,)*
+                    ast, interner, diagnostics, context, $($field,)*
+                    dialect: Dialect::of(options),
+                    stage: options.stage(),
                     statements: Vec::new(),
                     #[cfg(feature = "lsp")]
                     index: None,
@@ -151,6 +156,7 @@ lasting! {
     constant_values: FxHashMap<VariableId, Option<Arc<[u64]>>>,
     builtin_structs: FxHashMap<&'static str, TypeId>,
     exhausted: bool,
+    consulted_stage: Option<Stage>,
 }
 
 fn stack_position() -> usize {
@@ -165,9 +171,19 @@ impl Analysis {
         analysis.program.exprs.push(Expr { kind: ExprKind::Error, ty: TypeId::ERROR, span: Span::NONE });
         analysis
     }
+
+    /// Whether the declarations so far mean the same for `stage`.
+    pub fn holds_for(&self, stage: Stage) -> bool {
+        self.consulted_stage.is_none_or(|own| own == stage)
+    }
 }
 
 impl Checker<'_> {
+    /// The stage being compiled for. What is analyzed from now on is not shared with other stages.
+    pub fn stage(&mut self) -> Stage {
+        *self.consulted_stage.insert(self.stage)
+    }
+
     /// Runs `work` as if it stood in `scope`, out of sight of the current locals. A probe goes on.
     pub fn within<R>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> R) -> R {
         let (outer, locals) = (self.context, self.scopes.local_count());
@@ -324,11 +340,11 @@ impl Checker<'_> {
 
     /// Whether `&&`, `||` and `?:` short-circuit, `for` has a scope of its own and structs convert only by a cast.
     pub fn since_2021(&self) -> bool {
-        self.options.language >= crate::options::LanguageVersion::V2021
+        self.dialect.language >= crate::options::LanguageVersion::V2021
     }
 
     /// Whether literals have the types that C gives them.
     pub fn since_202x(&self) -> bool {
-        self.options.language > crate::options::LanguageVersion::V2021
+        self.dialect.language > crate::options::LanguageVersion::V2021
     }
 }

@@ -13,7 +13,7 @@ impl Checker<'_> {
     pub(super) fn enum_type(&mut self, written: ast::EnumId) -> TypeId {
         let written = self.ast[written];
         let name = written.name.name;
-        if self.options.language < LanguageVersion::V2017 {
+        if self.dialect.language < LanguageVersion::V2017 {
             self.error(Code::InvalidDeclaration, written.span, "enums need HLSL 2017 or later");
         }
         let earlier = match (written.name.path, written.enumerators) {

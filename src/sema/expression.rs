@@ -120,7 +120,7 @@ impl Checker<'_> {
     fn float_literal(&mut self, value: f64, suffix: FloatSuffix, span: Span) -> ExprId {
         let scalar = match suffix {
             FloatSuffix::None if !self.since_202x() => Scalar::LiteralFloat,
-            FloatSuffix::Half if self.options.enable_16bit_types => Scalar::F16,
+            FloatSuffix::Half if self.dialect.enable_16bit_types => Scalar::F16,
             FloatSuffix::Half if self.since_202x() => Scalar::Half,
             FloatSuffix::Double => Scalar::F64,
             _ => Scalar::F32,

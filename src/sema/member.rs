@@ -122,7 +122,7 @@ impl Checker<'_> {
         {
             let message = format!("index {} is outside `{}`", bits as i64, self.type_name(ty));
             // DXC lets these pass, and takes an array of one element for a buffer's open end.
-            if self.in_instance() || length == 1 || self.options.language == LanguageVersion::V2016 {
+            if self.in_instance() || length == 1 || self.dialect.language == LanguageVersion::V2016 {
                 self.warn(Code::ArrayBounds, self.span_of(index), message);
             } else {
                 return self.fail(Code::InvalidExpression, self.span_of(index), message);

@@ -11,6 +11,7 @@ mod class;
 mod conversion;
 mod declaration;
 mod describe;
+mod dialect;
 mod enumeration;
 mod evaluate;
 mod expression;
@@ -44,6 +45,7 @@ pub(crate) use arena::{Id, List};
 pub(crate) use attribute::{Attribute, AttributeKind};
 pub(crate) use checker::Analysis;
 pub(crate) use describe::most_similar;
+pub(crate) use dialect::Dialect;
 pub(crate) use object::*;
 pub(crate) use program::*;
 pub(crate) use tree::*;
@@ -69,7 +71,7 @@ impl Analysis {
         checker.declarations(ast.root);
         checker.finish_instances();
         checker.finish_inline_types();
-        checker.find_roots();
+        checker.find_roots(options.entry());
         checker.program
     }
 }

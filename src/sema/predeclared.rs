@@ -69,7 +69,7 @@ impl Checker<'_> {
             "vector" => Some(Entity::Template(TemplateName::Vector)),
             "matrix" => Some(Entity::Template(TemplateName::Matrix)),
             "hlsl" => Some(Entity::Namespace(ScopeId::GLOBAL)),
-            name => (numeric_type(name, self.options.enable_16bit_types).map(plain))
+            name => (numeric_type(name, self.dialect.enable_16bit_types).map(plain))
                 .or_else(|| builtins::lookup(name, false).map(Entity::from)),
         }
     }

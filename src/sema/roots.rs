@@ -17,16 +17,16 @@ enum Visit {
 }
 
 impl Checker<'_> {
-    pub(super) fn find_roots(&mut self) {
+    pub(super) fn find_roots(&mut self, entry: &str) {
         // After an error, the entry point or a callee may only seem to be missing.
         if self.diagnostics.has_errors() {
             return;
         }
-        self.program.roots = match self.options.stage() {
+        self.program.roots = match self.stage() {
             Stage::Library => {
                 self.program.functions.iter().filter(|(_, it)| self.is_exported(it)).map(|(id, _)| id).collect()
             }
-            _ => self.entry_point().into_iter().collect(),
+            _ => self.entry_point(entry).into_iter().collect(),
         };
         let mut starts = std::mem::take(&mut self.initializer_calls);
         for root in self.program.roots.clone() {
@@ -54,8 +54,7 @@ impl Checker<'_> {
         self.program.functions.iter().filter(is_wanted).map(|(id, _)| id).collect()
     }
 
-    fn entry_point(&mut self) -> Option<FunctionId> {
-        let name = self.options.entry();
+    fn entry_point(&mut self, name: &str) -> Option<FunctionId> {
         let mut found = self.defined_functions(self.interner.get(name));
         if found.iter().any(|&function| self.program[function].qualifier.is_none()) {
             found.retain(|&function| self.program[function].qualifier.is_none());

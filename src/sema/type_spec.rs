@@ -186,7 +186,7 @@ impl Checker<'_> {
         if modifiers.intersects(PACKING) {
             return modifiers;
         }
-        let row_major = self.context.pack_matrix.map_or(self.options.row_major, |it| it == ast::MatrixOrder::RowMajor);
+        let row_major = self.context.pack_matrix.map_or(self.dialect.row_major, |it| it == ast::MatrixOrder::RowMajor);
         modifiers | if row_major { Modifiers::ROW_MAJOR } else { Modifiers::COLUMN_MAJOR }
     }
 }

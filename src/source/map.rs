@@ -308,6 +308,11 @@ impl SourceMap {
         self.origins.push(origin);
     }
 
+    #[inline]
+    pub fn add_tokens(&mut self, origins: impl Iterator<Item = Origin>) {
+        self.origins.extend(origins);
+    }
+
     /// A span for text that is not among the preprocessed tokens.
     pub fn detached_span(&mut self, origin: Origin) -> Span {
         self.detached.push(origin);

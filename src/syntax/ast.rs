@@ -40,6 +40,16 @@ macro_rules! pools {
                 Ast { root: self.root, $($field: crate::source::copy_to_grow(&self.$field),)* }
             }
         }
+        impl Ast {
+            /// Runs `work`, and then removes the nodes that it has added.
+            pub fn briefly<T>(&mut self, work: impl FnOnce(&mut Ast) -> T) -> T {
+                $(let $field = self.$field.len();)*
+                let result = work(self);
+                $(self.$field.truncate($field);)*
+                $(self.$field.shrink_to(4 * $field);)*
+                result
+            }
+        }
         $(impl Node for $node {
             fn pool(ast: &Ast) -> &Vec<Self> { &ast.$field }
             fn pool_mut(ast: &mut Ast) -> &mut Vec<Self> { &mut ast.$field }

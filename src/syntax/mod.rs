@@ -13,7 +13,7 @@ mod token;
 mod tokens;
 mod words;
 
-pub(crate) use classify::classify;
+pub(crate) use classify::{Classifier, Pause};
 #[cfg(feature = "lsp")]
 pub(crate) use headers::names as header_names;
 pub(crate) use parse::{parse, parse_more};
@@ -25,7 +25,7 @@ pub(crate) use words::interner;
 use crate::diagnostic::Code;
 use crate::limits::{NESTING_DEPTH, TOKENS};
 use crate::source::Symbol;
-use token::{Kind, Lexeme};
+use token::{Kind, Lexeme, Token};
 
 /// Runs the preprocessor to its end. Returns nothing if it stopped at an error.
 pub(crate) fn tokenize(mut source: Preprocessor, warnings: &mut WarningPragmas, expected: usize) -> Option<Tokens> {
@@ -34,19 +34,12 @@ pub(crate) fn tokenize(mut source: Preprocessor, warnings: &mut WarningPragmas, 
     tokens.list.reserve(expected);
     source.map.reserve_tokens(expected);
     loop {
-        source.plain_tokens(|token, map| {
-            let is_plain = !matches!(token.kind, Kind::Shr | Kind::Ge | Kind::ShrEq);
-            if is_plain {
-                let kind = std::hint::select_unpredictable(
-                    token.kind == Kind::Ident,
-                    words::kind_of(token.symbol),
-                    token.kind,
-                );
-                tokens.list.push(Lexeme { kind, symbol: token.symbol });
-                map.add_token(token.origin());
-            }
-            is_plain
-        });
+        let (plain, map) = source.plain_tokens(|kind| !matches!(kind, Kind::Shr | Kind::Ge | Kind::ShrEq));
+        map.add_tokens(plain.iter().map(|token| token.origin()));
+        tokens.list.extend(plain.iter().map(|&Token { kind, symbol, .. }| Lexeme {
+            kind: std::hint::select_unpredictable(kind == Kind::Ident, words::kind_of(symbol), kind),
+            symbol,
+        }));
         let token = source.next();
         let mut origin = token.origin();
         let kind = match token.kind {

@@ -106,6 +106,9 @@ fn shaders_that_start_alike_compile_as_they_do_alone() {
     let [first, second] = [0..100, 100..200].map(|range| range.map(part).collect::<String>());
     let start = format!("{first} float2 cut(float3 v) {{ return v; }} namespace n {{ {second} }}");
     let main = "ConstantBuffer<n::S150> c; float main() : SV_Target { return f7(c.m[1][2]) + n::f150(1.0); }";
+    let by_stage = "Buffer<float> b : register(ps, t1) : register(vs, t2);";
+    let any_stage = "float4 main() : OUT { return b[0]; }";
+    let cast_or_difference = "float main() : SV_Target { return (T) - 3; }";
     let shaders = [
         (format!("{start}{main}"), "-DGAIN=1"),
         (format!("{start}{main}"), "-DGAIN=2"),
@@ -118,6 +121,13 @@ fn shaders_that_start_alike_compile_as_they_do_alone() {
         (format!("{start}{main}"), "-DGAIN=unknown"),
         (format!("{start}{}", main.replace("; }", "}")), "-DGAIN=1"),
         (format!("{start}struct S7 {{}};{main}"), "-DGAIN=1"),
+        (format!("{start}{main}"), "-DGAIN=1 -HV 2018"),
+        (format!("{start}{main}"), "-DGAIN=1 -fspv-target-env=vulkan1.3 -fvk-b-shift 4 0"),
+        (format!("{by_stage}{start}{any_stage}"), "-DGAIN=1 -DOUT=SV_Target"),
+        (format!("{by_stage}{start}{any_stage}"), "-DGAIN=1 -Tvs_6_0"),
+        (format!("typedef int T; {start}{cast_or_difference}"), "-DGAIN=1"),
+        (format!("static int T = 5; {start}{cast_or_difference}"), "-DGAIN=1"),
+        (format!("SamplerState s {{ Filter = A; }}; {start}{main}"), "-DGAIN=1"),
     ];
     let (mut reused, mut resumed, mut seen) = (Compiler::new(), 0, Vec::new());
     for round in 0..3 {
@@ -134,5 +144,5 @@ fn shaders_that_start_alike_compile_as_they_do_alone() {
     }
     seen.dedup();
     assert_eq!(seen.len(), 3 * shaders.len());
-    assert!(resumed > 40, "only {resumed} compiles reused anything");
+    assert!(resumed > 70, "only {resumed} compiles reused anything");
 }

@@ -216,7 +216,7 @@ impl Checker<'_> {
             (Pattern::Sized(shape), _) => TypeId::shaped(t.scalar, shape),
             (Pattern::Exactly(ty), _) => ty,
             (Pattern::Half2, _) => {
-                TypeId::vector(if self.options.enable_16bit_types { Scalar::F16 } else { Scalar::Half }, 2)
+                TypeId::vector(if self.dialect.enable_16bit_types { Scalar::F16 } else { Scalar::Half }, 2)
             }
             (Pattern::Out(&inner), _) => self.pattern_type(inner, t, call, argument),
             (Pattern::Element, _) => element,
@@ -225,7 +225,7 @@ impl Checker<'_> {
             }
             (Pattern::Explicit, _) => match call.explicit {
                 [TemplateArg::Type(ty, _)] => *ty,
-                _ if self.options.language < LanguageVersion::V2018 && call.object.is_some() => TypeId::UINT,
+                _ if self.dialect.language < LanguageVersion::V2018 && call.object.is_some() => TypeId::UINT,
                 _ => given.concrete(),
             },
             (Pattern::Struct, _) => given,

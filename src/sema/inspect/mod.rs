@@ -46,7 +46,7 @@ impl<'a> Inspection<'a> {
     pub fn new(
         ast: &'a Ast,
         interner: &'a mut Interner,
-        options: &'a Options,
+        options: &Options,
         sink: &'a mut Diagnostics,
         question: Question,
     ) -> Self {

@@ -86,7 +86,8 @@ impl Classifier<'_> {
 
     /// Whether the statement goes on beyond the reach of [`Self::closing_angle`].
     fn is_far(&self, at: usize) -> bool {
-        !self.tokens[at..].iter().take(REACH).any(|token| matches!(token.kind, Kind::Semi | Kind::LBrace | Kind::End))
+        let ends = |kind| matches!(kind, Kind::Semi | Kind::LBrace | Kind::RBrace | Kind::End);
+        !self.tokens[at..].iter().take(REACH).any(|token| ends(token.kind))
     }
 
     /// Decides by what is between the brackets and what follows them.

@@ -18,7 +18,7 @@ pub(super) struct ScopeId(u32);
 
 /// Lexical scopes, and for the names they cannot see (qualified, inherited, or from a namespace opened earlier) the
 /// union of everything the name was ever declared as.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Scopes {
     open: Vec<bool>,
     bindings: Vec<Binding>,
@@ -33,6 +33,7 @@ struct Entry {
     ever: Meaning,
 }
 
+#[derive(Clone, Copy)]
 struct Binding {
     scope: ScopeId,
     meaning: Meaning,

@@ -18,15 +18,22 @@ enum Tree {
     Type(TypeId),
 }
 
-/// A node from the token `first` on that is too deep, if there is one.
-pub(super) fn too_deep(ast: &Ast, first: u32) -> Option<Span> {
+/// How many expressions and statements a tree has.
+pub(super) fn size(ast: &Ast) -> (usize, usize) {
+    (ast.exprs().len(), ast.stmts().len())
+}
+
+/// A node that is too deep, if there is one among those added since the tree had the [`size`] `earlier`.
+pub(super) fn too_deep(ast: &Ast, earlier: (usize, usize)) -> Option<Span> {
     let mut measure = Measure { ast, heights: FxHashMap::default() };
-    let exprs = ast.exprs().iter().enumerate().map(|(index, expr)| (Tree::Expr(Id::new(index)), expr.span));
-    let stmts = ast.stmts().iter().enumerate().map(|(index, stmt)| (Tree::Stmt(Id::new(index)), stmt.span));
+    let exprs =
+        (earlier.0..).zip(&ast.exprs()[earlier.0..]).map(|(index, expr)| (Tree::Expr(Id::new(index)), expr.span));
+    let stmts =
+        (earlier.1..).zip(&ast.stmts()[earlier.1..]).map(|(index, stmt)| (Tree::Stmt(Id::new(index)), stmt.span));
     // Nodes mostly follow their children, so this order finds each child's height known.
     exprs
         .chain(stmts)
-        .find(|&(tree, span)| is_long(span) && span.start() >= first && measure.height(tree, 0) > NESTING_DEPTH)
+        .find(|&(tree, span)| is_long(span) && measure.height(tree, 0) > NESTING_DEPTH)
         .map(|(_, span)| span)
 }
 

@@ -41,7 +41,7 @@ pub(crate) fn parse(tokens: &Tokens, names: &mut Interner, diagnostics: &mut Dia
             }
         }
     }
-    if let Some(span) = depth::too_deep(&builder.ast, 0) {
+    if let Some(span) = depth::too_deep(&builder.ast, (0, 0)) {
         builder.too_deep(span);
     }
     (builder.patience.get() > 0 || !builder.damaged).then_some((builder.ast, builder.damaged))
@@ -51,16 +51,17 @@ pub(crate) fn parse(tokens: &Tokens, names: &mut Interner, diagnostics: &mut Dia
 ///
 /// The grammar is unambiguous, so if each part of a unit parses, the parts are what the whole would give.
 pub(crate) fn parse_more(
-    ast: Ast,
+    ast: &mut Ast,
     (tokens, range): (&Tokens, Range<usize>),
     names: &mut Interner,
     diagnostics: &mut Diagnostics,
-) -> Option<Ast> {
-    let (patience, first) = (Cell::new(recover::PATIENCE), range.start as u32);
-    let mut builder = Builder::new(ast, tokens, names, diagnostics, &patience);
-    let root = drive::without_recovery(grammar::UnitParser::tables(&mut builder), terminals(tokens, range), &patience)?;
-    builder.ast.root = root;
-    (!builder.diagnostics.has_errors() && depth::too_deep(&builder.ast, first).is_none()).then_some(builder.ast)
+) -> Option<()> {
+    let (patience, earlier) = (Cell::new(recover::PATIENCE), depth::size(ast));
+    let mut builder = Builder::new(std::mem::take(ast), tokens, names, diagnostics, &patience);
+    let root = drive::without_recovery(grammar::UnitParser::tables(&mut builder), terminals(tokens, range), &patience);
+    *ast = builder.ast;
+    ast.root = root?;
+    (!diagnostics.has_errors() && depth::too_deep(ast, earlier).is_none()).then_some(())
 }
 
 fn terminals(tokens: &Tokens, range: Range<usize>) -> impl Iterator<Item = (Kind, u32)> + Clone {

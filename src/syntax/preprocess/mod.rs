@@ -140,16 +140,15 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// Hands `take` the next tokens for as long as they need no expansion and it accepts them.
+    /// Takes the next tokens for as long as they need no expansion and are of a kind that `is_wanted`.
     #[inline]
-    pub(super) fn plain_tokens(&mut self, mut take: impl FnMut(Token, &mut SourceMap) -> bool) {
-        if self.pending.is_empty() {
-            let rest = &self.run[self.cursor..];
-            // Only a name's symbol can be a macro's, so the kind need not be tested.
-            let stop =
-                rest.iter().position(|&token| self.macros.find(token.symbol).is_some() || !take(token, self.map));
-            self.cursor += stop.unwrap_or(rest.len());
-        }
+    pub(super) fn plain_tokens(&mut self, is_wanted: impl Fn(Kind) -> bool) -> (&[Token], &mut SourceMap) {
+        let rest = if self.pending.is_empty() { &self.run[self.cursor..] } else { &[] };
+        // Only a name's symbol can be a macro's, so the kind need not be tested for that.
+        let stop = rest.iter().position(|token| self.macros.find(token.symbol).is_some() || !is_wanted(token.kind));
+        let plain = &rest[..stop.unwrap_or(rest.len())];
+        self.cursor += plain.len();
+        (plain, self.map)
     }
 
     #[inline]
