@@ -9,6 +9,7 @@ mod facts;
 mod graph;
 mod groups;
 mod lanes;
+mod share;
 mod spread;
 mod structure;
 mod sweep;
@@ -88,6 +89,10 @@ pub(crate) fn simplify(module: &mut Module, options: &Options, diagnostics: &mut
         spread::non_uniformity(module, &mut function, &graph);
         sweep::remove_dead_code(module, &mut function, &graph, settings.keep_unused);
         validate(module, &function, "the sweep");
+        if !settings.keep_unused {
+            share::constant_loads(module, &mut function, &facts.read_only);
+            validate(module, &function, "sharing loads");
+        }
         structure::tidy(module, &mut function, settings);
         validate(module, &function, "tidying");
         pending.extend(function.callees());
