@@ -324,6 +324,20 @@ impl Function {
             .then(|| (condition, stays(otherwise), if stays(then) { otherwise } else { then }))
     }
 
+    /// Whether a loop starts by testing a counter against a constant, and that counter starts as a constant.
+    pub fn is_counted(&self, id: ConstructId) -> bool {
+        let ConstructKind::Loop { body, .. } = self.constructs[id].kind else { return false };
+        let test = self.constructs_in(body).next().and_then(|first| self.conditional_jump(first));
+        let Some((Value::Inst(condition), _, arm)) = test else { return false };
+        let &[Operand::Value(Value::Inst(counter)), Operand::Value(Value::Const(_))] = self.operands_of(condition)
+        else {
+            return false;
+        };
+        let mut starts = self.blocks[body].params.iter().zip(&self.blocks[body].entry_args);
+        self.blocks[arm].jump == Jump::Exit(id)
+            && starts.any(|(&param, start)| param == counter && matches!(start, Value::Const(_)))
+    }
+
     /// The constructs that lie directly in a block.
     pub fn constructs_in(&self, block: BlockId) -> impl Iterator<Item = ConstructId> + '_ {
         self.blocks[block].nodes.iter().filter_map(|&node| if let Node::Construct(id) = node { Some(id) } else { None })

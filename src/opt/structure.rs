@@ -151,10 +151,26 @@ impl Structure<'_> {
                 if self.flatten(id, &mut nodes).is_some() {
                     continue;
                 }
+                self.put_discard_first(id, &mut nodes);
             }
             nodes.push(node);
         }
         self.function.blocks[block].nodes = nodes;
+    }
+
+    /// Drivers turn `if (x) discard;` into one instruction, but not `if (x) {} else discard;`.
+    fn put_discard_first(&mut self, id: ConstructId, nodes: &mut Vec<Node>) {
+        let function = &mut *self.function;
+        let ConstructKind::If { condition, then, otherwise } = function.constructs[id].kind else { return };
+        if let ([], &[Node::Inst(only)]) = (&function.blocks[then].nodes[..], &function.blocks[otherwise].nodes[..])
+            && matches!(function.insts[only].op, Op::Kill | Op::DemoteToHelperInvocation)
+        {
+            let negation = Inst::new(Op::LogicalNot, Type::BOOL, function.constructs[id].span);
+            let negation = function.add_inst(negation, [condition.into()]);
+            nodes.push(Node::Inst(negation));
+            function.constructs[id].kind =
+                ConstructKind::If { condition: Value::Inst(negation), then: otherwise, otherwise: then };
+        }
     }
 
     /// What it costs to run an instruction whose result may go unused, or `None` if that may do harm.

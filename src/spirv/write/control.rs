@@ -12,8 +12,10 @@ const MAX_DEPTH: usize = 1023;
 pub(super) struct Flow {
     /// The block being written.
     label: Id,
-    /// A loop's header is being written, which must end with this `OpLoopMerge`.
-    loop_merge: Option<[u32; 3]>,
+    /// The block that goes on after the latest conditional jump, if any. It has no role in a construct.
+    plain_label: Id,
+    /// A loop's header is being written, which must end with an `OpLoopMerge` that has this control.
+    loop_merge: Option<(ConstructId, u32)>,
     exits: Vec<Join>,
     continues: Vec<Join>,
     /// The innermost loop's header and the innermost switch's next case.
@@ -27,11 +29,13 @@ pub(super) struct Flow {
 struct Join {
     label: Id,
     edges: Vec<(Id, BlockId)>,
+    /// For a continuing block, the word of `OpLoopMerge` that names it.
+    named_at: usize,
 }
 
 impl Join {
     fn new(label: Id) -> Self {
-        Join { label, edges: Vec::new() }
+        Join { label, ..Join::default() }
     }
 }
 
@@ -39,7 +43,16 @@ impl Flow {
     pub fn new(function: &Function) -> Self {
         let joins = vec![Join::default(); function.constructs.len()];
         let (repeat, fallthrough) = Default::default();
-        Flow { label: 0, loop_merge: None, exits: joins.clone(), continues: joins, repeat, fallthrough, depth: 0 }
+        Flow {
+            label: 0,
+            plain_label: 0,
+            loop_merge: None,
+            exits: joins.clone(),
+            continues: joins,
+            repeat,
+            fallthrough,
+            depth: 0,
+        }
     }
 
     /// Records that the current label takes the jump of `block`, and returns where that leads.
@@ -64,6 +77,12 @@ fn is_structural(function: &Function, jump: Jump) -> bool {
     }
 }
 
+/// Whether a conditional jump is written as DXC writes it, in a selection. A bare `continue` gives drivers less to
+/// do, but in a loop with a constant count it makes Mesa unroll to as much as eight times the code that DXC's gives.
+fn needs_selection(function: &Function, jump: Jump) -> bool {
+    matches!(jump, Jump::Continue(target) if function.is_counted(target))
+}
+
 fn selection_control(hint: Hint) -> u32 {
     match hint {
         Hint::Flatten => spv::SelectionControl::FLATTEN.bits(),
@@ -80,8 +99,10 @@ impl Writer<'_> {
     }
 
     fn branch(&mut self, body: &mut Body, op: Op, operands: &[u32]) {
-        if let Some(merge) = body.flow.loop_merge.take() {
-            self.code.add(Op::LoopMerge, &merge);
+        if let Some((id, control)) = body.flow.loop_merge.take() {
+            let (exit, next) = (&body.flow.exits[id.index()], &mut body.flow.continues[id.index()]);
+            self.code.add(Op::LoopMerge, &[exit.label, next.label, control]);
+            next.named_at = self.code.words.len() - 2;
         }
         self.code.add(op, operands);
     }
@@ -111,6 +132,7 @@ impl Writer<'_> {
                     self.debug_construct(body, construct);
                     if let Some((condition, on_true, arm)) = function.conditional_jump(construct)
                         && is_structural(function, function.blocks[arm].jump)
+                        && !needs_selection(function, function.blocks[arm].jump)
                     {
                         let ends_block =
                             is_last && is_structural(function, block.jump) && block.jump != function.blocks[arm].jump;
@@ -164,6 +186,7 @@ impl Writer<'_> {
         if rest.is_none() {
             self.begin_label(body, other);
         }
+        body.flow.plain_label = if rest.is_none() { other } else { 0 };
     }
 
     fn write_construct(&mut self, body: &mut Body, id: ConstructId) {
@@ -237,13 +260,23 @@ impl Writer<'_> {
             Hint::DontUnroll => spv::LoopControl::DONT_UNROLL,
             _ => spv::LoopControl::NONE,
         };
-        body.flow.loop_merge = Some([body.flow.exits[id.index()].label, continue_label, control.bits()]);
+        body.flow.loop_merge = Some((id, control.bits()));
         body.flow.continues[id.index()].label = continue_label;
         self.debug_construct(body, id);
         self.write_block(body, first);
 
         let join = std::mem::take(&mut body.flow.continues[id.index()]);
-        self.write_join(body, &join, &function.blocks[continuing].params, None);
+        let (last, params) = (body.flow.label, &function.blocks[continuing].params);
+        if join.edges == [(last, first)] && last == body.flow.plain_label {
+            // The body just runs on, so its last block serves as the continuing one, which Mesa makes less code of.
+            self.code.words.truncate(self.code.words.len() - 2);
+            self.code.words[join.named_at] = last;
+            for (param, &value) in params.iter().zip(&function.blocks[first].args) {
+                body.ids[param.index()] = self.value_id(body, value);
+            }
+        } else {
+            self.write_join(body, &join, params, None);
+        }
         let outer = std::mem::replace(&mut body.flow.repeat, Join::new(header));
         self.write_block(body, continuing);
         body.flow.repeat = outer;
