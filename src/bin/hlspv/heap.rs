@@ -49,6 +49,17 @@ pub fn switch_on() {
     _ = HEAP.start.compare_exchange(ptr::null_mut(), start, Ordering::AcqRel, Ordering::Relaxed);
 }
 
+/// For a process that compiles many shaders. glibc would return what one compile frees, for the next to fault it in
+/// again, which can cost as much as the compile.
+pub fn keep_freed_memory() {
+    #[cfg(target_env = "gnu")]
+    // SAFETY: these only set thresholds.
+    unsafe {
+        libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 2 * LARGEST as i32);
+    }
+}
+
 /// New memory in huge pages, or null.
 fn map(size: usize, flags: i32) -> *mut u8 {
     let (access, flags) = (libc::PROT_READ | libc::PROT_WRITE, libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | flags);

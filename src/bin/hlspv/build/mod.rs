@@ -51,6 +51,8 @@ pub fn run(args: &[String]) -> Result<ExitCode, Failure> {
         return files::write(path, ninja::export(&Manifest::read(name, shown)?)?.as_bytes())
             .map(|()| ExitCode::SUCCESS);
     }
+    #[cfg(target_os = "linux")]
+    crate::heap::keep_freed_memory();
     let threads = threads.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
     let mut compilers: Vec<_> = (0..threads.min(MOST_THREADS)).map(|_| Compiler::new()).collect();
     loop {
