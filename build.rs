@@ -24,7 +24,33 @@ fn expose_tables(out_dir: &Path) -> io::Result<()> {
     for shift in ["fn token_to_symbol(", "fn __token_to_symbol<"] {
         parser = parser.replace(shift, &format!("#[inline(always)] {shift}"));
     }
-    fs::write(out_dir.join("parser.rs"), parser)
+    // A symbol that may have to be dropped is copied whole each time that it is popped.
+    let forgetting = "other => { core::mem::forget(other); __symbol_type_mismatch() }";
+    parser = parser.replace("_ => __symbol_type_mismatch()", forgetting);
+    fs::write(out_dir.join("parser.rs"), tabulate_goto(&parser))
+}
+
+/// lalrpop's `goto` is two nested matches, whose jumps are hard to predict. This has rustc evaluate it to a table.
+fn tabulate_goto(parser: &str) -> String {
+    let numbers = parser.split("nonterminal_produced: ").filter_map(|rest| rest.split_once(',')?.0.parse().ok());
+    let nonterminals = numbers.max().unwrap_or(0_usize) + 1;
+    let table = format!(
+        "#[inline(always)]
+        fn __goto(state: i16, nt: usize) -> i16 {{
+            static TABLE: [[i16; __EOF_ACTION.len()]; {nonterminals}] = {{
+                let (mut table, mut cell) = ([[0; __EOF_ACTION.len()]; {nonterminals}], 0);
+                while cell < {nonterminals} * __EOF_ACTION.len() {{
+                    let (nt, state) = (cell / __EOF_ACTION.len(), cell % __EOF_ACTION.len());
+                    table[nt][state] = __matched_goto(state as i16, nt);
+                    cell += 1;
+                }}
+                table
+            }};
+            TABLE[nt][state as usize]
+        }}
+        const fn __matched_goto("
+    );
+    parser.replace("fn __goto(", &table)
 }
 
 /// Whether this is a plain native build for Linux, whose C compiler can link a static program.

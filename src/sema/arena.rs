@@ -51,6 +51,11 @@ impl<I: Id, T> Arena<I, T> {
         I::from_index(self.items.len() - 1)
     }
 
+    /// Makes room for `total` items in all.
+    pub fn make_room(&mut self, total: usize) {
+        self.items.reserve_exact(total.saturating_sub(self.items.len()));
+    }
+
     pub fn pop(&mut self) {
         self.items.pop();
     }

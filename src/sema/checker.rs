@@ -179,6 +179,17 @@ impl Analysis {
 }
 
 impl Checker<'_> {
+    /// Sizes the largest lists for a typical program with this tree, which saves copying them as they grow.
+    pub fn make_room(&mut self) {
+        let (ast, with_slack) = (self.ast, |count: usize| count + count / 6);
+        self.program.exprs.make_room(with_slack(ast.count::<ast::Expr>()));
+        self.program.stmts.make_room(with_slack(ast.count::<ast::Stmt>()));
+        self.program.variables.make_room(ast.count::<ast::Declarator>() + ast.count::<ast::Param>());
+        self.program.functions.make_room(with_slack(ast.count::<ast::Function>()));
+        self.functions.make_room(with_slack(ast.count::<ast::Function>()));
+        self.scopes.make_room(ast.count::<ast::DeclId>());
+    }
+
     /// The stage being compiled for. What is analyzed from now on is not shared with other stages.
     pub fn stage(&mut self) -> Stage {
         *self.consulted_stage.insert(self.stage)

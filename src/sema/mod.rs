@@ -68,6 +68,7 @@ impl Analysis {
     /// Checks the last declarations. The program is fit for lowering only if no error was reported, here or before.
     pub fn finish(self, ast: &Ast, interner: &mut Interner, options: &Options, sink: &mut Diagnostics) -> Program {
         let mut checker = Checker::resume(self, ast, interner, options, sink);
+        checker.make_room();
         checker.declarations(ast.root);
         checker.finish_instances();
         checker.finish_inline_types();

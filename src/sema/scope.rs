@@ -138,6 +138,11 @@ impl Scopes {
         scopes
     }
 
+    /// Makes room for `total` names outside functions.
+    pub fn make_room(&mut self, total: usize) {
+        self.bindings.reserve(total.saturating_sub(self.bindings.len()));
+    }
+
     pub fn open(&mut self, parent: ScopeId, kind: ScopeKind) -> ScopeId {
         self.all.push(Scope { parent: Some(parent), kind, nominated: Vec::new() })
     }

@@ -167,10 +167,25 @@ impl Shape {
     }
 }
 
-/// Numeric types have fixed ids, so making or taking one apart needs no table: each scalar owns this many.
+/// Numeric types have fixed ids, so making one needs no search: each scalar owns this many.
 const SHAPES: u32 = 1 + 4 + 16;
 const FIRST_NUMERIC: u32 = 3;
 const FIRST_INTERNED: u32 = FIRST_NUMERIC + SHAPES * SCALARS.len() as u32;
+
+/// What each fixed id stands for. Looking it up beats working it out, whose branches are hard to predict.
+static NUMERIC_PARTS: [Option<(Scalar, Shape)>; FIRST_INTERNED as usize] = {
+    let (mut table, mut id) = ([None; FIRST_INTERNED as usize], FIRST_NUMERIC);
+    while id < FIRST_INTERNED {
+        let shape = match ((id - FIRST_NUMERIC) % SHAPES) as u8 {
+            0 => Shape::Scalar,
+            count @ 1..=4 => Shape::Vector(count),
+            slot => Shape::Matrix((slot - 1) / 4, (slot - 1) % 4 + 1),
+        };
+        table[id as usize] = Some((SCALARS[((id - FIRST_NUMERIC) / SHAPES) as usize].0, shape));
+        id += 1;
+    }
+    table
+};
 
 impl TypeId {
     pub const ERROR: Self = Self(0);
@@ -199,15 +214,9 @@ impl TypeId {
     }
 
     /// The parts of a scalar, vector or matrix. An enum is none of these.
+    #[inline]
     pub fn numeric(self) -> Option<(Scalar, Shape)> {
-        let offset = self.0.checked_sub(FIRST_NUMERIC)?;
-        let scalar = SCALARS.get((offset / SHAPES) as usize)?.0;
-        let shape = match (offset % SHAPES) as u8 {
-            0 => Shape::Scalar,
-            count @ 1..=4 => Shape::Vector(count),
-            slot => Shape::Matrix((slot - 1) / 4, (slot - 1) % 4 + 1),
-        };
-        Some((scalar, shape))
+        *NUMERIC_PARTS.get(self.0 as usize)?
     }
 
     /// The component type of a scalar, vector or matrix.

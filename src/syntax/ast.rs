@@ -73,11 +73,11 @@ impl Ast {
     /// An empty tree whose largest pools fit a typical text of this many tokens.
     pub(super) fn with_room_for(tokens: usize) -> Self {
         Ast {
-            exprs: Vec::with_capacity(tokens * 5 / 8),
-            stmts: Vec::with_capacity(tokens / 10),
+            exprs: Vec::with_capacity(tokens / 2),
+            stmts: Vec::with_capacity(tokens / 12),
             types: Vec::with_capacity(tokens / 10),
-            decls: Vec::with_capacity(tokens / 14),
-            declarators: Vec::with_capacity(tokens / 16),
+            decls: Vec::with_capacity(tokens / 16),
+            declarators: Vec::with_capacity(tokens / 24),
             ..Ast::default()
         }
     }

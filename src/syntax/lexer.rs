@@ -39,7 +39,10 @@ pub(super) fn lex(
     let mut line_start = out.len();
     // Where a token with no space before it would start.
     let mut adjacent = if extent == Extent::Line { start } else { usize::MAX };
-    while let Some(result) = lexer.next() {
+    loop {
+        // Whether one space comes next is hard to predict, and this takes no branch on it.
+        lexer.bump(usize::from(lexer.remainder().starts_with(' ')));
+        let Some(result) = lexer.next() else { break };
         let mut span = lexer.span();
         let (kind, symbol) = match result {
             Ok(kind @ (Kind::Ident | Kind::Number | Kind::Str | Kind::Char)) => {

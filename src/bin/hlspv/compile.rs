@@ -2,6 +2,7 @@
 
 use crate::{Failure, files, formats, render};
 use hlspv::{CommandLine, Compiler, Module, Outcome, Source};
+use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -33,7 +34,8 @@ pub fn run(args: &[String]) -> Result<ExitCode, Failure> {
     }
     let text = files::read(input)?;
     let source = Source::new(input, &text).with_includes(&files::Disk);
-    let (mut compiler, options) = (Compiler::new(), &line.options);
+    // The process ends next, which frees everything faster.
+    let (mut compiler, options) = (ManuallyDrop::new(Compiler::new()), &line.options);
     if line.list_dependencies {
         finish(&line, compiler.preprocess(&source, options), |_, read| {
             let rule = formats::depfile(line.output.as_deref().unwrap_or(input), read)?;

@@ -1,42 +1,46 @@
 //! The allocator for a process that compiles one shader and exits.
 //!
 //! Such a process spends a third of its time on page faults. This heap lies in transparent huge pages, so it takes one
-//! fault for each 2 MiB rather than for each 4 KiB. Each thread keeps the blocks that it frees for its own reuse, so
-//! there is no lock. Nothing is returned to the system, so commands that run for long leave it switched off.
+//! fault for each 2 MiB rather than for each 4 KiB. The system zeroes such a page whole, so the heap is kept compact.
+//! Nothing is returned to the system, so commands that run for long leave it switched off.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::UnsafeCell;
 use std::ptr;
-use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicPtr, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 const HUGE_PAGE: usize = 2 << 20;
 /// The address space that is reserved. What does not fit comes from the system's allocator.
 const CAPACITY: usize = 256 << 20;
+/// The heap is dealt out in these. A larger block is a run of them, and smaller ones are cut from a run.
+const UNIT: usize = 8 << 10;
 /// Each larger block is a mapping of its own, which grows without a copy.
 const LARGEST: usize = 4 << 20;
-/// Freed blocks of at least this size may be cut into smaller ones.
-const SMALLEST_SPARE: usize = 32 << 10;
 const ALIGNMENT: usize = 16;
-const CLASSES: usize = class_of(LARGEST).0 + 1;
+const CLASSES: usize = class_of(UNIT).0 + 1;
+const FREE: u8 = 0;
+const TAKEN: u8 = 1;
 
 #[global_allocator]
-static HEAP: Heap = Heap { start: AtomicPtr::new(ptr::null_mut()), used: AtomicUsize::new(0) };
+static HEAP: Heap = Heap { start: AtomicPtr::new(ptr::null_mut()), units: Mutex::new([FREE; CAPACITY / UNIT]) };
 
 thread_local! {
-    static BLOCKS: UnsafeCell<Blocks> = const {
+    static SMALL: UnsafeCell<SmallBlocks> = const {
         let spare = ptr::slice_from_raw_parts_mut(ptr::null_mut(), 0);
-        UnsafeCell::new(Blocks { spare, free: [ptr::null_mut(); CLASSES] })
+        UnsafeCell::new(SmallBlocks { spare, free: [ptr::null_mut(); CLASSES] })
     };
 }
 
 struct Heap {
     /// Null while the heap is switched off.
     start: AtomicPtr<u8>,
-    used: AtomicUsize,
+    units: Mutex<[u8; CAPACITY / UNIT]>,
 }
 
-struct Blocks {
-    /// What is left of a large freed block that is being cut up.
+/// Each thread reuses the small blocks that it frees, so they need no lock.
+struct SmallBlocks {
+    /// What is left of the run that is being cut up.
     spare: *mut [u8],
     /// For each class of size, the latest freed block. Each holds the address of the one before.
     free: [*mut u8; CLASSES],
@@ -88,45 +92,59 @@ const fn class_of(size: usize) -> (usize, usize) {
     (2 * step + (last_unit >> step), (((last_unit >> step) + 1) << step) * ALIGNMENT)
 }
 
-fn size_of_class(class: usize) -> usize {
-    ((class % 2 + 3) << (class / 2) >> 1) * ALIGNMENT
-}
-
-impl Blocks {
+impl SmallBlocks {
     #[inline]
-    fn pop(&mut self, class: usize) -> Option<*mut u8> {
-        let block = Some(self.free[class]).filter(|block| !block.is_null())?;
-        // SAFETY: a freed block holds the address of the one before.
-        self.free[class] = unsafe { block.cast::<*mut u8>().read() };
-        Some(block)
+    fn with<T>(action: impl FnOnce(&mut Self) -> T) -> T {
+        // SAFETY: they are this thread's own, and no action allocates, so this is the only reference.
+        SMALL.with(|blocks| action(unsafe { &mut *blocks.get() }))
     }
 
-    /// A new block. Touched memory is cheaper than fresh, so what growing vectors have left behind goes first.
-    fn cut(&mut self, size: usize) -> Option<*mut u8> {
-        if self.spare.len() < size && size <= SMALLEST_SPARE {
-            let freed =
-                (class_of(SMALLEST_SPARE).0..CLASSES).find_map(|class| Some((self.pop(class)?, size_of_class(class))));
-            let (block, len) = freed.or_else(|| Some((HEAP.fresh(SMALLEST_SPARE)?, SMALLEST_SPARE)))?;
-            self.spare = ptr::slice_from_raw_parts_mut(block, len);
+    #[inline]
+    fn take(&mut self, size: usize) -> Option<*mut u8> {
+        let (class, size) = class_of(size);
+        let freed = self.free[class];
+        if !freed.is_null() {
+            // SAFETY: a freed block holds the address of the one before.
+            self.free[class] = unsafe { freed.cast::<*mut u8>().read() };
+            return Some(freed);
         }
-        let Some(rest) = self.spare.len().checked_sub(size) else { return HEAP.fresh(size) };
+        if self.spare.len() < size {
+            self.spare = ptr::slice_from_raw_parts_mut(HEAP.take(4 * UNIT)?, 4 * UNIT);
+        }
         let block = self.spare.cast::<u8>();
-        self.spare = ptr::slice_from_raw_parts_mut(block.wrapping_add(size), rest);
+        self.spare = ptr::slice_from_raw_parts_mut(block.wrapping_add(size), self.spare.len() - size);
         Some(block)
     }
-}
-
-#[inline]
-fn with_blocks<T>(action: impl FnOnce(&mut Blocks) -> T) -> T {
-    // SAFETY: they are this thread's own, and no action allocates, so this is the only reference.
-    BLOCKS.with(|blocks| action(unsafe { &mut *blocks.get() }))
 }
 
 impl Heap {
-    fn fresh(&self, size: usize) -> Option<*mut u8> {
-        let take = |used| Some(used + size).filter(|&used| used <= CAPACITY);
-        let offset = self.used.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take).ok()?;
-        Some(self.start.load(Ordering::Acquire).wrapping_add(offset))
+    /// The first free run that holds `size` bytes.
+    #[inline(never)]
+    fn take(&self, size: usize) -> Option<*mut u8> {
+        let (mut units, count, mut first) =
+            (self.units.lock().unwrap_or_else(PoisonError::into_inner), size.div_ceil(UNIT), 0);
+        loop {
+            first += memchr::memchr(FREE, &units[first..])?;
+            let run = units.get_mut(first..first + count)?;
+            match memchr::memrchr(TAKEN, run) {
+                Some(taken) => first += taken,
+                None => break run.fill(TAKEN),
+            }
+        }
+        Some(self.start.load(Ordering::Acquire).wrapping_add(first * UNIT))
+    }
+
+    /// Makes the run at `block` longer or shorter where it is, and returns whether there was room.
+    #[inline(never)]
+    fn resize(&self, block: *mut u8, old_size: usize, new_size: usize) -> bool {
+        let first = (block.addr() - self.start.load(Ordering::Acquire).addr()) / UNIT;
+        let [old_end, new_end] = [old_size, new_size].map(|size| first + size.div_ceil(UNIT));
+        let mut units = self.units.lock().unwrap_or_else(PoisonError::into_inner);
+        if new_end <= old_end {
+            units[new_end..old_end].fill(FREE);
+            return true;
+        }
+        units.get_mut(old_end..new_end).filter(|more| !more.contains(&TAKEN)).map(|more| more.fill(TAKEN)).is_some()
     }
 
     /// Whether `block` is in the heap, and not from the system.
@@ -137,7 +155,7 @@ impl Heap {
     }
 }
 
-// SAFETY: a block is a run of the heap that is aligned to `ALIGNMENT` and as large as its class. It is handed out once,
+// SAFETY: a block of the heap is aligned to `ALIGNMENT`, and as large as its class or its run. It is handed out once,
 // and again only after it was freed. `mapped_size` and `owns` tell it from a mapping and from a block of `System`.
 unsafe impl GlobalAlloc for Heap {
     #[inline(never)]
@@ -147,16 +165,18 @@ unsafe impl GlobalAlloc for Heap {
         } else if self.start.load(Ordering::Acquire).is_null() || layout.align() > ALIGNMENT {
             return unsafe { System.alloc(layout) };
         }
-        let (class, size) = class_of(layout.size());
-        let block = with_blocks(|blocks| blocks.pop(class).or_else(|| blocks.cut(size)));
+        let size = layout.size();
+        let block = if size <= UNIT { SmallBlocks::with(|blocks| blocks.take(size)) } else { self.take(size) };
         block.unwrap_or_else(|| unsafe { System.alloc(layout) })
     }
 
     #[inline(never)]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        if self.owns(block) {
+        if self.owns(block) && layout.size() > UNIT {
+            self.resize(block, layout.size(), 0);
+        } else if self.owns(block) {
             let class = class_of(layout.size()).0;
-            let earlier = with_blocks(|blocks| std::mem::replace(&mut blocks.free[class], block));
+            let earlier = SmallBlocks::with(|blocks| std::mem::replace(&mut blocks.free[class], block));
             unsafe { block.cast::<*mut u8>().write(earlier) }
         } else if let Some(size) = mapped_size(layout.size(), layout) {
             unsafe { libc::munmap(block.cast(), size) };
@@ -173,7 +193,10 @@ unsafe impl GlobalAlloc for Heap {
                 if moved == libc::MAP_FAILED { ptr::null_mut() } else { moved.cast() }
             }
             (None, None) if !self.owns(block) => unsafe { System.realloc(block, layout, new_size) },
-            (None, None) if class_of(layout.size()) == class_of(new_size) => block,
+            (None, None) if layout.size().max(new_size) <= UNIT && class_of(layout.size()) == class_of(new_size) => {
+                block
+            }
+            (None, None) if layout.size().min(new_size) > UNIT && self.resize(block, layout.size(), new_size) => block,
             _ => unsafe {
                 let moved = self.alloc(Layout::from_size_align_unchecked(new_size, layout.align()));
                 if !moved.is_null() {
@@ -208,13 +231,25 @@ fn blocks_keep_their_contents_as_they_grow_shrink_and_change_threads() {
 }
 
 #[test]
+fn blocks_that_come_and_go_never_overlap() {
+    switch_on();
+    let (mut random, mut lists) = (fastrand::Rng::with_seed(1), vec![Vec::new(); 40]);
+    for _ in 0..3000 {
+        let (index, bits) = (random.usize(..lists.len()), random.u32(..19));
+        let list = &mut lists[index];
+        assert!(*list == vec![index as u8; list.len()]);
+        list.resize(random.usize(..1 << bits), index as u8);
+        list.shrink_to_fit();
+    }
+}
+
+#[test]
 fn each_class_has_one_size_that_holds_its_requests() {
     let mut previous = class_of(1);
     assert_eq!(previous, (0, ALIGNMENT));
-    for size in 2..=LARGEST {
+    for size in 2..=UNIT {
         let (class, room) = class_of(size);
         assert!(room >= size && room % ALIGNMENT == 0);
-        assert!(size < SMALLEST_SPARE || size_of_class(class) == room);
         assert!(if size <= previous.1 { (class, room) == previous } else { class == previous.0 + 1 });
         previous = (class, room);
     }

@@ -6,20 +6,31 @@ use lalrpop_util::state_machine::{ParserAction, ParserDefinition};
 use std::cell::Cell;
 
 /// The tables and actions of the grammar.
-pub(crate) trait Tables: ParserDefinition<Location = (), Token = (Kind, u32), Success = List<DeclId>> {}
+pub(crate) trait Tables:
+    ParserDefinition<Location = (), Token = (Kind, u32), TokenIndex = usize, Success = List<DeclId>>
+{
+}
 
-impl<T: ParserDefinition<Location = (), Token = (Kind, u32), Success = List<DeclId>>> Tables for T {}
+impl<T: ParserDefinition<Location = (), Token = (Kind, u32), TokenIndex = usize, Success = List<DeclId>>> Tables for T {}
 
 /// The declarations of the file. Gives up at the first syntax error, or when an action has used up `patience`.
 pub(super) fn without_recovery(
     mut tables: impl Tables,
-    terminals: impl Iterator<Item = (Kind, u32)>,
+    tokens: impl Iterator<Item = (Kind, u32)>,
     patience: &Cell<u32>,
 ) -> Option<List<DeclId>> {
     let (mut states, mut symbols) = (vec![tables.start_state()], Vec::new());
     let mut state = states[0];
-    for terminal in terminals {
-        let column = tables.token_to_index(&terminal).filter(|_| patience.get() > 0)?;
+    // By kind of token. lalrpop's own matches cost a jump that is hard to predict.
+    let mut columns = [None; 1 << u8::BITS];
+    for (kind, index) in tokens {
+        let column = match columns[kind as usize] {
+            _ if patience.get() == 0 => return None,
+            Some(column) => usize::from(column),
+            None => {
+                usize::from(*columns[kind as usize].insert(tables.token_to_index(&(kind.terminal(), index))? as u8))
+            }
+        };
         state = loop {
             let action = tables.action(state, column);
             match action.as_shift() {
@@ -31,8 +42,9 @@ pub(super) fn without_recovery(
             }
         };
         states.push(state);
-        // Unlike `push`, this makes room first and then writes the large symbol in place.
-        symbols.extend(std::iter::once_with(|| ((), tables.token_to_symbol(column, terminal), ())));
+        // Every terminal's symbol is just its index, so the first may stand for all. Unlike `push`, `extend` makes room
+        // first and then writes the large symbol in place.
+        symbols.extend(std::iter::once_with(|| ((), tables.token_to_symbol(0, (Kind::LParen, index)), ())));
     }
     loop {
         let reduction = tables.eof_action(*states.last()?).as_reduce()?;

@@ -35,6 +35,7 @@ pub(crate) fn parse(tokens: &Tokens, names: &mut Interner, diagnostics: &mut Dia
         None => {
             builder.ast = Ast::default();
             builder.diagnostics.truncate(earlier_diagnostics);
+            let terminals = terminals.map(|(kind, index)| (kind.terminal(), index));
             match grammar::UnitParser::new().parse(&mut builder, terminals.take_while(|_| patience.get() > 0)) {
                 Ok(root) => builder.ast.root = root,
                 Err(error) => builder.give_up(error),
@@ -66,7 +67,7 @@ pub(crate) fn parse_more(
 
 fn terminals(tokens: &Tokens, range: Range<usize>) -> impl Iterator<Item = (Kind, u32)> + Clone {
     let numbered = tokens.list[range.clone()].iter().zip(range.start as u32..);
-    numbered.filter(|(token, _)| token.kind != Kind::Padding).map(|(token, index)| (token.kind.terminal(), index))
+    numbered.filter(|(token, _)| token.kind != Kind::Padding).map(|(token, index)| (token.kind, index))
 }
 
 /// Where an unfinished list starts on its stack in the [`Builder`].
