@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::flags::{Action, FLAGS, Flag};
+use super::flags::{Action, FLAGS, Flag, initial};
 use super::{DebugInfo, LanguageVersion, Options, ShaderModel};
 
 /// A command line: the options of the compile, and the files around it. `@file` must be expanded already.
@@ -202,9 +202,9 @@ impl CommandLine {
 fn find_flag(arg: &str) -> Option<(&'static Flag, &str)> {
     let slash = arg.starts_with('/');
     let body = arg.strip_prefix("--").or_else(|| arg.strip_prefix(['-', '/']))?;
-    let spellings = FLAGS.iter().flat_map(|flag| flag.names.iter().map(move |name| (flag, *name)));
-    let first = body.bytes().next();
-    let spellings = spellings.filter(|(_, name)| name.bytes().find(|&byte| byte != b'-') == first);
+    let first = initial(body.as_bytes());
+    let candidates = FLAGS.iter().filter(|flag| flag.initials & first != 0);
+    let spellings = candidates.flat_map(|flag| flag.names.iter().map(move |name| (flag, *name)));
     let matches = spellings.filter_map(|(flag, name)| {
         let name = name.trim_start_matches('-');
         let rest = body.strip_prefix(name)?;

@@ -10,6 +10,8 @@ type Outcome = Result<(), String>;
 pub(super) struct Flag {
     /// Without the leading dash, unless two are customary. Help shows the first.
     pub names: &'static [&'static str],
+    /// The [`initial`] of each name, so that a search passes most flags without reading theirs.
+    pub initials: u64,
     /// How help and errors show the values.
     pub values: &'static str,
     /// Empty keeps the flag out of help.
@@ -27,11 +29,25 @@ pub(super) enum Action {
     Values(usize, fn(&mut CommandLine, &[&str]) -> Outcome),
 }
 
+/// A bit that stands for the first letter of a name.
+pub(super) const fn initial(name: &[u8]) -> u64 {
+    match name {
+        [b'-', b'-', first, ..] | [b'-', first, ..] | [first, ..] => 1 << (*first % 64),
+        [] => 0,
+    }
+}
+
 /// A row is `names, values => action, help;`. An action is `on PLACE`, `set PLACE = VALUE`, `text PLACE`,
 /// `parse PLACE = FUNCTION`, `binding PLACE`, `shift CLASS` or `run ACTION`.
 macro_rules! flags {
     ($($($name:literal)|+, $values:literal => $kind:ident($($argument:tt)*), $help:literal;)*) => {
-        &[$(Flag { names: &[$($name),+], values: $values, help: $help, action: flags!(@$kind $($argument)*) }),*]
+        &[$(Flag {
+            names: &[$($name),+],
+            initials: $(initial($name.as_bytes()))|+,
+            values: $values,
+            help: $help,
+            action: flags!(@$kind $($argument)*),
+        }),*]
     };
     (@on $($place:ident).+) => { Action::Switch(|line| line.$($place).+ = true) };
     (@set $($place:ident).+ = $value:expr) => { Action::Switch(|line| line.$($place).+ = $value) };

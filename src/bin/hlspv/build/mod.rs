@@ -54,10 +54,11 @@ pub fn run(args: &[String]) -> Result<ExitCode, Failure> {
     #[cfg(target_os = "linux")]
     crate::heap::keep_freed_memory();
     let threads = threads.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
-    let mut compilers: Vec<_> = (0..threads.min(MOST_THREADS)).map(|_| Compiler::new()).collect();
+    // They last until the process ends, which frees them faster.
+    let compilers = (0..threads.min(MOST_THREADS)).map(|_| Compiler::new()).collect::<Vec<_>>().leak();
     loop {
         let (sources, manifest_stamp) = (Sources::default(), (name.to_owned(), cache::stamp(name)));
-        match Manifest::read(name, shown).and_then(|manifest| run::build(&manifest, &sources, &mut compilers)) {
+        match Manifest::read(name, shown).and_then(|manifest| run::build(&manifest, &sources, compilers)) {
             result if !watch => return Ok(if result? { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
             Ok(_) => {}
             Err(failure) => crate::report(&failure),
