@@ -21,6 +21,8 @@ pub(super) struct Facts {
     pub promotable: Vec<bool>,
     /// For each global, whether it holds the same throughout an invocation.
     pub read_only: Vec<bool>,
+    /// For each global, whether it is a read-only constant buffer whose members lie in order.
+    pub constant_buffers: Vec<bool>,
     /// The place of each variable in [`crate::ir::SourceInfo::variables`].
     pub described: FxHashMap<(Option<FunctionId>, Value), u32>,
 }
@@ -43,6 +45,7 @@ impl Facts {
         let is_plain_static = |global: &Global| {
             global.storage == StorageClass::Private && !global.keep && global.notes == Notes::default()
         };
+        let read_only: Vec<_> = module.globals.iter().map(|global| is_read_only(module, global)).collect();
         let mut facts = Facts {
             types: Vec::new(),
             scopes: vec![None; sources.len()],
@@ -52,7 +55,10 @@ impl Facts {
                 .zip(&module.debug.variables)
                 .map(|(at, known)| ((known.function, known.pointer), at))
                 .collect(),
-            read_only: module.globals.iter().map(|global| is_read_only(module, global)).collect(),
+            constant_buffers: (module.globals.iter().zip(&read_only))
+                .map(|(global, &is_fixed)| is_fixed && is_ordered_buffer(module, global))
+                .collect(),
+            read_only,
         };
         for (index, source) in sources.iter().enumerate() {
             if source.noinline || source.linkage.is_some() || !source.is_defined() {
@@ -136,6 +142,15 @@ impl Facts {
     pub fn scopes(&mut self, id: FunctionId, source: &Function) -> Rc<Scopes> {
         self.scopes[id.index()].get_or_insert_with(|| Rc::new(Scopes::new(source))).clone()
     }
+}
+
+/// Whether this is one constant buffer, whose members lie in the order of their indices.
+fn is_ordered_buffer(module: &Module, global: &Global) -> bool {
+    matches!(global.storage, StorageClass::Uniform | StorageClass::PushConstant)
+        && !module.is_storage_buffer(global.storage, global.ty)
+        && module.as_struct(global.ty).is_some_and(|block| {
+            block.members.is_sorted_by_key(|member| Decoration::find(&member.decorations, Kind::Offset))
+        })
 }
 
 fn is_read_only(module: &Module, global: &Global) -> bool {

@@ -90,7 +90,7 @@ pub(crate) fn simplify(module: &mut Module, options: &Options, diagnostics: &mut
         sweep::remove_dead_code(module, &mut function, &graph, settings.keep_unused);
         validate(module, &function, "the sweep");
         if !settings.keep_unused {
-            share::constant_loads(module, &mut function, &facts.read_only);
+            share::constant_loads(module, &mut function, &facts.constant_buffers);
             validate(module, &function, "sharing loads");
         }
         structure::tidy(module, &mut function, settings);

@@ -6,10 +6,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::ir::{
-    BlockId, Decoration, Flags, Function, Global, GlobalId, InstId, Module, Node, NotesId, Op, Operand, StorageClass,
-    Value, spv,
-};
+use crate::ir::{BlockId, Flags, Function, GlobalId, InstId, Module, Node, NotesId, Op, Operand, StorageClass, Value};
 
 /// A block, and the position of a node in it.
 type Place = (BlockId, usize);
@@ -29,7 +26,7 @@ struct Group {
 struct Search<'a> {
     module: &'a Module,
     function: &'a Function,
-    is_constant_buffer: Vec<bool>,
+    is_constant_buffer: &'a [bool],
     /// The way to the node in hand.
     path: Vec<Place>,
     groups: Vec<Group>,
@@ -40,10 +37,7 @@ struct Search<'a> {
     is_used: Vec<bool>,
 }
 
-pub(super) fn constant_loads(module: &Module, function: &mut Function, read_only: &[bool]) {
-    let globals = module.globals.iter().zip(read_only);
-    let is_constant_buffer: Vec<_> =
-        globals.map(|(global, &fixed)| fixed && is_ordered_buffer(module, global)).collect();
+pub(super) fn constant_loads(module: &Module, function: &mut Function, is_constant_buffer: &[bool]) {
     if function.constructs.is_empty() || !is_constant_buffer.contains(&true) {
         return;
     }
@@ -81,15 +75,6 @@ pub(super) fn constant_loads(module: &Module, function: &mut Function, read_only
     for block in &mut function.blocks {
         block.nodes.retain(|node| !matches!(node, Node::Inst(id) if is_dead.get(id.index()) == Some(&true)));
     }
-}
-
-/// Whether this is one constant buffer, whose members lie in the order of their indices.
-fn is_ordered_buffer(module: &Module, global: &Global) -> bool {
-    matches!(global.storage, StorageClass::Uniform | StorageClass::PushConstant)
-        && !module.is_storage_buffer(global.storage, global.ty)
-        && module.as_struct(global.ty).is_some_and(|block| {
-            block.members.is_sorted_by_key(|member| Decoration::find(&member.decorations, spv::Decoration::Offset))
-        })
 }
 
 impl Search<'_> {

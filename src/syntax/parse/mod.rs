@@ -28,14 +28,14 @@ pub(crate) fn parse(tokens: &Tokens, names: &mut Interner, diagnostics: &mut Dia
     let patience = Cell::new(recover::PATIENCE);
     let earlier_diagnostics = diagnostics.len();
     let mut builder = Builder::new(Ast::with_room_for(tokens.end()), tokens, names, diagnostics, &patience);
-    let terminals = terminals(tokens, Tokens::FIRST..tokens.end());
-    match drive::without_recovery(grammar::UnitParser::tables(&mut builder), terminals.clone(), &patience) {
+    let input = unpadded(tokens, Tokens::FIRST..tokens.end());
+    match drive::without_recovery(grammar::UnitParser::tables(&mut builder), input.clone(), &patience) {
         Some(root) => builder.ast.root = root,
         None if patience.get() == 0 => return None,
         None => {
             builder.ast = Ast::default();
             builder.diagnostics.truncate(earlier_diagnostics);
-            let terminals = terminals.map(|(kind, index)| (kind.terminal(), index));
+            let terminals = input.map(|(kind, index)| (kind.terminal(), index));
             match grammar::UnitParser::new().parse(&mut builder, terminals.take_while(|_| patience.get() > 0)) {
                 Ok(root) => builder.ast.root = root,
                 Err(error) => builder.give_up(error),
@@ -59,13 +59,14 @@ pub(crate) fn parse_more(
 ) -> Option<()> {
     let (patience, earlier) = (Cell::new(recover::PATIENCE), depth::size(ast));
     let mut builder = Builder::new(std::mem::take(ast), tokens, names, diagnostics, &patience);
-    let root = drive::without_recovery(grammar::UnitParser::tables(&mut builder), terminals(tokens, range), &patience);
+    let root = drive::without_recovery(grammar::UnitParser::tables(&mut builder), unpadded(tokens, range), &patience);
     *ast = builder.ast;
     ast.root = root?;
     (!diagnostics.has_errors() && depth::too_deep(ast, earlier).is_none()).then_some(())
 }
 
-fn terminals(tokens: &Tokens, range: Range<usize>) -> impl Iterator<Item = (Kind, u32)> + Clone {
+/// The kind and index of each token that the parser reads.
+fn unpadded(tokens: &Tokens, range: Range<usize>) -> impl Iterator<Item = (Kind, u32)> + Clone {
     let numbered = tokens.list[range.clone()].iter().zip(range.start as u32..);
     numbered.filter(|(token, _)| token.kind != Kind::Padding).map(|(token, index)| (token.kind, index))
 }
