@@ -10,7 +10,7 @@ use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-const HUGE_PAGE: usize = 2 << 20;
+pub const HUGE_PAGE: usize = 2 << 20;
 /// The address space that is reserved. What does not fit comes from the system's allocator.
 const CAPACITY: usize = 256 << 20;
 /// The heap is dealt out in these. A larger block is a run of them, and smaller ones are cut from a run.

@@ -10,6 +10,8 @@ mod formats;
 mod gen12;
 #[cfg(target_os = "linux")]
 mod heap;
+#[cfg(code_in_huge_pages)]
+mod image;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod render;
@@ -31,6 +33,8 @@ fn report(failure: &Failure) {
 }
 
 fn run() -> Result<ExitCode, Failure> {
+    #[cfg(code_in_huge_pages)]
+    image::cache_in_huge_pages();
     let args = arguments::read()?;
     // Subcommands go here; anything else is a compile.
     #[cfg(feature = "lsp")]
