@@ -6,6 +6,8 @@ use crate::diagnostic::Code;
 use crate::limits;
 use crate::source::Span;
 
+pub(super) type Leaves = smallvec::SmallVec<[TypeId; 4]>;
+
 /// What is worked out once for each struct, so that no question about a type walks more than one level of it.
 #[derive(Clone, Copy)]
 pub(super) struct Composition {
@@ -92,16 +94,16 @@ impl Checker<'_> {
 
     /// How many scalars and objects a complete type holds.
     pub(super) fn leaf_count(&self, ty: TypeId) -> u64 {
-        self.composition(ty).leaves
+        ty.numeric().map_or_else(|| self.composition(ty).leaves, |(_, shape)| shape.components().into())
     }
 
     /// Whether a complete type holds nothing but numbers.
     pub(super) fn is_numeric_aggregate(&self, ty: TypeId) -> bool {
-        self.composition(ty).is_numeric
+        ty.numeric().is_some() || self.composition(ty).is_numeric
     }
 
     pub(super) fn has_bit_fields(&self, ty: TypeId) -> bool {
-        self.composition(ty).has_bit_fields
+        ty.numeric().is_none() && self.composition(ty).has_bit_fields
     }
 
     /// In bytes, with each scalar aligned to its own size. Opaque types have none.
@@ -110,13 +112,13 @@ impl Checker<'_> {
     }
 
     /// The scalars, enums and objects of a complete type, in order.
-    pub(super) fn leaves(&self, ty: TypeId) -> Vec<TypeId> {
-        let mut leaves = Vec::new();
+    pub(super) fn leaves(&self, ty: TypeId) -> Leaves {
+        let mut leaves = Leaves::new();
         self.collect_leaves(ty, &mut leaves);
         leaves
     }
 
-    fn collect_leaves(&self, ty: TypeId, leaves: &mut Vec<TypeId>) {
+    fn collect_leaves(&self, ty: TypeId, leaves: &mut Leaves) {
         match (self.program.ty(ty), ty.numeric()) {
             (_, Some((scalar, shape))) => {
                 leaves.extend(std::iter::repeat_n(TypeId::scalar(scalar), shape.components() as usize));

@@ -19,11 +19,15 @@ impl Checker<'_> {
         let ast = self.ast;
         let (object, member) = match ast[callee].kind {
             Syntax::Paren(inner) => return self.call(inner, written, span),
-            Syntax::Member { base, name } => (Some(self.expr(base)), Some(ast::Segment { name, args: None })),
+            Syntax::Member { base, name } => {
+                let name = ast::Name { symbol: name, span: ast[callee].span.last() };
+                (Some(self.expr(base)), Some(ast::Segment { name, args: None }))
+            }
             Syntax::MemberPath { base, path } => (Some(self.expr(base)), Some(self.last_segment(path))),
             _ => (None, None),
         };
-        let arguments: Operands = ast[written].iter().map(|&argument| self.expr(argument)).collect();
+        let mut arguments = Operands::new();
+        ast[written].iter().for_each(|&argument| arguments.push(self.expr(argument)));
         let object = object.map(|object| self.contents(object));
         let named = match (ast[callee].kind, object.zip(member)) {
             (_, Some((object, member))) if matches!(self.program.ty(self.type_of(object)), Type::Object(_)) => {
@@ -38,7 +42,7 @@ impl Checker<'_> {
             (Syntax::Path(path), _) => self.resolve_path(path, Want::Anything),
             (Syntax::Type(ty), _) => {
                 let ty = self.resolve_type(ty).ty;
-                return self.constructor(ty, arguments, false, span);
+                return self.constructor(ty, &mut arguments, false, span);
             }
             _ => {
                 let value = self.expr(callee);
@@ -54,7 +58,7 @@ impl Checker<'_> {
             Entity::Type(_) | Entity::Template(_) => {
                 let ty = self.entity_type(named.entity, named.name).ty;
                 let is_spelled_out = matches!(self.builtin(named.name.symbol), Some(Entity::Type(_)));
-                self.constructor(ty, arguments, is_spelled_out, span)
+                self.constructor(ty, &mut arguments, is_spelled_out, span)
             }
             _ => {
                 let value = match object {

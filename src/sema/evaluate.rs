@@ -60,10 +60,13 @@ impl Checker<'_> {
             }
             ExprKind::Convert(operand) => self.evaluate_conversion(operand, ty),
             ExprKind::Construct(operands) => {
-                let mut scalars = Vec::new();
+                let mut scalars = SmallVec::<[_; 4]>::new();
                 for index in 0..operands.len() {
                     let operand = self.program[operands][index];
-                    scalars.extend(self.evaluate(operand)?.into_iter().zip(self.leaves(self.type_of(operand))));
+                    match self.program[operand] {
+                        Expr { kind: ExprKind::Literal(bits), ty, .. } => scalars.push((bits, ty)),
+                        Expr { ty, .. } => scalars.extend(self.evaluate(operand)?.into_iter().zip(self.leaves(ty))),
+                    }
                 }
                 if operands.is_empty() {
                     return self.fill(ty, std::iter::repeat((0, TypeId::INT)), LARGEST_SPLAT);

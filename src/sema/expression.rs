@@ -11,6 +11,17 @@ use crate::syntax::ast::{self, FloatSuffix, IntSuffix, Modifiers};
 
 impl Checker<'_> {
     pub(super) fn expr(&mut self, id: ast::ExprId) -> ExprId {
+        // The most common case, apart from the large frame that the others need.
+        if let ast::Expr { kind: ast::ExprKind::Name(name), span } = self.ast[id]
+            && let Some(&Entity::Variable(variable)) = self.evident(name)
+        {
+            return self.variable_value(variable, span);
+        }
+        self.any_expr(id)
+    }
+
+    #[inline(never)]
+    fn any_expr(&mut self, id: ast::ExprId) -> ExprId {
         use ast::ExprKind as Syntax;
         let ast::Expr { kind, span } = self.ast[id];
         match kind {
@@ -55,7 +66,7 @@ impl Checker<'_> {
             Syntax::Index { .. } => self.fail(Code::InvalidExpression, span, "`[]` needs an index"),
             Syntax::Member { base, name } => {
                 let base = self.expr(base);
-                self.member_access(base, name, span)
+                self.member_access(base, ast::Name { symbol: name, span: span.last() }, span)
             }
             Syntax::MemberPath { base, path } => {
                 let base = self.expr(base);
@@ -172,6 +183,7 @@ impl Checker<'_> {
         self.fail(Code::InvalidExpression, span, format!("`{}` is {what}", self.name(named.name.symbol)))
     }
 
+    #[inline]
     fn variable_value(&mut self, variable: VariableId, span: Span) -> ExprId {
         let Variable { declared, storage, initializer, .. } = self.program[variable];
         let is_fixed =

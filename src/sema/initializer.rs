@@ -23,12 +23,12 @@ impl Checker<'_> {
         };
         let mut operands = Operands::new();
         self.collect_operands(written, &mut operands);
-        let Type::UnsizedArray(element) = self.program.ty(ty) else { return self.construct(ty, operands, span) };
+        let Type::UnsizedArray(element) = self.program.ty(ty) else { return self.construct(ty, &mut operands, span) };
         let given: u64 = operands.iter().map(|&operand| self.leaf_count(self.type_of(operand))).sum();
         match u32::try_from(given.div_ceil(self.leaf_count(element).max(1))) {
             Ok(length @ 1..) => {
                 let ty = self.intern(Type::Array(element, length));
-                self.construct(ty, operands, span)
+                self.construct(ty, &mut operands, span)
             }
             _ => self.fail(Code::InvalidInitializer, span, "this list gives the array no length that it can have"),
         }
@@ -44,13 +44,16 @@ impl Checker<'_> {
     }
 
     /// `T(arguments)`. Where `T` is spelled as a vector or a matrix, even one argument must fill it exactly.
-    pub(super) fn constructor(&mut self, ty: TypeId, arguments: Operands, is_spelled_out: bool, span: Span) -> ExprId {
+    pub(super) fn constructor(
+        &mut self,
+        ty: TypeId,
+        arguments: &mut [ExprId],
+        is_spelled_out: bool,
+        span: Span,
+    ) -> ExprId {
         let is_composite = matches!(self.program.ty(ty), Type::Vector(..) | Type::Matrix(..));
         match *arguments {
             _ if ty.is_error() => self.invalid(),
-            [] if matches!(self.program.ty(ty), Type::Object(Object { kind: ObjectKind::RayQuery, .. })) => {
-                self.add(ExprKind::Construct(List::default()), ty, span)
-            }
             [] if matches!(self.program.ty(ty), Type::Object(Object { kind: ObjectKind::RayQuery, .. })) => {
                 self.add(ExprKind::Construct(List::default()), ty, span)
             }
@@ -64,7 +67,7 @@ impl Checker<'_> {
         }
     }
 
-    fn construct(&mut self, ty: TypeId, mut operands: Operands, span: Span) -> ExprId {
+    fn construct(&mut self, ty: TypeId, operands: &mut [ExprId], span: Span) -> ExprId {
         if ty.is_error() || operands.iter().any(|&operand| self.type_of(operand).is_error()) {
             return self.invalid();
         }
@@ -88,9 +91,9 @@ impl Checker<'_> {
         }
         // Most lists fill vectors or arrays of them, whose leaves need not be listed.
         let uniform = self.program.array_element(ty).component().map(TypeId::scalar);
-        let leaves = if uniform.is_some() { Vec::new() } else { self.leaves(ty) };
+        let leaves = if uniform.is_some() { SmallVec::new() } else { self.leaves(ty) };
         let mut position = 0;
-        for operand in &mut operands {
+        for operand in &mut *operands {
             let from = self.type_of(*operand);
             let wanted = |offset: usize| uniform.unwrap_or_else(|| leaves[position + offset]);
             if !(is_numeric && self.is_numeric_aggregate(from)) {
@@ -119,7 +122,7 @@ impl Checker<'_> {
             }
             position += self.leaf_count(from) as usize;
         }
-        let operands = self.list(&operands);
+        let operands = self.list(operands);
         self.add(ExprKind::Construct(operands), ty, span)
     }
 }

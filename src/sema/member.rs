@@ -1,6 +1,7 @@
 //! `a.b` and `a[b]`: fields, swizzles and elements.
 
 use super::checker::Checker;
+use super::class::ClassState;
 use super::path::{Named, Prefix};
 use super::scope::{Entity, Target, Want};
 use super::*;
@@ -28,6 +29,14 @@ impl Checker<'_> {
             Type::Enum(_) => {
                 let number = self.cast(base, self.program.underlying(ty), span);
                 self.member_access(number, name, span)
+            }
+            Type::Struct(class)
+                if matches!(self.classes[class].state, ClassState::Complete)
+                    && !self.notes_mentions()
+                    && let Some((owner, index)) = self.scopes.own_field(self.classes[class].scope, name.symbol)
+                    && owner == class =>
+            {
+                self.add(ExprKind::Field { base, index }, self.program[class].fields[index as usize].declared.ty, span)
             }
             _ => {
                 let named = self.resolve_member(base, ast::Segment { name, args: None });

@@ -169,6 +169,12 @@ impl Scopes {
         self.bindings.get(&(scope, name)).copied()
     }
 
+    /// The class and index of the field that `scope` itself declares.
+    pub fn own_field(&self, scope: ScopeId, name: Symbol) -> Option<(StructId, u32)> {
+        let Entity::Field(class, index) = self.bindings.get(&(scope, name))?.entity else { return None };
+        Some((class, index))
+    }
+
     pub fn local_count(&self) -> u32 {
         self.locals.len() as u32
     }
@@ -324,6 +330,16 @@ impl Checker<'_> {
         self.scopes.drop_locals(start);
         (self.context.scope, self.context.block_start) = (scope, outer_start);
         result
+    }
+
+    /// What [`Self::lookup`] would find, where that takes no search: a local, or a built-in name that nothing hides.
+    #[inline]
+    pub(super) fn evident(&self, name: Symbol) -> Option<&Entity> {
+        let state = self.scopes.names.get(name.index()).filter(|_| !self.notes_mentions())?;
+        if state.local > self.context.first_local {
+            return Some(&self.scopes.locals[state.local as usize - 1].binding.entity);
+        }
+        self.scopes.builtins.get(usize::from(state.builtin).wrapping_sub(1)).filter(|_| !state.declared)?.as_ref()
     }
 
     /// Finds an unqualified name.

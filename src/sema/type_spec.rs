@@ -36,6 +36,7 @@ impl Checker<'_> {
         let ast::Type { kind, modifiers, span } = self.ast[id];
         let mut found = match kind {
             ast::TypeKind::Error => Qualified::plain(TypeId::ERROR),
+            ast::TypeKind::Name(name) if let Some(&Entity::Type(found)) = self.evident(name) => found,
             ast::TypeKind::Name(symbol) => {
                 let name = ast::Name { symbol, span };
                 let entity = self.resolve_name(name, Want::TypeOrScope);

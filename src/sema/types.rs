@@ -187,6 +187,22 @@ static NUMERIC_PARTS: [Option<(Scalar, Shape)>; FIRST_INTERNED as usize] = {
     table
 };
 
+/// The same, as types.
+static FIXED: [Type; FIRST_INTERNED as usize] = {
+    let (mut table, mut id) = ([Type::Error; FIRST_INTERNED as usize], 0);
+    (table[TypeId::VOID.0 as usize], table[TypeId::STRING.0 as usize]) = (Type::Void, Type::String);
+    while id < table.len() {
+        table[id] = match NUMERIC_PARTS[id] {
+            Some((scalar, Shape::Scalar)) => Type::Scalar(scalar),
+            Some((scalar, Shape::Vector(count))) => Type::Vector(scalar, count),
+            Some((scalar, Shape::Matrix(rows, columns))) => Type::Matrix(scalar, rows, columns),
+            None => table[id],
+        };
+        id += 1;
+    }
+    table
+};
+
 impl TypeId {
     pub const ERROR: Self = Self(0);
     pub const VOID: Self = Self(1);
@@ -260,14 +276,6 @@ impl Types {
 
     #[inline]
     pub fn get(&self, id: TypeId) -> Type {
-        match (id, id.numeric()) {
-            (_, Some((scalar, Shape::Scalar))) => Type::Scalar(scalar),
-            (_, Some((scalar, Shape::Vector(count)))) => Type::Vector(scalar, count),
-            (_, Some((scalar, Shape::Matrix(rows, columns)))) => Type::Matrix(scalar, rows, columns),
-            (TypeId::ERROR, _) => Type::Error,
-            (TypeId::VOID, _) => Type::Void,
-            (TypeId::STRING, _) => Type::String,
-            _ => self.interned[TypeId(id.0 - FIRST_INTERNED)],
-        }
+        *FIXED.get(id.0 as usize).unwrap_or_else(|| &self.interned[TypeId(id.0 - FIRST_INTERNED)])
     }
 }

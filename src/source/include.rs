@@ -35,7 +35,7 @@ impl<F: Fn(&str) -> io::Result<Vec<u8>> + Sync> IncludeResolver for F {
 
 /// Whether `text` starts as a binary file does, or as UTF-16 that lacks its byte order mark.
 pub(crate) fn is_binary(text: &str) -> bool {
-    text.bytes().take(512).filter(|&byte| byte < b'\t').count() >= 4
+    text.as_bytes()[..text.len().min(512)].iter().map(|&byte| u16::from(byte < b'\t')).sum::<u16>() >= 4
 }
 
 /// The text of a file in UTF-8, or in UTF-16 with a byte order mark. Other bytes become U+FFFD, which is harmless

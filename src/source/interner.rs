@@ -30,70 +30,83 @@ pub(crate) struct Interner {
     text: String,
     /// Symbol `i` is `text[bounds[i]..bounds[i + 1]]`.
     bounds: Vec<u32>,
-    table: HashTable<Entry>,
+    /// Each symbol, after the hash of its name.
+    table: HashTable<(u32, Symbol)>,
+    /// Short names that were seen lately, each in the one slot that its hash gives.
+    recent: Box<[(Block, Symbol); RECENT]>,
 }
 
-#[derive(Clone, Copy)]
-#[repr(C, packed(4))]
-struct Entry {
-    key: Key,
-    symbol: Symbol,
-}
+const RECENT: usize = 1024;
 
-/// A short name itself, with its length in the top byte, or else a hash of the name under a top byte of ones.
-/// Most names are short, so most searches read no text.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Key(u64);
+/// A short name, filled up with zeroes and its length. It is hashed and compared with no branch on that length.
+type Block = [u64; 2];
 
-const SHORT: usize = 7;
-
-impl Key {
-    /// The key of `text[..len]`. Bytes after that may be read, which saves branching on the length.
-    #[inline(always)]
-    fn new(text: &[u8], len: usize) -> Key {
-        if len > SHORT {
-            let mut hasher = rustc_hash::FxHasher::default();
-            hasher.write(&text[..len]);
-            return Key(hasher.finish() | 0xFF << 56);
+/// `text[..len]` as a block, if it is short and a whole block can be read there.
+#[inline(always)]
+fn block_of(text: &[u8], len: usize) -> Option<Block> {
+    static MASKS: [u128; size_of::<Block>()] = {
+        let (mut masks, mut len) = ([0; _], 0);
+        while len < masks.len() {
+            masks[len] = (1 << (8 * len)) - 1;
+            len += 1;
         }
-        let word = match text.first_chunk() {
-            Some(&bytes) => u64::from_le_bytes(bytes),
-            None => text.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte)),
-        };
-        Key(word & ((1 << (8 * len)) - 1) | (len as u64) << 56)
-    }
+        masks
+    };
+    let name = u128::from_le_bytes(*text.first_chunk()?) & MASKS.get(len)?;
+    Some([name as u64, (name >> 64) as u64 | (len as u64) << 56])
+}
 
-    #[inline(always)]
-    fn hash(self) -> u64 {
-        let product = u128::from(self.0) * 0x9E37_79B9_7F4A_7C15;
-        product as u64 ^ (product >> 64) as u64
-    }
+fn hash_of(name: &str) -> u32 {
+    let mut hasher = rustc_hash::FxHasher::default();
+    hasher.write(name.as_bytes());
+    hasher.finish() as u32
+}
+
+/// The table reads both the lowest and the highest bits of a hash.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 impl Default for Interner {
     fn default() -> Self {
-        let mut interner = Interner { text: String::new(), bounds: vec![0], table: HashTable::with_capacity(400) };
+        let (table, recent) = (HashTable::with_capacity(400), Box::new([([0; 2], Symbol::EMPTY); RECENT]));
+        let mut interner = Interner { text: String::new(), bounds: vec![0], table, recent };
         interner.intern("");
         interner
     }
 }
 
 impl Interner {
+    #[inline(never)]
     pub fn intern(&mut self, name: &str) -> Symbol {
-        self.intern_part(name, 0..name.len())
+        let hash = hash_of(name);
+        self.find(hash, name).unwrap_or_else(|| {
+            let symbol = Symbol::from_index(self.len());
+            self.text.push_str(name);
+            self.bounds.push(self.text.len() as u32);
+            self.table.insert_unique(widen(hash), (hash, symbol), |&(hash, _)| widen(hash));
+            symbol
+        })
     }
 
-    /// Interns `text[range]`, faster than slicing it first.
+    /// Interns `text[range]`, much faster if it is a name that comes often.
     #[inline(always)]
     pub fn intern_part(&mut self, text: &str, range: Range<usize>) -> Symbol {
-        let (rest, len) = (&text.as_bytes()[range.start..], range.len());
-        let key = Key::new(rest, len);
-        self.find(key, &rest[..len]).unwrap_or_else(|| self.add(key, &text[range]))
+        let Some(block) = block_of(&text.as_bytes()[range.start..], range.end - range.start) else {
+            return self.intern(&text[range]);
+        };
+        let hash = (block[0] ^ block[1].rotate_left(21)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let slot = (hash >> (u64::BITS - RECENT.ilog2())) as usize;
+        let (known, _) = self.recent[slot];
+        if known[0] ^ block[0] | known[1] ^ block[1] != 0 {
+            self.recent[slot] = (block, self.intern(&text[range]));
+        }
+        self.recent[slot].1
     }
 
     /// The symbol of `name`, if it was ever interned.
     pub fn get(&self, name: &str) -> Option<Symbol> {
-        self.find(Key::new(name.as_bytes(), name.len()), name.as_bytes())
+        self.find(hash_of(name), name)
     }
 
     #[inline]
@@ -108,7 +121,7 @@ impl Interner {
 
     /// About how much memory it has taken.
     pub fn bytes(&self) -> usize {
-        self.text.len() + self.len() * 2 * size_of::<Entry>()
+        self.text.len() + self.len() * size_of::<u32>() + self.table.allocation_size()
     }
 
     #[inline]
@@ -117,30 +130,27 @@ impl Interner {
     }
 
     #[inline(always)]
-    fn find(&self, key: Key, name: &[u8]) -> Option<Symbol> {
-        let matches = |&Entry { key: other, symbol }: &Entry| {
-            other == key && (name.len() <= SHORT || &self.text.as_bytes()[self.range(symbol)] == name)
+    fn find(&self, hash: u32, name: &str) -> Option<Symbol> {
+        let is_it = |&(own, symbol): &(u32, Symbol)| {
+            own == hash && &self.text.as_bytes()[self.range(symbol)] == name.as_bytes()
         };
-        self.table.find(key.hash(), matches).map(|entry| entry.symbol)
-    }
-
-    #[inline(never)]
-    fn add(&mut self, key: Key, name: &str) -> Symbol {
-        let symbol = Symbol::from_index(self.len());
-        self.text.push_str(name);
-        self.bounds.push(self.text.len() as u32);
-        self.table.insert_unique(key.hash(), Entry { key, symbol }, |entry| Key::hash(entry.key));
-        symbol
+        self.table.find(widen(hash), is_it).map(|&(_, symbol)| symbol)
     }
 }
 
 #[test]
-fn names_that_differ_only_in_length_or_past_a_word_are_distinct() {
-    let names = ["", "\0", "\0\0", "a", "a\0", "abcdefg", "abcdefgh", "abcdefghi", "abcdefgi"];
+fn names_that_differ_only_in_length_or_in_one_byte_are_distinct() {
+    let mut names = vec![String::new(), "\0".into(), "\0\0".into(), " ".into(), "a\0".into()];
+    for len in 1..4 * size_of::<Block>() {
+        names.push("a".repeat(len));
+        names.extend((0..len).map(|at| format!("{}b{}", "a".repeat(at), "a".repeat(len - at - 1))));
+    }
     let mut interner = Interner::default();
-    for (index, name) in names.iter().enumerate() {
+    for (index, name) in names.iter().enumerate().cycle().take(2 * names.len()) {
+        for rest in [") and much more after it", ") then something else again", ""] {
+            assert_eq!(interner.intern_part(&format!("({name}{rest}"), 1..1 + name.len()).index(), index);
+        }
         assert_eq!(interner.intern(name).index(), index);
-        assert_eq!(interner.intern_part(&format!("({name}) and more"), 1..1 + name.len()).index(), index);
         assert_eq!(interner.resolve(Symbol::from_index(index)), *name);
     }
 }

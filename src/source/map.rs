@@ -133,6 +133,9 @@ struct LineMark {
 /// Spans from here up name text that never became a preprocessed token, such as a directive.
 const DETACHED: u32 = 1 << 31;
 
+/// How many origins a page holds.
+const PAGE: usize = 2048;
+
 /// What the preprocessor notes for an editor.
 #[derive(Default)]
 pub(crate) struct Outline {
@@ -149,8 +152,9 @@ pub(crate) struct SourceMap {
     inclusions: Vec<Inclusion>,
     next_position: u32,
     expansions: Vec<Expansion>,
-    /// The origin of token `i + 1`.
-    origins: Vec<Origin>,
+    /// The origins of the tokens from the first on, in pages so that none is copied as they grow.
+    full_pages: Vec<Vec<Origin>>,
+    last_page: Vec<Origin>,
     detached: Vec<Origin>,
     /// With one, a missing include does not stop the preprocessor.
     pub outline: Option<Outline>,
@@ -232,7 +236,10 @@ impl SourceMap {
     pub fn origin(&self, index: u32) -> Option<Origin> {
         match index.checked_sub(DETACHED) {
             Some(index) => self.detached.get(index as usize).copied(),
-            None => self.origins.get(index.checked_sub(1)? as usize).copied(),
+            None => {
+                let index = index.checked_sub(1)? as usize;
+                self.full_pages.iter().chain([&self.last_page]).nth(index / PAGE)?.get(index % PAGE).copied()
+            }
         }
     }
 
@@ -243,7 +250,7 @@ impl SourceMap {
     /// The index of the last token.
     #[cfg(feature = "lsp")]
     pub fn token_count(&self) -> u32 {
-        self.origins.len() as u32
+        (self.full_pages.len() * PAGE + self.last_page.len()) as u32
     }
 
     /// The name at each use of a macro.
@@ -298,19 +305,29 @@ impl SourceMap {
         ExpansionId(self.expansions.len() as u32)
     }
 
-    pub fn reserve_tokens(&mut self, count: usize) {
-        self.origins.reserve(count);
-    }
-
     /// Records the origin of the next preprocessed token.
     #[inline]
     pub fn add_token(&mut self, origin: Origin) {
-        self.origins.push(origin);
+        self.room();
+        self.last_page.push(origin);
     }
 
     #[inline]
-    pub fn add_tokens(&mut self, origins: impl Iterator<Item = Origin>) {
-        self.origins.extend(origins);
+    pub fn add_tokens<T>(&mut self, mut tokens: &[T], origin: impl Fn(&T) -> Origin) {
+        while !tokens.is_empty() {
+            let (fitting, rest) = tokens.split_at(self.room().min(tokens.len()));
+            self.last_page.extend(fitting.iter().map(&origin));
+            tokens = rest;
+        }
+    }
+
+    /// How many more origins fit the last page, which is a new one if none would.
+    #[inline]
+    fn room(&mut self) -> usize {
+        if self.last_page.len() == PAGE {
+            self.full_pages.push(std::mem::replace(&mut self.last_page, Vec::with_capacity(PAGE)));
+        }
+        PAGE - self.last_page.len()
     }
 
     /// A span for text that is not among the preprocessed tokens.

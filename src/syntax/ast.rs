@@ -294,10 +294,10 @@ pub(crate) enum ExprKind {
         base: ExprId,
         index: Option<ExprId>,
     },
-    /// `base.name`: a field, a swizzle or a method.
+    /// `base.name`: a field, a swizzle or a method. The name is the expression's last token.
     Member {
         base: ExprId,
-        name: Name,
+        name: Symbol,
     },
     /// `base.name<args>` or `base.Base::name`.
     MemberPath {

@@ -3,6 +3,7 @@
 use super::token::{Flags, Kind, Token};
 use crate::source::{ExpansionId, Interner, Symbol};
 use logos::{Lexer, Logos};
+use wide::u8x16;
 
 /// How much one call of [`lex`] reads.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,14 +35,14 @@ pub(super) fn lex(
     names: &mut Interner,
     out: &mut Vec<Token>,
 ) -> (usize, Stop) {
-    let mut lexer = Kind::lexer(text);
+    let mut lexer = Kind::lexer(text.as_bytes());
     lexer.bump(start);
     let mut line_start = out.len();
     // Where a token with no space before it would start.
     let mut adjacent = if extent == Extent::Line { start } else { usize::MAX };
     loop {
         // Whether one space comes next is hard to predict, and this takes no branch on it.
-        lexer.bump(usize::from(lexer.remainder().starts_with(' ')));
+        lexer.bump(usize::from(lexer.remainder().starts_with(b" ")));
         let Some(result) = lexer.next() else { break };
         let mut span = lexer.span();
         let (kind, symbol) = match result {
@@ -69,7 +70,7 @@ pub(super) fn lex(
             Err(()) => {
                 // A quote that is never closed must not swallow the rest of its line.
                 span.end = text.ceil_char_boundary(span.start + 1);
-                lexer = Kind::lexer(text);
+                lexer = Kind::lexer(text.as_bytes());
                 lexer.bump(span.end);
                 (Kind::Invalid, names.intern(&text[span.clone()]))
             }
@@ -77,7 +78,7 @@ pub(super) fn lex(
         out.push(Token {
             kind,
             flags: if span.start == adjacent { Flags::empty() } else { Flags::SPACE },
-            len: span.len().min(u16::MAX.into()) as u16,
+            len: (span.end - span.start).min(u16::MAX.into()) as u16,
             symbol,
             position: base + span.start as u32,
             expansion: ExpansionId::NONE,
@@ -107,16 +108,73 @@ fn continue_token(token: &mut Token, rest: &str, names: &mut Interner) -> usize 
 
 /// The kind and length of the token that `text` starts with.
 pub(super) fn first_token(text: &str) -> Option<(Kind, usize)> {
-    let mut lexer = Kind::lexer(text);
+    let mut lexer = Kind::lexer(text.as_bytes());
     let kind = lexer.next()?.ok().filter(|&kind| kind != Kind::Comment)?;
     Some((kind, lexer.span().end))
 }
 
+/// Takes the rest of an identifier.
+#[inline]
+pub(super) fn identifier(lexer: &mut Lexer<Kind>) {
+    lexer.bump(word_len(lexer.remainder()));
+}
+
+/// How many of the bytes that `text` starts with may be in an identifier. The end of a word is hard to predict, so this
+/// tests many bytes at once.
+#[inline(always)]
+pub(super) fn word_len(text: &[u8]) -> usize {
+    match text.first_chunk().and_then(|&block| ascii_word_end(block)) {
+        Some(len) => len,
+        None => unusual_word_len(text),
+    }
+}
+
+/// The index of the first byte that is in no identifier, if all up to it are ASCII.
+#[inline(always)]
+fn ascii_word_end(block: [u8; 16]) -> Option<usize> {
+    let (bytes, all) = (u8x16::from_array(block), u8x16::splat);
+    let within =
+        |bytes: u8x16, first: u8, last: u8| (bytes - all(first)).saturating_sub(all(last - first)).simd_eq(all(0));
+    let in_word = within(bytes | all(0x20), b'a', b'z')
+        | within(bytes, b'0', b'9')
+        | bytes.simd_eq(all(b'_'))
+        | bytes.simd_eq(all(b'$'));
+    let end = in_word.to_bitmask().trailing_ones();
+    ((bytes.to_bitmask() | 1 << block.len()) >> end & 1 == 0).then_some(end as usize)
+}
+
+/// For a word that is long, not ASCII, or near the end of the text.
+#[inline(never)]
+fn unusual_word_len(text: &[u8]) -> usize {
+    let mut len = 0;
+    while let Some(&block) = text[len..].first_chunk() {
+        match ascii_word_end(block) {
+            Some(end) => return len + end,
+            None if block.is_ascii() => len += block.len(),
+            None => break,
+        }
+    }
+    let is_in_word = |c: &char| {
+        c.is_ascii_alphanumeric() || matches!(c, '_' | '$' | '\u{C0}'..='\u{1FFF}' | '\u{3040}'..='\u{D7FF}')
+    };
+    while let Some(letter) = first_char(&text[len..]).filter(is_in_word) {
+        len += letter.len_utf8();
+    }
+    len
+}
+
+fn first_char(text: &[u8]) -> Option<char> {
+    if let &[byte @ 0..0x80, ..] = text {
+        return Some(byte.into());
+    }
+    text[..text.len().min(char::MAX.len_utf8())].utf8_chunks().next()?.valid().chars().next()
+}
+
 /// Takes the rest of a preprocessing number, but leaves a swizzle: `1.xxx`, `1.0.xx`.
 pub(super) fn number(lexer: &mut Lexer<Kind>) {
-    let rest = lexer.remainder().as_bytes();
+    let rest = lexer.remainder();
     let hexadecimal = matches!(rest.first(), Some(b'x' | b'X'));
-    let mut dotted = lexer.slice().starts_with('.');
+    let mut dotted = lexer.slice().starts_with(b".");
     let mut len = 0;
     while let Some(&byte) = rest.get(len) {
         match byte {
@@ -132,11 +190,11 @@ pub(super) fn number(lexer: &mut Lexer<Kind>) {
 }
 
 pub(super) fn line_comment(lexer: &mut Lexer<Kind>) {
-    lexer.bump(line_end(lexer.remainder().as_bytes(), 0));
+    lexer.bump(line_end(lexer.remainder(), 0));
 }
 
 pub(super) fn block_comment(lexer: &mut Lexer<Kind>) -> bool {
-    comment_end(lexer.remainder().as_bytes(), 0).map(|end| lexer.bump(end)).is_some()
+    comment_end(lexer.remainder(), 0).map(|end| lexer.bump(end)).is_some()
 }
 
 /// The first line feed from `from` on that no backslash escapes, or the end of the text.

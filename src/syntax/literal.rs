@@ -38,11 +38,11 @@ pub(super) fn scalar(text: &str) -> Result<ExprKind, String> {
 }
 
 fn float(text: &str) -> Result<ExprKind, String> {
-    let (value, suffix) = match text.split_once('#').and_then(|(_, rest)| rest.strip_prefix("INF")) {
+    let (digits, suffix) =
+        text.split_at(text.bytes().rposition(|byte| !byte.is_ascii_alphabetic()).map_or(0, |at| at + 1));
+    let (value, suffix) = match suffix.strip_prefix("INF").filter(|_| digits.ends_with('#')) {
         Some(suffix) => (Some(f64::INFINITY), suffix),
         None => {
-            let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-            let suffix = &text[digits.len()..];
             // Rounding to a double first could round twice, but a float out of range keeps its value for a warning.
             let single = matches!(suffix, "f" | "F").then(|| digits.parse::<f32>().ok()).flatten();
             (single.filter(|value| value.is_normal()).map(f64::from).or_else(|| digits.parse().ok()), suffix)

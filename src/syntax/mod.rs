@@ -32,10 +32,9 @@ pub(crate) fn tokenize(mut source: Preprocessor, warnings: &mut WarningPragmas, 
     let marker = |kind| Lexeme { kind, symbol: Symbol::EMPTY };
     let mut tokens = Tokens { list: vec![marker(Kind::Semi)], pack_matrix: Vec::new() };
     tokens.list.reserve(expected);
-    source.map.reserve_tokens(expected);
     loop {
         let (plain, map) = source.plain_tokens(|kind| !matches!(kind, Kind::Shr | Kind::Ge | Kind::ShrEq));
-        map.add_tokens(plain.iter().map(|token| token.origin()));
+        map.add_tokens(plain, |token| token.origin());
         tokens.list.extend(plain.iter().map(|&Token { kind, symbol, .. }| Lexeme {
             kind: std::hint::select_unpredictable(kind == Kind::Ident, words::kind_of(symbol), kind),
             symbol,

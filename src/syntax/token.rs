@@ -1,13 +1,15 @@
 //! The kinds of token, as logos recognizes them and as later passes retag them.
 
 use super::ast::BinaryOp;
-use super::lexer::{block_comment, line_comment, number};
+use super::lexer::{block_comment, identifier, line_comment, number};
 use crate::source::{ExpansionId, Origin, Symbol};
 use logos::Logos;
 
 macro_rules! kinds {
     (punctuation { $($punctuator:ident $text:tt,)* } $($rest:tt)*) => {
         #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        // Over bytes, a step needs no check for the boundary of a character.
+        #[logos(utf8 = false)]
         #[logos(skip r"[ \t\r\x0B\x0C\x1A\u{A0}\u{FEFF}]+")]
         pub(crate) enum Kind {
             $(#[token($text)] $punctuator,)*
@@ -43,7 +45,7 @@ kinds! {
         Hash "#", HashHash "##",
     }
 
-    #[regex(r"[a-zA-Z_$\u{C0}-\u{1FFF}\u{3040}-\u{D7FF}][a-zA-Z0-9_$\u{C0}-\u{1FFF}\u{3040}-\u{D7FF}]*")]
+    #[regex(r"[a-zA-Z_$\u{C0}-\u{1FFF}\u{3040}-\u{D7FF}]", identifier)]
     Ident,
     #[regex(r"\.?[0-9]", number)]
     Number,

@@ -32,14 +32,11 @@ impl Tokens {
 
     /// A hash of all that precedes each multiple of [`Self::STRIDE`]. Equal hashes are only a hint.
     pub fn fingerprints(&self) -> Vec<u64> {
-        let mix = |hash: u64, token: &Lexeme| {
-            let word = (token.symbol.index() as u64) << 8 | token.kind as u64;
-            hash.rotate_left(7).wrapping_add(word.wrapping_mul(0x9E37_79B9_7F4A_7C15))
-        };
-        let strides = self.list[..self.end()].chunks_exact(Self::STRIDE);
+        let strides = self.list[..self.end()].as_chunks::<{ Self::STRIDE }>().0.iter();
         strides
-            .scan(0, |hash, stride| {
-                *hash = stride.iter().fold(*hash, mix);
+            .scan(0_u64, |hash, stride| {
+                let sum: u64 = stride.iter().map(|token| token.symbol.index() as u64 ^ token.kind as u64).sum();
+                *hash = (hash.rotate_left(29) ^ sum).wrapping_mul(0x9E37_79B9_7F4A_7C15);
                 Some(*hash)
             })
             .collect()

@@ -123,9 +123,9 @@ impl Checker<'_> {
     }
 
     fn contains_inline_type(&self, operands: &[SpirvOperand], wanted: SpirvTypeId) -> bool {
-        let leaves = operands
-            .iter()
-            .flat_map(|operand| if let SpirvOperand::Type(ty) = *operand { self.leaves(ty) } else { Vec::new() });
+        let leaves = operands.iter().flat_map(|operand| {
+            if let SpirvOperand::Type(ty) = *operand { self.leaves(ty) } else { Default::default() }
+        });
         leaves.into_iter().any(|leaf| {
             matches!(self.program.ty(leaf), Type::Spirv(id) if id == wanted || self.contains_inline_type(&self.program[id].operands, wanted))
         })

@@ -112,6 +112,12 @@ impl Checker<'_> {
         }
     }
 
+    /// Whether an editor must hear of each name, so that no shortcut may pass [`Self::mention`] by.
+    #[inline]
+    pub(super) fn notes_mentions(&self) -> bool {
+        self.index.is_some()
+    }
+
     /// Whether an editor has no interest in these tokens.
     #[inline]
     pub(super) fn is_out_of_focus(&self, span: Span) -> bool {

@@ -87,7 +87,7 @@ impl Builder<'_> {
         let &[offset] = args else { return None };
         let (register, component) = match self.ast[offset].kind {
             ExprKind::Member { base, name } => {
-                let letter = self.names.resolve(name.symbol);
+                let letter = self.names.resolve(name);
                 (base, ["x", "y", "z", "w", "r", "g", "b", "a"].iter().position(|&known| known == letter)? as u8 % 4)
             }
             _ => (offset, 0),

@@ -140,7 +140,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn member(&mut self, base: ExprId, name: u32) -> ExprId {
-        self.postfix(base, ExprKind::Member { base, name: self.name(name) }, name)
+        self.postfix(base, ExprKind::Member { base, name: self.name(name).symbol }, name)
     }
 
     pub(super) fn member_path(&mut self, base: ExprId, path: PathId) -> ExprId {

@@ -4,7 +4,7 @@
 //! text after it. Arguments and unfinished replacements live on one stack, so an expansion allocates nothing.
 
 use super::Preprocessor;
-use super::macros::{Body, Builtin, Definition, MacroId, expands_argument};
+use super::macros::{Body, Builtin, Definition, Macro, MacroId, expands_argument};
 use super::memo::Memo;
 use crate::diagnostic::Code;
 use crate::limits::{EXPANDED_TOKENS, MACRO_DEPTH, SPELLED_BYTES, TOKENS};
@@ -122,54 +122,67 @@ impl Preprocessor<'_> {
         found
     }
 
+    /// Moves the pending tokens from `first` on to the work stack.
+    #[inline]
+    fn move_to_work(&mut self, first: usize) {
+        self.expander.work.extend(self.pending[first..].iter().rev());
+        self.pending.truncate(first);
+    }
+
+    /// Moves the tokens up to the call's `)` to the work stack, and returns how many arguments they are.
+    /// Returns nothing if there is no `)`. Commas from number `splits` on belong to the last argument.
+    fn split_arguments(&mut self, splits: usize) -> Option<usize> {
+        let (mut count, mut depth, mut has_macro) = (0, 0_isize, false);
+        let mut start = self.expander.work.len();
+        while depth >= 0 {
+            if self.pending.last().is_none_or(|next| matches!(next.kind, Kind::MacroEnd | Kind::End)) {
+                let next = self.next_unexpanded();
+                self.pending.push(next);
+                if next.kind == Kind::End {
+                    return None;
+                }
+            }
+            // Tokens are examined where they lie, and then moved together.
+            let (pending, macros) = (&mut self.pending[..], &self.macros);
+            let (mut next, end) = (pending.len(), self.expander.work.len() + pending.len());
+            while let [before @ .., token] = &mut pending[..next]
+                && !matches!(token.kind, Kind::MacroEnd | Kind::End)
+            {
+                next -= 1;
+                depth += isize::from(token.kind == Kind::LParen) - isize::from(token.kind == Kind::RParen);
+                if let Some(id) = macros.find(token.symbol) {
+                    let Macro { active, definition, .. } = &macros.list[id.index()];
+                    let takes_arguments = matches!(definition, Definition::Parsed(Body { params: Some(_), .. }));
+                    let stands_alone =
+                        before.last().is_some_and(|next| matches!(next.kind, Kind::Comma | Kind::RParen));
+                    has_macro |= !(active | takes_arguments & stands_alone);
+                    if *active {
+                        token.flags |= Flags::PAINTED;
+                    }
+                } else if depth < isize::from((token.kind == Kind::Comma) & (count < splits)) {
+                    let written = start..end - next - 1;
+                    (start, count) = (written.end + 1, count + 1);
+                    let expanded = (!std::mem::take(&mut has_macro)).then(|| written.clone());
+                    self.expander.arguments.push(Argument { written, expanded });
+                    if depth < 0 {
+                        break;
+                    }
+                }
+            }
+            self.move_to_work(next);
+        }
+        Some(count)
+    }
+
     /// Reads up to the call's `)`, and returns whether the arguments fit the parameters.
     fn read_arguments(&mut self, call: &Call) -> bool {
         let params = usize::from(call.body.params.unwrap_or(0));
         let splits = if call.body.variadic { params - 1 } else { usize::MAX };
-        let (mut count, mut depth, mut has_macro) = (0, 0_usize, false);
-        let mut start = self.expander.work.len();
-        loop {
-            let mut token = match self.pending.pop_if(|token| token.kind != Kind::MacroEnd) {
-                Some(token) => token,
-                None => self.next_unexpanded(),
-            };
-            match token.kind {
-                Kind::Ident => match self.macros.find(token.symbol) {
-                    Some(id) if self.macros.list[id.index()].active => token.flags |= Flags::PAINTED,
-                    Some(id) => {
-                        let takes_arguments = matches!(
-                            self.macros.list[id.index()].definition,
-                            Definition::Parsed(Body { params: Some(_), .. })
-                        );
-                        let stands_alone =
-                            self.pending.last().is_some_and(|next| matches!(next.kind, Kind::Comma | Kind::RParen));
-                        has_macro |= !(takes_arguments && stands_alone);
-                    }
-                    None => {}
-                },
-                Kind::LParen => depth += 1,
-                Kind::RParen if depth > 0 => depth -= 1,
-                Kind::Comma if depth > 0 || count >= splits => {}
-                Kind::Comma | Kind::RParen => {
-                    let written = start..self.expander.work.len();
-                    let expanded = (!has_macro).then(|| written.clone());
-                    (start, has_macro, count) = (written.end, false, count + 1);
-                    self.expander.arguments.push(Argument { written, expanded });
-                    if token.kind == Kind::RParen {
-                        break;
-                    }
-                    continue;
-                }
-                Kind::End => {
-                    self.pending.push(token);
-                    let message = format!("the arguments of `{}` are never closed", call.name.spelling(self.names));
-                    self.error(Code::MacroArguments, call.name.origin(), message);
-                    return false;
-                }
-                _ => {}
-            }
-            self.expander.work.push(token);
-        }
+        let Some(count) = self.split_arguments(splits) else {
+            let message = format!("the arguments of `{}` are never closed", call.name.spelling(self.names));
+            self.error(Code::MacroArguments, call.name.origin(), message);
+            return false;
+        };
         if count == splits {
             self.expander.arguments.push(Argument { written: 0..0, expanded: Some(0..0) });
         } else if count != params
@@ -251,13 +264,7 @@ impl Preprocessor<'_> {
             self.nested(call.name, |this| {
                 this.pending.push(Token::END);
                 this.pending.extend(this.expander.work[written.clone()].iter().rev());
-                loop {
-                    match this.next() {
-                        Token { kind: Kind::End, .. } => break,
-                        token if this.expander.work.len() < TOKENS => this.expander.work.push(token),
-                        _ => this.too_many_tokens(call),
-                    }
-                }
+                this.expand_pending(call);
             });
             let Expander { work, memo, produced, .. } = &mut self.expander;
             if memo.effects == before.1 {
@@ -265,6 +272,28 @@ impl Preprocessor<'_> {
             }
         }
         self.expander.arguments[argument].expanded = Some(start..self.expander.work.len());
+    }
+
+    /// Moves the pending tokens to the work stack with their macros expanded, up to a [`Kind::End`].
+    fn expand_pending(&mut self, call: &Call) {
+        loop {
+            let is_special = |token: &Token| {
+                matches!(token.kind, Kind::MacroEnd | Kind::End) || self.macros.find(token.symbol).is_some()
+            };
+            let Some(special) = self.pending.iter().rposition(is_special) else { return };
+            if self.expander.work.len() + (self.pending.len() - special) > TOKENS {
+                self.too_many_tokens(call);
+                self.pending.truncate(special + 1);
+            }
+            self.move_to_work(special + 1);
+            let mut token = self.pending.swap_remove(special);
+            match (token.kind, self.macros.find(token.symbol)) {
+                (Kind::End, _) => return,
+                (Kind::MacroEnd, _) => self.leave_macro(token),
+                (Kind::Ident, Some(id)) if self.expand(id, &mut token) => {}
+                _ => self.expander.work.push(token),
+            }
+        }
     }
 
     /// Appends the tokens `body` to the work stack, with the arguments in place of the parameters.

@@ -1,6 +1,6 @@
 //! Finding the ends of lines and of inactive blocks without making tokens.
 
-use crate::syntax::lexer::{comment_end, is_spliced, line_end};
+use crate::syntax::lexer::{comment_end, is_spliced, line_end, word_len};
 
 /// The start of the line after the directive that `from` is in.
 pub(super) fn after_directive(text: &[u8], mut from: usize) -> usize {
@@ -82,15 +82,6 @@ pub(super) fn skip_blank(text: &[u8], mut at: usize) -> usize {
 /// The word that follows `from` on its line; empty if something else does.
 #[inline]
 pub(super) fn word(text: &[u8], from: usize) -> std::ops::Range<usize> {
-    const IN_WORD: [bool; 256] = {
-        let (mut table, mut byte) = ([true; 256], 0_u8);
-        while byte.is_ascii() {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'$';
-            byte += 1;
-        }
-        table
-    };
     let start = skip_blank(text, from);
-    let len = text[start..].iter().position(|&byte| !IN_WORD[usize::from(byte)]);
-    start..len.map_or(text.len(), |len| start + len)
+    start..start + word_len(&text[start..])
 }
