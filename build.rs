@@ -100,11 +100,11 @@ fn static_link(out_dir: &Path) -> io::Result<[String; 3]> {
 }
 
 /// Has lld pad constants and code to whole huge pages, for `src/bin/hlspv/image.rs`. A file that is written in one
-/// piece is cached in such pages from the start.
+/// piece is cached in such pages from the start. Padded builds may have one size, so an id tells them apart.
 fn huge_page_layout(out_dir: &Path) -> io::Result<[String; 2]> {
     const SCRIPT: &str = "SECTIONS { .padding : { BYTE(0) . = ALIGN(2M); } } INSERT AFTER .eh_frame;
         OVERWRITE_SECTIONS { .text : { *(.text .text.*) . = ALIGN(2M); hlspv_code_end = .; } }";
     let script = out_dir.join("huge_pages.ld");
     fs::write(&script, SCRIPT)?;
-    Ok([format!("-T{}", script.display()), "-Wl,-z,separate-code,--no-mmap-output-file".into()])
+    Ok([format!("-T{}", script.display()), "-Wl,-z,separate-code,--build-id,--no-mmap-output-file".into()])
 }

@@ -70,8 +70,15 @@ impl Unit {
 
 impl Outline {
     fn shared_strides(&self, other: &Outline) -> usize {
-        let pairs = self.fingerprints.iter().zip(&other.fingerprints);
-        if self.dialect == other.dialect { pairs.take_while(|(own, theirs)| own == theirs).count() } else { 0 }
+        let comparable = if self.dialect == other.dialect { other.fingerprints.len() } else { 0 };
+        // Each covers all that precedes it, so those that are equal come first.
+        let mut unknown = 0..comparable.min(self.fingerprints.len());
+        while !unknown.is_empty() {
+            let middle = unknown.start.midpoint(unknown.end);
+            let is_equal = self.fingerprints[middle] == other.fingerprints[middle];
+            unknown = if is_equal { middle + 1..unknown.end } else { unknown.start..middle };
+        }
+        unknown.start
     }
 }
 

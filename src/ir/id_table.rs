@@ -13,6 +13,10 @@ fn spread(hash: u32) -> u64 {
 }
 
 impl<I: Copy> IdTable<I> {
+    pub fn with_capacity(count: usize) -> Self {
+        IdTable(HashTable::with_capacity(count))
+    }
+
     /// The id of an item that `is_equal`. If there is none, `new` is entered.
     #[inline]
     pub fn find_or_insert(&mut self, hash: u32, is_equal: impl Fn(I) -> bool, new: I) -> Option<&mut I> {

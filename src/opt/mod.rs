@@ -32,6 +32,8 @@ struct Settings {
     exact: bool,
     /// Source variables and inlined calls are tracked for debuggers.
     debug: bool,
+    /// About how many instructions a rebuilt entry point has, to size its lists by.
+    expected_insts: usize,
 }
 
 /// Rebuilds every entry point and export, and the few functions that they still call, as SPIR-V allows them.
@@ -66,6 +68,7 @@ pub(crate) fn simplify(module: &mut Module, options: &Options, diagnostics: &mut
         keep_unused: options.optimization == Optimization::None,
         exact: options.ieee_strict || is_precise,
         debug: options.debug.rich,
+        expected_insts: sources.iter().map(|source| source.insts.len()).sum::<usize>() / pending.len().max(1),
     };
     let mut facts = Facts::new(module, &sources);
     let mut rebuilt: Vec<_> = sources.iter().map(Function::declaration).collect();

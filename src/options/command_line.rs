@@ -206,7 +206,7 @@ fn find_flag(arg: &str) -> Option<(&'static Flag, &str)> {
     let candidates = FLAGS.iter().filter(|flag| flag.initials & first != 0);
     let spellings = candidates.flat_map(|flag| flag.names.iter().map(move |name| (flag, *name)));
     let matches = spellings.filter_map(|(flag, name)| {
-        let name = name.trim_start_matches('-');
+        let name = &name[name.bytes().take_while(|&byte| byte == b'-').count()..];
         let rest = body.strip_prefix(name)?;
         let separated = rest.is_empty() || rest.starts_with([' ', '=', ':']);
         let fits = match flag.action {

@@ -1,18 +1,20 @@
-//! The allocator for a process that compiles one shader and exits.
+//! The allocator for a process that compiles shaders and exits.
 //!
-//! Such a process spends a third of its time on page faults. This heap lies in transparent huge pages, so it takes one
-//! fault for each 2 MiB rather than for each 4 KiB. The system zeroes such a page whole, so the heap is kept compact.
-//! Nothing is returned to the system, so commands that run for long leave it switched off.
+//! Such a process spends up to a third of its time on page faults. This heap lies in transparent huge pages, so it takes
+//! one fault for each 2 MiB rather than for each 4 KiB. The system zeroes such a page whole, so the heap is kept compact.
+//! Nothing is returned to the system, so commands that stay resident leave it switched off.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::UnsafeCell;
+use std::cell::{Cell, UnsafeCell};
 use std::ptr;
-use std::sync::atomic::{AtomicPtr, Ordering};
+use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 pub const HUGE_PAGE: usize = 2 << 20;
-/// The address space that is reserved. What does not fit comes from the system's allocator.
-const CAPACITY: usize = 256 << 20;
+/// The address space that is reserved for each thread. What does not fit comes from the system's allocator.
+const REGION: usize = 256 << 20;
+/// More threads than these share regions.
+const MOST_REGIONS: usize = 32;
 /// The heap is dealt out in these. A larger block is a run of them, and smaller ones are cut from a run.
 const UNIT: usize = 8 << 10;
 /// Each larger block is a mapping of its own, which grows without a copy.
@@ -23,9 +25,14 @@ const FREE: u8 = 0;
 const TAKEN: u8 = 1;
 
 #[global_allocator]
-static HEAP: Heap = Heap { start: AtomicPtr::new(ptr::null_mut()), units: Mutex::new([FREE; CAPACITY / UNIT]) };
+static HEAP: Heap = Heap {
+    start: AtomicPtr::new(ptr::null_mut()),
+    size: AtomicUsize::new(0),
+    regions: [const { Mutex::new([FREE; _]) }; _],
+};
 
 thread_local! {
+    static OWN_REGION: Cell<usize> = const { Cell::new(0) };
     static SMALL: UnsafeCell<SmallBlocks> = const {
         let spare = ptr::slice_from_raw_parts_mut(ptr::null_mut(), 0);
         UnsafeCell::new(SmallBlocks { spare, free: [ptr::null_mut(); CLASSES] })
@@ -33,9 +40,11 @@ thread_local! {
 }
 
 struct Heap {
-    /// Null while the heap is switched off.
     start: AtomicPtr<u8>,
-    units: Mutex<[u8; CAPACITY / UNIT]>,
+    /// Zero while the heap is switched off.
+    size: AtomicUsize,
+    /// The state of each unit.
+    regions: [Mutex<[u8; REGION / UNIT]>; MOST_REGIONS],
 }
 
 /// Each thread reuses the small blocks that it frees, so they need no lock.
@@ -47,13 +56,23 @@ struct SmallBlocks {
 }
 
 /// Serves later allocations from huge pages, if the system lets it.
-pub fn switch_on() {
-    let mapping = map(CAPACITY + HUGE_PAGE, libc::MAP_NORESERVE);
+pub fn switch_on(threads: usize) {
+    let size = threads.min(MOST_REGIONS) * REGION;
+    let mapping = map(size + HUGE_PAGE, libc::MAP_NORESERVE);
     let start = mapping.map_addr(|address| address.next_multiple_of(HUGE_PAGE));
-    _ = HEAP.start.compare_exchange(ptr::null_mut(), start, Ordering::AcqRel, Ordering::Relaxed);
+    if !start.is_null()
+        && HEAP.start.compare_exchange(ptr::null_mut(), start, Ordering::Relaxed, Ordering::Relaxed).is_ok()
+    {
+        HEAP.size.store(size, Ordering::Release);
+    }
 }
 
-/// For a process that compiles many shaders. glibc would return what one compile frees, for the next to fault it in
+/// Has the calling thread allocate where those with other numbers do not, so that it waits for no lock.
+pub fn number_thread(number: usize) {
+    OWN_REGION.set(number.checked_rem(HEAP.size.load(Ordering::Acquire) / REGION).unwrap_or(0));
+}
+
+/// For a resident process that compiles many shaders. glibc would return what one compile frees, for the next to fault it in
 /// again, which can cost as much as the compile.
 pub fn keep_freed_memory() {
     #[cfg(target_env = "gnu")]
@@ -121,8 +140,8 @@ impl Heap {
     /// The first free run that holds `size` bytes.
     #[inline(never)]
     fn take(&self, size: usize) -> Option<*mut u8> {
-        let (mut units, count, mut first) =
-            (self.units.lock().unwrap_or_else(PoisonError::into_inner), size.div_ceil(UNIT), 0);
+        let (region, count, mut first) = (OWN_REGION.get(), size.div_ceil(UNIT), 0);
+        let mut units = self.regions[region].lock().unwrap_or_else(PoisonError::into_inner);
         loop {
             first += memchr::memchr(FREE, &units[first..])?;
             let run = units.get_mut(first..first + count)?;
@@ -131,15 +150,16 @@ impl Heap {
                 None => break run.fill(TAKEN),
             }
         }
-        Some(self.start.load(Ordering::Acquire).wrapping_add(first * UNIT))
+        Some(self.start.load(Ordering::Relaxed).wrapping_add(region * REGION + first * UNIT))
     }
 
     /// Makes the run at `block` longer or shorter where it is, and returns whether there was room.
     #[inline(never)]
     fn resize(&self, block: *mut u8, old_size: usize, new_size: usize) -> bool {
-        let first = (block.addr() - self.start.load(Ordering::Acquire).addr()) / UNIT;
+        let offset = block.addr() - self.start.load(Ordering::Relaxed).addr();
+        let first = offset % REGION / UNIT;
         let [old_end, new_end] = [old_size, new_size].map(|size| first + size.div_ceil(UNIT));
-        let mut units = self.units.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut units = self.regions[offset / REGION].lock().unwrap_or_else(PoisonError::into_inner);
         if new_end <= old_end {
             units[new_end..old_end].fill(FREE);
             return true;
@@ -150,8 +170,8 @@ impl Heap {
     /// Whether `block` is in the heap, and not from the system.
     #[inline]
     fn owns(&self, block: *mut u8) -> bool {
-        let start = self.start.load(Ordering::Acquire);
-        !start.is_null() && block.addr().wrapping_sub(start.addr()) < CAPACITY
+        let size = self.size.load(Ordering::Acquire);
+        block.addr().wrapping_sub(self.start.load(Ordering::Relaxed).addr()) < size
     }
 }
 
@@ -162,7 +182,7 @@ unsafe impl GlobalAlloc for Heap {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         if let Some(size) = mapped_size(layout.size(), layout) {
             return map(size, 0);
-        } else if self.start.load(Ordering::Acquire).is_null() || layout.align() > ALIGNMENT {
+        } else if self.size.load(Ordering::Acquire) == 0 || layout.align() > ALIGNMENT {
             return unsafe { System.alloc(layout) };
         }
         let size = layout.size();
@@ -209,6 +229,27 @@ unsafe impl GlobalAlloc for Heap {
     }
 }
 
+#[cfg(test)]
+fn switch_on_for_tests() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    ONCE.call_once(|| switch_on(3));
+}
+
+#[test]
+fn each_thread_has_a_region_and_may_change_the_blocks_of_another() {
+    switch_on_for_tests();
+    for number in 0..5 {
+        let allocate = move || {
+            number_thread(number);
+            vec![number; UNIT]
+        };
+        let mut list = std::thread::spawn(allocate).join().unwrap();
+        assert_eq!((list.as_ptr().addr() - HEAP.start.load(Ordering::Relaxed).addr()) / REGION, number % 3);
+        list.extend_from_within(..);
+        assert_eq!(list, [number; 2 * UNIT]);
+    }
+}
+
 #[test]
 fn blocks_keep_their_contents_as_they_grow_shrink_and_change_threads() {
     let grown = |mut list: Vec<u32>| {
@@ -216,7 +257,7 @@ fn blocks_keep_their_contents_as_they_grow_shrink_and_change_threads() {
         list
     };
     let from_system = vec![0, 1, 2];
-    switch_on();
+    switch_on_for_tests();
     let small = vec![0];
     assert!(HEAP.owns(small.as_ptr().cast_mut().cast()));
     for mut list in
@@ -232,7 +273,7 @@ fn blocks_keep_their_contents_as_they_grow_shrink_and_change_threads() {
 
 #[test]
 fn blocks_that_come_and_go_never_overlap() {
-    switch_on();
+    switch_on_for_tests();
     let (mut random, mut lists) = (fastrand::Rng::with_seed(1), vec![Vec::new(); 40]);
     for _ in 0..3000 {
         let (index, bits) = (random.usize(..lists.len()), random.u32(..19));

@@ -52,6 +52,6 @@ fn run() -> Result<ExitCode, Failure> {
         return gen12::run(&args[1..]);
     }
     #[cfg(target_os = "linux")]
-    heap::switch_on();
+    heap::switch_on(1);
     compile::run(&args)
 }

@@ -158,6 +158,9 @@ impl<'a> Walker<'a> {
         let source = &sources[root.index()];
         let mut out = source.declaration();
         let block = out.add_block();
+        let expected = if source.entry.is_some() { settings.expected_insts } else { 0 };
+        out.insts.reserve(expected);
+        out.operands.reserve(2 * expected);
         Walker {
             frame: Frame { source, id: root, scopes: facts.scopes(root, source), base: 0, key: 1, origin: 0 },
             values: vec![UNSET; source.insts.len()],
@@ -165,7 +168,7 @@ impl<'a> Walker<'a> {
             span: source.span,
             flags: Flags::empty(),
             slots: vec![Slot::VISIBLE; out.insts.len()],
-            numbering: IdTable::default(),
+            numbering: IdTable::with_capacity(expected),
             out,
             block,
             is_open: true,

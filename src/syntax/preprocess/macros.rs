@@ -111,10 +111,15 @@ impl Macros {
         *self.by_name.get(name.index())?
     }
 
-    pub fn bind(&mut self, name: Symbol, id: Option<MacroId>) {
-        if self.by_name.len() <= name.index() {
-            self.by_name.resize((name.index() + 1).next_power_of_two(), None);
+    /// Makes room for this many symbols. [`Self::find`] is faster if it can predict that a name has some.
+    pub fn cover(&mut self, symbols: usize) {
+        if self.by_name.len() < symbols {
+            self.by_name.resize(symbols, None);
         }
+    }
+
+    pub fn bind(&mut self, name: Symbol, id: Option<MacroId>) {
+        self.cover(name.index() + 1);
         self.by_name[name.index()] = id;
         self.version += 1;
     }

@@ -193,6 +193,7 @@ impl<'a> Preprocessor<'a> {
             if !self.run.is_empty() && !matches!(frame.guard, Guard::Open(_)) {
                 frame.guard = Guard::None;
             }
+            self.macros.cover(self.names.len());
             self.check_comment(stop);
         }
         true

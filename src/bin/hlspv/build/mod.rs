@@ -51,9 +51,13 @@ pub fn run(args: &[String]) -> Result<ExitCode, Failure> {
         return files::write(path, ninja::export(&Manifest::read(name, shown)?)?.as_bytes())
             .map(|()| ExitCode::SUCCESS);
     }
-    #[cfg(target_os = "linux")]
-    crate::heap::keep_freed_memory();
     let threads = threads.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
+    #[cfg(target_os = "linux")]
+    if watch {
+        crate::heap::keep_freed_memory();
+    } else {
+        crate::heap::switch_on(threads);
+    }
     // They last until the process ends, which frees them faster.
     let compilers = (0..threads.min(MOST_THREADS)).map(|_| Compiler::new()).collect::<Vec<_>>().leak();
     loop {

@@ -7,7 +7,7 @@ use crate::{Failure, files, render};
 use hlspv::{Compiler, IncludeResolver, Source};
 use serde_json::json;
 use std::fs;
-use std::io::IsTerminal;
+use std::io::{IsTerminal, Read};
 use std::path::Path;
 use std::sync::{Mutex, mpsc};
 
@@ -50,8 +50,7 @@ pub fn build(manifest: &Manifest, sources: &Sources, compilers: &mut [Compiler])
     let out_dir = Path::new(&manifest.out_dir);
     let _lock = lock(out_dir).map_err(|error| format!("cannot use the folder `{}`: {error}", manifest.out_dir))?;
     let cache_path = out_dir.join(".hlspv-cache.json");
-    let size = std::env::current_exe().and_then(fs::metadata).map_or(0, |found| found.len());
-    let compiler = format!("{} {size}", env!("CARGO_PKG_VERSION"));
+    let compiler = format!("{} {}", env!("CARGO_PKG_VERSION"), own_identity().unwrap_or_default());
     let build = Build { out_dir, cache: Cache::read(&cache_path), sources, compiler };
 
     let finished = build.run_all(&manifest.jobs, compilers);
@@ -70,6 +69,13 @@ pub fn build(manifest: &Manifest, sources: &Sources, compilers: &mut [Compiler])
         finished.len() - current - failed
     ));
     Ok(failed == 0)
+}
+
+/// The size of this program's file, and a digest of its headers, where linkers put an id for each build.
+fn own_identity() -> std::io::Result<String> {
+    let (mut file, mut headers) = (fs::File::open(std::env::current_exe()?)?, [0; 4096]);
+    file.read_exact(&mut headers)?;
+    Ok(format!("{} {}", file.metadata()?.len(), digest(&headers)))
 }
 
 /// Waits until no other build uses the folder. The system releases the lock however the process ends.
@@ -108,6 +114,8 @@ impl Build<'_> {
             for (thread, compiler) in compilers[..threads].iter_mut().enumerate() {
                 let (queue, sender) = (&queue, sender.clone());
                 scope.spawn(move || {
+                    #[cfg(target_os = "linux")]
+                    crate::heap::number_thread(thread);
                     while let Some(index) = queue.take(thread) {
                         _ = sender.send((index, self.run(&jobs[index], compiler)));
                     }
