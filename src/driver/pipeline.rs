@@ -138,16 +138,18 @@ impl Job<'_> {
         let plan = self.prefixes.classify(&mut unit, self.options.stage(), &mut self.names, &mut self.diagnostics);
         self.passed("classify");
         let reused = self.prefixes.analyze((&unit, plan?), &mut self.names, self.options, &mut self.diagnostics);
-        let program = reused.or_else(|| self.analyzed_afresh(&unit.tokens))?;
-        self.prefixes.remember(unit);
+        let tokens = self.prefixes.remember(unit);
+        let program = reused.or_else(|| self.analyzed_afresh(tokens))?;
         if !self.diagnostics.has_errors() && !self.options.warnings.suppress {
             lint::check(&program, &program.roots, &self.names, &mut self.diagnostics);
         }
         self.passed("analyze").then_some(program)
     }
 
-    fn analyzed_afresh(&mut self, tokens: &syntax::Tokens) -> Option<sema::Program> {
-        let parsed = syntax::parse(tokens, &mut self.names, &mut self.diagnostics);
+    fn analyzed_afresh(&mut self, tokens: syntax::Tokens) -> Option<sema::Program> {
+        let parsed = syntax::parse(&tokens, &mut self.names, &mut self.diagnostics);
+        // Their memory goes to the analysis.
+        drop(tokens);
         self.passed("parse");
         // A tree that has lost none of the source is worth analyzing despite its errors.
         let (ast, _) = parsed.filter(|(_, is_damaged)| !is_damaged)?;

@@ -141,11 +141,13 @@ impl Prefixes {
         self.recent.iter().map(|earlier| earlier.fingerprints.len() + 1).max().unwrap_or(0) * Tokens::STRIDE
     }
 
-    pub fn remember(&mut self, unit: Unit) {
+    /// Keeps the outline of `unit`, and returns the rest.
+    pub fn remember(&mut self, unit: Unit) -> Tokens {
         if unit.tokens.end() > WORTH_SAVING && unit.tokens.end() < REMEMBERED_TOKENS {
             self.recent.drain(..(self.recent.len() + 1).saturating_sub(REMEMBERED_UNITS));
             self.recent.push_back(unit.outline);
         }
+        unit.tokens
     }
 
     fn longest_prefix(&mut self, unit: &Unit, stage: Stage) -> Option<&Prefix> {

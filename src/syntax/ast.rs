@@ -41,6 +41,11 @@ macro_rules! pools {
             }
         }
         impl Ast {
+            /// Gives the room that is left in the pools to later stages.
+            pub(super) fn shrink_to_fit(&mut self) {
+                $(self.$field.shrink_to_fit();)*
+            }
+
             /// Runs `work`, and then removes the nodes that it has added.
             pub fn briefly<T>(&mut self, work: impl FnOnce(&mut Ast) -> T) -> T {
                 $(let $field = self.$field.len();)*

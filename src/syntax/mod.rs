@@ -70,6 +70,7 @@ pub(crate) fn tokenize(mut source: Preprocessor, warnings: &mut WarningPragmas, 
         }
     }
     tokens.list.extend([marker(Kind::End); classify::LOOKAHEAD]);
+    tokens.list.shrink_to_fit();
     (!source.stopped).then_some(tokens)
 }
 

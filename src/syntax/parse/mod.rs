@@ -42,6 +42,7 @@ pub(crate) fn parse(tokens: &Tokens, names: &mut Interner, diagnostics: &mut Dia
             }
         }
     }
+    builder.ast.shrink_to_fit();
     if let Some(span) = depth::too_deep(&builder.ast, (0, 0)) {
         builder.too_deep(span);
     }
