@@ -150,7 +150,7 @@ pub fn run(args: &[String]) -> Result<ExitCode, Failure> {
 
 fn write_kernel(mut args: Arguments) -> Result<ExitCode, Failure> {
     #[cfg(target_os = "linux")]
-    crate::heap::switch_on();
+    crate::heap::switch_on(1);
     let (code, stats, zebin) = (args.value("--code")?, args.value("--stats")?, args.value("-o")?);
     let prints = args.switch("--asm") || code.is_none() && stats.is_none() && zebin.is_none();
     Job::parse(args)?.with_kernel(|kernel| {
