@@ -38,6 +38,10 @@ impl Checker<'_> {
             }
             (Syntax::MemberPath { path, .. }, Some((object, _))) => self.resolve_member_path(object, path),
             (_, Some((object, member))) => self.resolve_member(object, member),
+            (Syntax::Name(name), _) if let Some(&Entity::Intrinsic(intrinsic)) = self.evident(name) => {
+                let in_error = arguments.iter().any(|&argument| self.type_of(argument).is_error());
+                return if in_error { self.invalid() } else { self.call_intrinsic(intrinsic, &[], &arguments, span) };
+            }
             (Syntax::Name(symbol), _) => self.resolve_callee(ast::Name { symbol, span: ast[callee].span }, &arguments),
             (Syntax::Path(path), _) => self.resolve_path(path, Want::Anything),
             (Syntax::Type(ty), _) => {

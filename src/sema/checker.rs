@@ -321,6 +321,7 @@ impl Checker<'_> {
         ExprId(0)
     }
 
+    #[inline(always)]
     pub fn add(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
         self.program.exprs.push(Expr { kind, ty, span })
     }

@@ -75,9 +75,13 @@ impl Checker<'_> {
     }
 
     /// Declares a static member that has waited to be named. Any other entity stays as it is.
-    #[inline]
+    #[inline(always)]
     pub(super) fn force(&mut self, entity: Entity, span: Span) -> Entity {
-        let Entity::Lazy(lazy) = entity else { return entity };
+        if let Entity::Lazy(lazy) = entity { self.declare_lazy(lazy, span) } else { entity }
+    }
+
+    #[inline(never)]
+    fn declare_lazy(&mut self, lazy: LazyId, span: Span) -> Entity {
         let LazyVariable { source, entity: None } = self.lazy_variables[lazy] else {
             return self.lazy_variables[lazy].entity.unwrap_or(Entity::Error);
         };

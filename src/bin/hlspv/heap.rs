@@ -127,16 +127,33 @@ impl SmallBlocks {
             self.free[class] = unsafe { freed.cast::<*mut u8>().read() };
             return Some(freed);
         }
-        if self.spare.len() < size {
-            self.spare = ptr::slice_from_raw_parts_mut(HEAP.take(4 * UNIT)?, 4 * UNIT);
-        }
         let block = self.spare.cast::<u8>();
-        self.spare = ptr::slice_from_raw_parts_mut(block.wrapping_add(size), self.spare.len() - size);
+        self.spare = ptr::slice_from_raw_parts_mut(block.wrapping_add(size), self.spare.len().checked_sub(size)?);
         Some(block)
     }
 }
 
 impl Heap {
+    /// For a block that the thread does not have at hand.
+    ///
+    /// # Safety
+    /// The size is not zero.
+    #[inline(never)]
+    unsafe fn alloc_afresh(&self, layout: Layout) -> *mut u8 {
+        let block = match mapped_size(layout.size(), layout) {
+            Some(size) => return map(size, 0),
+            None if self.size.load(Ordering::Acquire) == 0 || layout.align() > ALIGNMENT => None,
+            None if layout.size() > UNIT => self.take(layout.size()),
+            None => self.take(4 * UNIT).and_then(|run| {
+                SmallBlocks::with(|blocks| {
+                    blocks.spare = ptr::slice_from_raw_parts_mut(run, 4 * UNIT);
+                    blocks.take(layout.size())
+                })
+            }),
+        };
+        block.unwrap_or_else(|| unsafe { System.alloc(layout) })
+    }
+
     /// The first free run that holds `size` bytes.
     #[inline(never)]
     fn take(&self, size: usize) -> Option<*mut u8> {
@@ -180,14 +197,9 @@ impl Heap {
 unsafe impl GlobalAlloc for Heap {
     #[inline(never)]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        if let Some(size) = mapped_size(layout.size(), layout) {
-            return map(size, 0);
-        } else if self.size.load(Ordering::Acquire) == 0 || layout.align() > ALIGNMENT {
-            return unsafe { System.alloc(layout) };
-        }
-        let size = layout.size();
-        let block = if size <= UNIT { SmallBlocks::with(|blocks| blocks.take(size)) } else { self.take(size) };
-        block.unwrap_or_else(|| unsafe { System.alloc(layout) })
+        let is_small = layout.size() <= UNIT && layout.align() <= ALIGNMENT;
+        let at_hand = is_small.then(|| SmallBlocks::with(|blocks| blocks.take(layout.size()))).flatten();
+        at_hand.unwrap_or_else(|| unsafe { self.alloc_afresh(layout) })
     }
 
     #[inline(never)]

@@ -124,12 +124,16 @@ pub(crate) enum Role {
 impl Row {
     /// The parameters that a call on this object has, or with `None`, a call of a function.
     pub(super) fn parameters(&self, object: Option<ObjectKind>) -> impl Iterator<Item = Pattern> {
-        present(self.required, object).chain(present(self.optional, object))
+        self.required.iter().chain(self.optional).filter(move |pattern| pattern.is_present(object)).copied()
     }
 
     /// How few and how many arguments it takes.
     pub(super) fn arity(&self, object: Option<ObjectKind>) -> std::ops::RangeInclusive<usize> {
-        present(self.required, object).count()..=self.parameters(object).count()
+        let count = |patterns: &[Pattern]| match object {
+            None => patterns.len(),
+            Some(_) => patterns.iter().filter(|pattern| pattern.is_present(object)).count(),
+        };
+        count(self.required)..=count(self.required) + count(self.optional)
     }
 
     /// Whether each argument may be changed, from the first on. `first` is that argument's class, if it has one.
@@ -149,20 +153,22 @@ impl Row {
     }
 }
 
-fn present(patterns: &'static [Pattern], object: Option<ObjectKind>) -> impl Iterator<Item = Pattern> {
-    patterns.iter().copied().filter(move |pattern| match (pattern, object) {
-        (Pattern::Image(role), Some(object)) => role.applies_to(object),
-        _ => true,
-    })
-}
-
 impl Pattern {
+    #[inline]
+    fn is_present(&self, object: Option<ObjectKind>) -> bool {
+        match (self, object) {
+            (Pattern::Image(role), Some(object)) => role.applies_to(object),
+            _ => true,
+        }
+    }
+
     pub(super) fn is_place(self) -> bool {
         matches!(self, Self::Out(_) | Self::Destination | Self::Image(Role::Status))
     }
 }
 
 impl Role {
+    #[inline(never)]
     fn applies_to(self, object: ObjectKind) -> bool {
         let Some((shape, access)) = object.image() else { return true };
         match self {
