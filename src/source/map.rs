@@ -336,3 +336,14 @@ impl SourceMap {
         Span::token(DETACHED + self.detached.len() as u32 - 1)
     }
 }
+
+#[test]
+fn origins_are_found_on_every_page() {
+    let (mut map, at) = (SourceMap::default(), |&position: &u32| Origin { position, ..Origin::default() });
+    let positions: Vec<u32> = (1..=4 * PAGE as u32).collect();
+    map.add_tokens(&positions[..PAGE], at);
+    positions[PAGE..PAGE + 2].iter().for_each(|position| map.add_token(at(position)));
+    map.add_tokens(&positions[PAGE + 2..], at);
+    assert!(positions.iter().all(|position| map.origin(*position) == Some(at(position))));
+    assert_eq!([map.origin(0), map.origin(4 * PAGE as u32 + 1)], [None, None]);
+}

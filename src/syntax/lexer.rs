@@ -129,7 +129,7 @@ pub(super) fn word_len(text: &[u8]) -> usize {
     }
 }
 
-/// The index of the first byte that is in no identifier, if all up to it are ASCII.
+/// The index of the first byte that is in no identifier, if there is one and all up to it are ASCII.
 #[inline(always)]
 fn ascii_word_end(block: [u8; 16]) -> Option<usize> {
     let (bytes, all) = (u8x16::from_array(block), u8x16::splat);
@@ -140,7 +140,8 @@ fn ascii_word_end(block: [u8; 16]) -> Option<usize> {
         | bytes.simd_eq(all(b'_'))
         | bytes.simd_eq(all(b'$'));
     let end = in_word.to_bitmask().trailing_ones();
-    ((bytes.to_bitmask() | 1 << block.len()) >> end & 1 == 0).then_some(end as usize)
+    let undecided = bytes.to_bitmask() | 1 << block.len();
+    (undecided & 1 << end == 0).then_some(end as usize)
 }
 
 /// For a word that is long, not ASCII, or near the end of the text.
@@ -218,4 +219,17 @@ pub(super) fn is_spliced(text: &[u8], newline: usize) -> bool {
 pub(super) fn comment_end(text: &[u8], from: usize) -> Option<usize> {
     let body = &text[from..];
     memchr::memchr_iter(b'/', body).find(|&slash| slash > 0 && body[slash - 1] == b'*').map(|slash| from + slash + 1)
+}
+
+#[test]
+fn a_word_of_any_length_ends_at_the_first_character_that_could_not_start_one() {
+    let samples = ('\0'..='\u{100}').chain("\u{1FFF}\u{2000}\u{303F}\u{3040}\u{D7FF}\u{E000}\u{FFFD}\u{1F600}".chars());
+    for (sample, len) in samples.flat_map(|sample| (1..40).map(move |len| (sample, len))) {
+        let starts_word = first_token(&sample.to_string()).is_some_and(|(kind, _)| kind == Kind::Ident);
+        for rest in ["", " and much more text after it"] {
+            let word = format!("{}{sample}z", "a".repeat(len));
+            let expected = if starts_word || sample.is_ascii_digit() { word.len() } else { len };
+            assert_eq!(first_token(&format!("{word}{rest}")), Some((Kind::Ident, expected)), "{word:?}");
+        }
+    }
 }

@@ -30,7 +30,8 @@ impl Tokens {
         Tokens { list: [&self.list[..end], &self.list[self.end()..]].concat(), pack_matrix }
     }
 
-    /// A hash of all that precedes each multiple of [`Self::STRIDE`]. Equal hashes are only a hint.
+    /// A hash of all that precedes each multiple of [`Self::STRIDE`]. Equal hashes are only a hint, so a plain sum
+    /// will do within a stride.
     pub fn fingerprints(&self) -> Vec<u64> {
         let strides = self.list[..self.end()].as_chunks::<{ Self::STRIDE }>().0.iter();
         strides

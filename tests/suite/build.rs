@@ -67,6 +67,22 @@ fn only_what_a_change_affects_is_compiled() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_copy_of_the_compiler_keeps_the_cache_and_another_build_of_the_same_size_does_not() {
+    let project = project();
+    summary(&project);
+    // A file that this process had open for writing might be busy in a fork, so a shell makes the copy.
+    let summary_after = |change: &str| {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("cp \"$0\" copy && {change} && ./copy build"), env!("CARGO_BIN_EXE_hlspv")]);
+        String::from_utf8(shell.current_dir(&project.0).output().unwrap().stderr).unwrap()
+    };
+    assert_eq!(summary_after("true"), "0 compiled, 4 up to date, 0 failed\n");
+    let mark_header_padding = "printf x | dd of=copy bs=1 seek=15 conv=notrunc status=none";
+    assert_eq!(summary_after(mark_header_padding), "4 compiled, 0 up to date, 0 failed\n");
+}
+
+#[test]
 fn damaged_outputs_are_made_again() {
     let project = project();
     summary(&project);

@@ -14,7 +14,7 @@ pub const HUGE_PAGE: usize = 2 << 20;
 /// The address space that is reserved for each thread. What does not fit comes from the system's allocator.
 const REGION: usize = 256 << 20;
 /// More threads than these share regions.
-const MOST_REGIONS: usize = 32;
+const MOST_REGIONS: usize = if usize::BITS < 64 { 1 } else { 128 };
 /// The heap is dealt out in these. A larger block is a run of them, and smaller ones are cut from a run.
 const UNIT: usize = 8 << 10;
 /// Each larger block is a mapping of its own, which grows without a copy.
@@ -72,8 +72,8 @@ pub fn number_thread(number: usize) {
     OWN_REGION.set(number.checked_rem(HEAP.size.load(Ordering::Acquire) / REGION).unwrap_or(0));
 }
 
-/// For a resident process that compiles many shaders. glibc would return what one compile frees, for the next to fault it in
-/// again, which can cost as much as the compile.
+/// For a resident process that compiles many shaders. glibc would return what one compile frees, for the next to
+/// fault it in again, which can cost as much as the compile.
 pub fn keep_freed_memory() {
     #[cfg(target_env = "gnu")]
     // SAFETY: these only set thresholds.

@@ -1,6 +1,6 @@
 //! Keeps the program's own constants and code in huge pages of the system's file cache.
 //!
-//! Mapping them 4 KiB at a time, and unmapping them, is a quarter of the cost of a small compile. Linux maps a huge page
+//! Mapping them 4 KiB at a time, and unmapping them, is a fifth of the cost of a small compile. Linux maps a huge page
 //! in one step. The cache outlives the process, so only the first run after a copy or a reboot has to ask for them.
 
 use crate::heap::HUGE_PAGE;

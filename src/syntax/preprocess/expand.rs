@@ -160,6 +160,7 @@ impl Preprocessor<'_> {
                         token.flags |= Flags::PAINTED;
                     }
                 } else if depth < isize::from((token.kind == Kind::Comma) & (count < splits)) {
+                    // That one test finds both the closing `)` and a comma outside inner parentheses.
                     let written = start..end - next - 1;
                     (start, count) = (written.end + 1, count + 1);
                     let expanded = (!std::mem::take(&mut has_macro)).then(|| written.clone());
