@@ -343,7 +343,7 @@ impl Checker<'_> {
     }
 
     /// Finds an unqualified name.
-    #[inline]
+    #[inline(always)]
     pub(super) fn lookup(&mut self, name: ast::Name, want: Want) -> Option<Entity> {
         let found = self.find(name, want)?;
         self.mention(name, found.span, Target::Entity(found.entity));

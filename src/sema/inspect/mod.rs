@@ -105,6 +105,14 @@ impl<'a> Inspection<'a> {
 impl Checker<'_> {
     #[inline]
     pub(super) fn mention(&mut self, name: ast::Name, declaration: Span, target: Target) {
+        if self.notes_mentions() {
+            self.note_mention(name, declaration, target);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn note_mention(&mut self, name: ast::Name, declaration: Span, target: Target) {
         if let Some(index) = &mut self.index
             && !matches!(target, Target::Entity(scope::Entity::Error))
         {

@@ -17,6 +17,24 @@ use std::ops::Range;
 /// Expansions nested deeper than this are left out of a diagnostic's trail of macros.
 const TRAIL_DEPTH: usize = 6;
 
+/// What a token among a call's arguments does to the depth of parentheses, and the depth under which it needs attention.
+#[derive(Clone, Copy)]
+struct Nesting {
+    step: i32,
+    matters_below: i32,
+}
+
+/// By kind. It leaves one test for each token, where a match has several that are hard to predict.
+static NESTING: [Nesting; 1 << u8::BITS] = {
+    let mut table = [Nesting { step: 0, matters_below: 0 }; _];
+    table[Kind::LParen as usize].step = 1;
+    table[Kind::RParen as usize].step = -1;
+    table[Kind::Comma as usize].matters_below = 1;
+    table[Kind::MacroEnd as usize].matters_below = i32::MAX;
+    table[Kind::End as usize].matters_below = i32::MAX;
+    table
+};
+
 #[derive(Default)]
 pub(super) struct Expander {
     work: Vec<Token>,
@@ -132,7 +150,7 @@ impl Preprocessor<'_> {
     /// Moves the tokens up to the call's `)` to the work stack, and returns how many arguments they are.
     /// Returns nothing if there is no `)`. Commas from number `splits` on belong to the last argument.
     fn split_arguments(&mut self, splits: usize) -> Option<usize> {
-        let (mut count, mut depth, mut has_macro) = (0, 0_isize, false);
+        let (mut count, mut depth, mut has_macro) = (0, 0, false);
         let mut start = self.expander.work.len();
         while depth >= 0 {
             if self.pending.last().is_none_or(|next| matches!(next.kind, Kind::MacroEnd | Kind::End)) {
@@ -145,12 +163,23 @@ impl Preprocessor<'_> {
             // Tokens are examined where they lie, and then moved together.
             let (pending, macros) = (&mut self.pending[..], &self.macros);
             let (mut next, end) = (pending.len(), self.expander.work.len() + pending.len());
-            while let [before @ .., token] = &mut pending[..next]
-                && !matches!(token.kind, Kind::MacroEnd | Kind::End)
-            {
-                next -= 1;
-                depth += isize::from(token.kind == Kind::LParen) - isize::from(token.kind == Kind::RParen);
-                if let Some(id) = macros.find(token.symbol) {
+            while let [before @ .., token] = &mut pending[..next] {
+                let Nesting { step, matters_below } = NESTING[token.kind as usize];
+                (next, depth) = (next - 1, depth + step);
+                if depth < matters_below {
+                    if matches!(token.kind, Kind::MacroEnd | Kind::End) {
+                        next += 1;
+                        break;
+                    } else if depth < 0 || count < splits {
+                        let written = start..end - next - 1;
+                        (start, count) = (written.end + 1, count + 1);
+                        let expanded = (!std::mem::take(&mut has_macro)).then(|| written.clone());
+                        self.expander.arguments.push(Argument { written, expanded });
+                    }
+                    if depth < 0 {
+                        break;
+                    }
+                } else if let Some(id) = macros.find(token.symbol) {
                     let Macro { active, definition, .. } = &macros.list[id.index()];
                     let takes_arguments = matches!(definition, Definition::Parsed(Body { params: Some(_), .. }));
                     let stands_alone =
@@ -158,15 +187,6 @@ impl Preprocessor<'_> {
                     has_macro |= !(active | takes_arguments & stands_alone);
                     if *active {
                         token.flags |= Flags::PAINTED;
-                    }
-                } else if depth < isize::from((token.kind == Kind::Comma) & (count < splits)) {
-                    // That one test finds both the closing `)` and a comma outside inner parentheses.
-                    let written = start..end - next - 1;
-                    (start, count) = (written.end + 1, count + 1);
-                    let expanded = (!std::mem::take(&mut has_macro)).then(|| written.clone());
-                    self.expander.arguments.push(Argument { written, expanded });
-                    if depth < 0 {
-                        break;
                     }
                 }
             }
