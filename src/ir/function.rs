@@ -259,11 +259,12 @@ impl Function {
     }
 
     /// Stores an instruction, without placing it in a block.
-    pub fn add_inst(&mut self, mut inst: Inst, operands: impl IntoIterator<Item = Operand>) -> InstId {
-        inst.first_operand = self.operands.len() as u32;
+    pub fn add_inst(&mut self, inst: Inst, operands: impl IntoIterator<Item = Operand>) -> InstId {
+        let first = self.operands.len() as u32;
         self.operands.extend(operands);
-        inst.operand_count = self.operands.len() as u32 - inst.first_operand;
-        self.insts.push(inst);
+        // Changing it before the copy would have the copy wait for every earlier store.
+        let inst = self.insts.push_mut(inst);
+        (inst.first_operand, inst.operand_count) = (first, self.operands.len() as u32 - first);
         InstId(self.insts.len() as u32 - 1)
     }
 

@@ -158,7 +158,8 @@ impl<'a> Walker<'a> {
         let source = &sources[root.index()];
         let mut out = source.declaration();
         let block = out.add_block();
-        let expected = if source.entry.is_some() { settings.expected_insts } else { 0 };
+        // A large table that is half empty misses the cache more than it saves.
+        let expected = if source.entry.is_some() { settings.expected_insts.min(1 << 12) } else { 0 };
         out.insts.reserve(expected);
         out.operands.reserve(2 * expected);
         Walker {
