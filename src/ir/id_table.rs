@@ -1,16 +1,12 @@
 //! A hash set of ids whose items lie elsewhere.
 
+use crate::source::spread;
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
 /// Each id's hash is kept beside it, so that neither growing nor a near miss has to fetch an item.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct IdTable<I>(HashTable<(u32, I)>);
-
-/// The table looks at both ends of a hash.
-fn spread(hash: u32) -> u64 {
-    u64::from(hash) << 32 | u64::from(hash)
-}
 
 impl<I: Copy> IdTable<I> {
     pub fn with_capacity(count: usize) -> Self {

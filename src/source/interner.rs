@@ -62,8 +62,9 @@ fn hash_of(name: &str) -> u32 {
     hasher.finish() as u32
 }
 
-/// The table reads both the lowest and the highest bits of a hash.
-fn widen(hash: u32) -> u64 {
+/// A [`HashTable`] reads both the lowest and the highest bits of a hash.
+#[inline]
+pub(crate) fn spread(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
@@ -84,7 +85,7 @@ impl Interner {
             let symbol = Symbol::from_index(self.len());
             self.text.push_str(name);
             self.bounds.push(self.text.len() as u32);
-            self.table.insert_unique(widen(hash), (hash, symbol), |&(hash, _)| widen(hash));
+            self.table.insert_unique(spread(hash), (hash, symbol), |&(hash, _)| spread(hash));
             symbol
         })
     }
@@ -134,7 +135,7 @@ impl Interner {
         let is_it = |&(own, symbol): &(u32, Symbol)| {
             own == hash && &self.text.as_bytes()[self.range(symbol)] == name.as_bytes()
         };
-        self.table.find(widen(hash), is_it).map(|&(_, symbol)| symbol)
+        self.table.find(spread(hash), is_it).map(|&(_, symbol)| symbol)
     }
 }
 

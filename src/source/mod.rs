@@ -7,7 +7,7 @@ mod span;
 
 pub use include::IncludeResolver;
 pub(crate) use include::{decode, is_binary};
-pub(crate) use interner::{Interner, Symbol};
+pub(crate) use interner::{Interner, Symbol, spread};
 #[cfg(feature = "lsp")]
 pub(crate) use map::Outline;
 pub(crate) use map::{Expansion, ExpansionId, FileId, FileRange, Origin, SourceFile, SourceMap};
