@@ -13,7 +13,7 @@ mod diagnostic;
 mod driver;
 #[cfg(feature = "gen12")]
 pub mod gen12;
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 #[doc(hidden)]
 pub mod ide;
 mod interface;
@@ -31,6 +31,9 @@ mod syntax;
 
 pub use diagnostic::{Code, Fix, Label, Location, Report as Diagnostic, Severity, printable};
 pub use driver::{CompileError, Compiler, Module, Outcome, Source, compile};
+#[cfg(feature = "ide")]
+#[doc(hidden)]
+pub use driver::{Listing, listing};
 pub use options::{
     ArgumentError, Binding, Bindings, CommandLine, DebugInfo, Denormals, DiagnosticsFormat, Emit, LanguageVersion,
     LayoutRules, Optimization, Options, Profile, Register, RegisterShift, ShaderModel, Stage, TargetEnv, Warnings,

@@ -1,5 +1,7 @@
 //! The public way in: a source, a compiler, and what comes out.
 
+#[cfg(feature = "ide")]
+mod listing;
 mod outcome;
 mod pipeline;
 mod reuse;
@@ -7,9 +9,11 @@ mod session;
 mod stack;
 mod warnings;
 
+#[cfg(feature = "ide")]
+pub use listing::{Listing, listing};
 pub use outcome::{CompileError, Module, Outcome};
 pub(crate) use stack::Stack;
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 pub(crate) use warnings::reports;
 
 use crate::options::{Emit, Options};
@@ -141,7 +145,7 @@ impl fmt::Debug for Compiler {
 }
 
 /// A compile whose source map, with its outline, is passed to `inspect`.
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 pub(crate) fn compile_outlined(
     source: &Source,
     options: &Options,

@@ -20,8 +20,11 @@ pub(super) struct Job<'a> {
     pub map: SourceMap,
     pub diagnostics: Diagnostics,
     pub pragmas: WarningPragmas,
+    /// Where each instruction of the module comes from, if that is wanted.
+    #[cfg(feature = "ide")]
+    pub places: Option<Vec<Span>>,
     timings: Vec<(&'static str, Duration)>,
-    stage_start: Instant,
+    stage_start: Option<Instant>,
 }
 
 /// Runs `stages`, and collects what they said.
@@ -40,8 +43,10 @@ pub(super) fn run<'a, T: Send>(
         map: SourceMap::default(),
         diagnostics: Diagnostics::default(),
         pragmas: WarningPragmas::default(),
+        #[cfg(feature = "ide")]
+        places: None,
         timings: Vec::new(),
-        stage_start: Instant::now(),
+        stage_start: now(),
     };
     let result = compiler.stack.run(|| stages(&mut job));
     let is_sound = result.is_ok();
@@ -113,11 +118,15 @@ impl Job<'_> {
         if !self.options.skip_validation {
             spirv::check(&mut module, &words, self.options, &self.map, &mut self.diagnostics);
         }
+        #[cfg(feature = "ide")]
+        if let Some(places) = &mut self.places {
+            *places = spirv::places(&mut module, &words, self.options, &self.map);
+        }
         self.passed("validate").then_some(Module { words, reflection })
     }
 
     /// Compiles for an editor, which is shown what conditionals have left out even if that fails.
-    #[cfg(feature = "lsp")]
+    #[cfg(feature = "ide")]
     pub fn outlined(&mut self, inspect: impl FnOnce(&SourceMap)) -> Option<Module> {
         self.map.outline = Some(Default::default());
         let module = self.module();
@@ -181,14 +190,20 @@ impl Job<'_> {
 
     /// Records the end of a stage, and returns whether there is still no error.
     pub fn passed(&mut self, stage: &'static str) -> bool {
-        let now = Instant::now();
-        let spent = now - std::mem::replace(&mut self.stage_start, now);
+        let now = now();
+        let spent =
+            now.zip(std::mem::replace(&mut self.stage_start, now)).map_or(Duration::ZERO, |(now, then)| now - then);
         match self.timings.iter_mut().find(|(name, _)| *name == stage) {
             Some((_, total)) => *total += spent,
             None => self.timings.push((stage, spent)),
         }
         !self.diagnostics.has_errors()
     }
+}
+
+/// Bare WebAssembly has no clock, and asking for the time there panics.
+fn now() -> Option<Instant> {
+    cfg!(not(all(target_family = "wasm", target_os = "unknown"))).then(Instant::now)
 }
 
 fn input<'a>(source: &'a Source, options: &'a Options) -> Input<'a> {

@@ -80,7 +80,7 @@ impl Rules {
 }
 
 /// The system-value semantics, some of them twice in a row.
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 pub(crate) fn semantic_names() -> impl Iterator<Item = &'static str> {
     semantic::SYSTEM_VALUES.iter().map(|row| row.name)
 }

@@ -38,7 +38,7 @@ pub(super) struct Checker<'a> {
     pub context: Context,
     /// The `if` statements around the one in hand, also those of the bodies that a local class interrupts.
     pub branch_depth: usize,
-    #[cfg(feature = "lsp")]
+    #[cfg(feature = "ide")]
     pub index: Option<Box<inspect::Index>>,
 }
 
@@ -99,7 +99,7 @@ impl<'a> Checker<'a> {
             inline_types: Default::default(),
             context: Context::default(),
             branch_depth: 0,
-            #[cfg(feature = "lsp")]
+            #[cfg(feature = "ide")]
             index: None,
         }
     }

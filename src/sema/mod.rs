@@ -23,12 +23,12 @@ mod function;
 mod functions;
 mod initializer;
 mod inline_spirv;
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 pub(crate) mod inspect;
 mod member;
 mod mutation;
 mod name;
-#[cfg(not(feature = "lsp"))]
+#[cfg(not(feature = "ide"))]
 mod no_inspect;
 mod object;
 mod operator;

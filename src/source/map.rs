@@ -234,13 +234,13 @@ impl SourceMap {
     }
 
     /// The index of the last token.
-    #[cfg(feature = "lsp")]
+    #[cfg(feature = "ide")]
     pub fn token_count(&self) -> u32 {
         self.traces.token_count()
     }
 
     /// The name at each use of a macro.
-    #[cfg(feature = "lsp")]
+    #[cfg(feature = "ide")]
     pub fn macro_uses(&self) -> impl Iterator<Item = Origin> {
         self.traces.expansions().map(|expansion| expansion.call)
     }

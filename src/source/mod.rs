@@ -11,7 +11,7 @@ pub(crate) use excerpts::Excerpts;
 pub use include::IncludeResolver;
 pub(crate) use include::{decode, is_binary, normalize};
 pub(crate) use interner::{Interner, Register, Symbol, spread};
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 pub(crate) use map::Outline;
 pub(crate) use map::{FileId, FileRange, SourceFile, SourceMap};
 pub(crate) use span::Span;

@@ -116,12 +116,12 @@ impl Traces {
         Some(Expansion { name, call: renumbered(call, start, trace) })
     }
 
-    #[cfg(feature = "lsp")]
+    #[cfg(feature = "ide")]
     pub fn token_count(&self) -> u32 {
         self.start_of_open.tokens + self.open.origins.len() as u32
     }
 
-    #[cfg(feature = "lsp")]
+    #[cfg(feature = "ide")]
     pub fn expansions(&self) -> impl Iterator<Item = Expansion> {
         (1..).map_while(|number| self.expansion(ExpansionId(number)))
     }

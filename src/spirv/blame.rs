@@ -23,6 +23,16 @@ pub(crate) fn check(
     }
 }
 
+/// The source behind each instruction of `words`, which are what the writer made of `module`.
+#[cfg(feature = "ide")]
+pub(crate) fn places(module: &mut Module, words: &[u32], options: &Options, sources: &SourceMap) -> Vec<Span> {
+    let trace = write::trace(module, options, sources);
+    let blame = Blame { module, words, trace };
+    let next = |&at: &usize| Some(at + (words[at] as usize >> 16).max(1)).filter(|&next| next < words.len());
+    let place = |cause: Cause| if cause.is_code { cause.used } else { cause.spelled.or(cause.used) };
+    std::iter::successors(Some(super::text::HEADER_WORDS), next).map(|at| place(blame.cause(at))).collect()
+}
+
 struct Blame<'a> {
     module: &'a Module,
     words: &'a [u32],

@@ -8,6 +8,8 @@ mod validate;
 mod write;
 
 pub(crate) use blame::check;
+#[cfg(feature = "ide")]
+pub(crate) use blame::places;
 pub(crate) use text::disassemble;
 pub(crate) use validate::validate;
 pub(crate) use write::write;

@@ -11,7 +11,7 @@ use rspirv::grammar::{self, ExtInstOp, INSTRUCTION_TABLE, InstructionTable, Logi
 use rspirv::spirv::{MAGIC_NUMBER, Op};
 use rustc_hash::FxHashMap;
 
-const HEADER_WORDS: usize = 5;
+pub(super) const HEADER_WORDS: usize = 5;
 
 pub(crate) fn disassemble(words: &[u32]) -> String {
     let Some((&[_, version, generator, bound, _], mut rest)) = words.split_first_chunk::<HEADER_WORDS>() else {

@@ -15,9 +15,9 @@ mod unit;
 mod words;
 
 pub(crate) use classify::{Visible, classify};
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 pub(crate) use headers::names as header_names;
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 pub(crate) use lexer::{Aside, asides, is_in_word};
 pub(crate) use parse::{Parsed, parse};
 pub(crate) use pragma::WarningPragmas;
@@ -29,7 +29,7 @@ pub(crate) use words::interner;
 use crate::limits::NESTING_DEPTH;
 
 /// Whether a word can never be a name.
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 pub(crate) fn is_reserved(word: &str) -> bool {
     interner()
         .get(word)

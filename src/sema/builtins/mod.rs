@@ -8,7 +8,7 @@ mod call;
 mod classes;
 mod constants;
 mod fold;
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 mod forms;
 mod intrinsics;
 mod methods;
@@ -19,7 +19,7 @@ mod special;
 
 pub(super) use classes::{Class, class_of};
 pub(super) use constants::Value;
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 pub(super) use forms::method_names;
 pub(crate) use operation::*;
 pub(crate) use signature::{Role, Row};

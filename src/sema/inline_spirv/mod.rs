@@ -41,7 +41,7 @@ impl InlineTemplate {
         TEMPLATES.iter().find(|row| row.1 == name).map(|row| row.0)
     }
 
-    #[cfg(feature = "lsp")]
+    #[cfg(feature = "ide")]
     pub fn names() -> impl Iterator<Item = &'static str> {
         TEMPLATES.iter().map(|row| row.1)
     }

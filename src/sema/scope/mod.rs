@@ -55,7 +55,7 @@ pub(super) enum Entity {
 
 /// What a name in the source turned out to stand for.
 #[derive(Clone, Copy)]
-#[cfg_attr(not(feature = "lsp"), expect(dead_code, reason = "only editors read it"))]
+#[cfg_attr(not(feature = "ide"), expect(dead_code, reason = "only editors read it"))]
 pub(super) enum Target {
     Entity(Entity),
     /// One overload.
@@ -238,7 +238,7 @@ impl Scopes {
         self.directives.add(self.position.scope, namespace, since);
     }
 
-    #[cfg(feature = "lsp")]
+    #[cfg(feature = "ide")]
     pub fn nominated_by(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         self.directives.of(scope)
     }

@@ -49,7 +49,7 @@ pub fn numeric_type(name: &str, has_16bit_types: bool) -> Option<TypeId> {
 }
 
 /// The type names worth offering in an editor.
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 pub fn names() -> impl Iterator<Item = String> {
     let shaped = |name| ["", "2", "3", "4", "2x2", "3x3", "3x4", "4x3", "4x4"].map(|shape| format!("{name}{shape}"));
     let (common, rare) = SCALAR_NAMES.split_at(6);

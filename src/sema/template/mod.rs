@@ -8,7 +8,7 @@ mod argument;
 mod declare;
 mod deduce;
 mod function;
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 mod generic;
 mod instance;
 mod out_of_line;

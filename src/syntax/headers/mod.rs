@@ -14,7 +14,7 @@ pub(crate) fn find(name: &str) -> Option<&'static str> {
     HEADERS.iter().find(|header| header.0 == name).map(|header| header.1)
 }
 
-#[cfg(feature = "lsp")]
+#[cfg(feature = "ide")]
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     HEADERS.iter().map(|header| header.0)
 }
