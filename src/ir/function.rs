@@ -21,6 +21,8 @@ pub(crate) struct Function {
     pub entry: Option<EntryPoint>,
     /// Stays a function of its own, unless resources or non-local pointers pass through it.
     pub noinline: bool,
+    /// Whether an inline instruction takes it as an operand. Then it is written, though calls of it may be inlined.
+    pub is_operand: bool,
     /// The name under which other modules link to it. Without a body, it is an import.
     pub linkage: Option<StringId>,
     /// `OpFunctionParameter`s.
@@ -257,6 +259,7 @@ impl Function {
             notes: self.notes.clone(),
             entry: self.entry.clone(),
             noinline: self.noinline,
+            is_operand: self.is_operand,
             linkage: self.linkage,
             ..Function::new(self.name, &[], self.return_type, self.span)
         };

@@ -10,6 +10,7 @@ mod discard;
 mod effects;
 pub(crate) mod fold;
 mod function;
+pub(crate) mod grammar;
 mod id_table;
 mod memory;
 mod module;

@@ -29,6 +29,8 @@ pub(crate) struct Module {
     pub debug: SourceInfo,
     /// Where the source spells inline SPIR-V, for the errors that a check of the finished module finds.
     pub inline_uses: Vec<(InlineUse, Span)>,
+    /// What those errors call inline types.
+    pub type_aliases: Vec<(Type, Box<str>)>,
     pub(super) type_ids: FxHashMap<TypeKind, Type>,
     pub(super) constant_ids: IdTable<ConstId>,
     string_ids: FxHashMap<Box<str>, StringId>,
@@ -38,8 +40,13 @@ pub(crate) struct Module {
 /// A piece of inline SPIR-V.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum InlineUse {
-    /// A call of the function that is declared at this place.
+    /// A call of the function that is declared at this place, which is none for one of `<vk/spv.h>`.
     Instruction(Span),
+    /// The argument of such a call that gives the operands from `index` on.
+    Operand {
+        call: Span,
+        index: usize,
+    },
     Type(Type),
     Decoration(Decoration),
     Mode(u32),
@@ -173,6 +180,7 @@ impl Default for Module {
             kept_types: Vec::new(),
             debug: SourceInfo::default(),
             inline_uses: Vec::new(),
+            type_aliases: Vec::new(),
             type_ids: FxHashMap::default(),
             constant_ids: IdTable::default(),
             string_ids: FxHashMap::default(),

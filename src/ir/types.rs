@@ -321,6 +321,13 @@ impl Module {
         match &self.types[self.scalar_of(self.without_arrays(ty))] {
             TypeKind::Int { width, .. } | TypeKind::Float { width } => *width,
             TypeKind::Pointer { .. } => 64,
+            TypeKind::Opaque { opcode, operands } => match (Op::from_u32((*opcode).into()), operands.first()) {
+                (Some(Op::TypeFloat), Some(&Operand::Literal(width))) => width,
+                (Some(Op::TypeVector | Op::TypeVectorIdEXT), Some(&Operand::Type(part))) => {
+                    self.widths_outside(part, seen)
+                }
+                _ => 0,
+            },
             TypeKind::Struct(definition) => {
                 let mut widths = |member: Type| {
                     let is_repeated = self.as_struct(self.without_arrays(member)).is_some() && !seen.insert(member);
@@ -384,6 +391,16 @@ impl Module {
         match self.types[ty] {
             TypeKind::Pointer { storage, pointee } => Some((storage, pointee)),
             _ => None,
+        }
+    }
+
+    /// Where a pointer type points, also an untyped one.
+    pub fn storage_behind(&self, ty: Type) -> Option<StorageClass> {
+        match self.types[ty] {
+            TypeKind::Opaque { opcode, ref operands } if opcode == Op::TypeUntypedPointerKHR as u16 => {
+                operands.first()?.literal().map(StorageClass)
+            }
+            _ => self.as_pointer(ty).map(|(storage, _)| storage),
         }
     }
 

@@ -1,7 +1,7 @@
 //! The code that the entry points can reach. Nothing else may have a bearing on the module.
 
 use super::queries::has_effects;
-use crate::sema::{ExprId, ExprKind, FunctionId, Global, Program, StmtId, StmtKind, Storage, VariableId};
+use crate::sema::{ExprId, ExprKind, FunctionId, Global, Program, StmtId, StmtKind, Storage, Type, VariableId};
 
 /// Each list is in the order of a walk from the roots, and holds nothing twice.
 #[derive(Default)]
@@ -116,6 +116,11 @@ impl Search<'_> {
             Texel { image, coordinate, level } => self.exprs.extend([image, coordinate].into_iter().chain(level)),
             Conditional { condition, then, otherwise } | Select { condition, then, otherwise } => {
                 self.exprs.extend([condition, then, otherwise])
+            }
+            Construct(parts) if parts.is_empty() => {
+                if let Type::Function(function) = program.ty(program[id].ty) {
+                    self.function(function);
+                }
             }
             Construct(parts) | Builtin { arguments: parts, .. } => self.exprs.extend(&program[parts]),
             Call { function, arguments } => {

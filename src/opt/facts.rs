@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::scopes::Scopes;
 use super::views::{Qualified, Views, with_scalar_at};
 use crate::ir::{
-    Function, FunctionId, Global, GlobalId, MemoryModel, Module, Notes, Operand, Qualities, StorageClass, Type,
+    Function, FunctionId, Global, GlobalId, Inst, MemoryModel, Module, Notes, Operand, Qualities, StorageClass, Type,
     TypeKind, Value,
 };
 
@@ -67,11 +67,23 @@ impl Facts {
                 .collect(),
         };
         for (index, source) in sources.iter().enumerate() {
-            if source.noinline || source.linkage.is_some() || !source.is_defined() {
+            if source.noinline || source.is_operand || source.linkage.is_some() || !source.is_defined() {
                 facts.consider_call(module, sources, FunctionId(index as u32));
             }
         }
+        facts.keep_addressed_statics(module, sources);
         facts
+    }
+
+    /// Inline SPIR-V that makes a `Private` pointer needs the statics where they are declared.
+    fn keep_addressed_statics(&mut self, module: &Module, sources: &[Function]) {
+        let is_private = |ty| module.storage_behind(ty) == Some(StorageClass::Private);
+        let mut insts = sources.iter().flat_map(|source| &source.insts);
+        if !module.inline_uses.is_empty() && insts.any(|inst| inst.op == Inst::VERBATIM && is_private(inst.ty)) {
+            for (index, global) in module.globals.iter().enumerate() {
+                self.promotable[index] &= self.of(module, global.ty).has_resource;
+            }
+        }
     }
 
     /// A function stays one if no resource passes through it. The statics that it shares then stay in memory.
@@ -97,7 +109,7 @@ impl Facts {
         let shared = statics.clone().map(|global| module.globals[global].ty);
         let is_plain = passed.chain(shared).chain([source.return_type]).all(|ty| !self.of(module, ty).has_resource);
         self.callable[id.index()] = is_plain && source.noinline || !source.is_defined();
-        if self.callable[id.index()] || source.linkage.is_some() {
+        if self.callable[id.index()] || source.is_operand || source.linkage.is_some() {
             for global in statics {
                 self.promotable[global.index()] &= self.of(module, module.globals[global].ty).has_resource;
             }

@@ -4,6 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::checker::Checker;
 use super::initializer::Operands;
+use super::inline_spirv::GrammarName;
 use super::mutation::Reference;
 use super::overload::{Overload, OverloadsId, Request, Resolution, Sets};
 use super::path::{Named, Prefix};
@@ -37,7 +38,7 @@ impl Checker<'_> {
             _ => None,
         };
         let mut arguments = Operands::new();
-        ast[written].iter().for_each(|&argument| arguments.push(self.expr(argument)));
+        ast[written].iter().for_each(|&argument| arguments.push(self.argument(argument)));
         self.call_checked(callee, method, &mut arguments, span)
     }
 
@@ -82,6 +83,10 @@ impl Checker<'_> {
             Entity::Intrinsic(intrinsic) => {
                 let explicit = self.explicit_arguments(named.arguments, arguments);
                 explicit.map_or(self.invalid(), |explicit| self.call_intrinsic(intrinsic, &explicit, arguments, span))
+            }
+            Entity::Grammar(GrammarName::Function(instruction)) => {
+                let (explicit, name) = (self.explicit_arguments(named.arguments, arguments), ast[callee].span);
+                explicit.map_or(self.invalid(), |it| self.call_instruction(instruction, name, &it, arguments, span))
             }
             Entity::Type(_) | Entity::Template(_) => {
                 let ty = self.entity_type(named.entity, named.name).ty;

@@ -35,6 +35,7 @@ pub(super) struct Checker<'a> {
     pub mutations: Mutations,
     pub lazy_variables: LazyVariables,
     pub inline_types: inline_spirv::InlineTypes,
+    pub specialized_ids: specialized::SpecializedIds,
     pub context: Context,
     /// The `if` statements around the one in hand, also those of the bodies that a local class interrupts.
     pub branch_depth: usize,
@@ -97,6 +98,7 @@ impl<'a> Checker<'a> {
             mutations: Mutations::default(),
             lazy_variables: LazyVariables::default(),
             inline_types: Default::default(),
+            specialized_ids: Default::default(),
             context: Context::default(),
             branch_depth: 0,
             #[cfg(feature = "ide")]

@@ -44,12 +44,14 @@ impl Checker<'_> {
                     if matches!(self.ast[ty].kind, ast::TypeKind::Record(_)) {
                         self.name_anonymous(aliased.ty, declarator.name.name.symbol);
                     }
+                    self.name_inline_type(aliased.ty, declarator.name.name.symbol);
                     self.declare(declarator.name.name, Entity::Type(aliased));
                 }
             }
             DeclKind::Alias { name, ty } => {
                 let aliased = self.resolve_type(ty);
                 let aliased = self.alias_of(aliased, &[declaration.attributes]);
+                self.name_inline_type(aliased.ty, name.symbol);
                 self.declare(name, Entity::Type(aliased));
             }
             DeclKind::Using(path) => self.using(path),

@@ -3,8 +3,10 @@
 use super::checker::Checker;
 use super::classes::Classes;
 use super::functions::Functions;
+use super::inline_spirv::{InlineTemplate, InlineTypes};
 use super::template::{Anatomy, TemplateArg, TemplateName, Templates};
 use super::*;
+use crate::ir::grammar::Instruction;
 use crate::source::{Interner, Symbol};
 use crate::syntax::ast::Modifiers;
 
@@ -17,13 +19,14 @@ pub(super) struct Speller<'c> {
     classes: &'c Classes,
     functions: &'c Functions,
     templates: &'c Templates,
+    inline_types: &'c InlineTypes,
     anatomy: Anatomy<'c>,
 }
 
 impl Checker<'_> {
     pub(super) fn speller(&self) -> Speller<'_> {
-        let Checker { program, interner, classes, functions, templates, .. } = self;
-        Speller { program, interner, classes, functions, templates, anatomy: self.anatomy() }
+        let Checker { program, interner, classes, functions, templates, inline_types, .. } = self;
+        Speller { program, interner, classes, functions, templates, inline_types, anatomy: self.anatomy() }
     }
 
     pub(super) fn type_name(&self, ty: TypeId) -> String {
@@ -53,6 +56,11 @@ impl Speller<'_> {
             }
             Type::Struct(class) => self.qualified_name(self.program[class].qualifier, self.program[class].name),
             Type::Enum(id) => self.qualified_name(None, self.program[id].name),
+            Type::Spirv(id) if let Some(alias) = self.program[id].alias => return self.name(alias).into(),
+            Type::Spirv(id) => return self.spell_inline_type(id, depth),
+            Type::SpecializedConstant(id) => return self.specialized(id),
+            Type::TextOperand(text) => return format!("{:?}", self.name(text)),
+            Type::Function(function) => return format!("decltype({})", self.function_name(function)),
             _ => String::new(),
         };
         let mut parts = self.anatomy.decompose(ty);
@@ -68,6 +76,27 @@ impl Speller<'_> {
             }
             Some((_, arguments)) => name + &self.spell_arguments(&arguments, depth),
             None => name,
+        }
+    }
+
+    /// As it was first written, whatever aliases it has, and with its opcode by name.
+    pub(super) fn spell_inline_type(&self, id: SpirvTypeId, depth: usize) -> String {
+        let (template, arguments) = self.inline_types.spelling(id);
+        let (opcode, spelled) = (self.program[id].opcode, self.spell_arguments(arguments, depth));
+        let spelled = match Instruction::numbered("", opcode.into()).zip(spelled.strip_prefix(&format!("<{opcode}"))) {
+            Some((instruction, rest)) if template != InlineTemplate::Numbered => format!("<{instruction}{rest}"),
+            _ => spelled,
+        };
+        self.template_name(TemplateName::Inline(template)) + &spelled
+    }
+
+    /// A specialization constant by its name, and an expression of some by theirs.
+    pub(super) fn specialized(&self, id: SpecializedId) -> String {
+        let Specialized { expr, constants, .. } = &self.program[id];
+        let names: Vec<_> = constants.iter().map(|&it| self.name(self.program[it].declared.name)).collect();
+        match self.program[*expr].kind {
+            ExprKind::Variable(_) => names.concat(),
+            _ => format!("f({})", names.join(", ")),
         }
     }
 

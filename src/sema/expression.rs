@@ -20,6 +20,17 @@ impl Checker<'_> {
         }
     }
 
+    /// An argument of a call, which may be the name of a function.
+    pub(super) fn argument(&mut self, id: ast::ExprId) -> ExprId {
+        let span = self.ast[id].span;
+        match self.resolve_expr_name(id) {
+            None => self.any_expr(id),
+            Some(Named { entity: Entity::Variable(variable), .. }) => self.variable_value(variable, span),
+            Some(named @ Named { entity: Entity::Functions(set), .. }) => self.function_value(set, named, span),
+            Some(named) => self.value_of(named, span),
+        }
+    }
+
     #[inline]
     fn name_value(&mut self, name: ast::Name) -> ExprId {
         match self.resolve_name(name, Want::Anything) {
@@ -248,7 +259,10 @@ impl Checker<'_> {
                 let object = self.implicit_object(class, named.name);
                 return self.member_value(object, named, span);
             }
-            Entity::Functions(_) | Entity::Intrinsic(_) => "a function, which can only be called",
+            Entity::Grammar(name) if let Some(value) = name.value() => {
+                return self.literal(TypeId::UINT, value.into(), span);
+            }
+            Entity::Functions(_) | Entity::Intrinsic(_) | Entity::Grammar(_) => "a function, which can only be called",
             Entity::Type(_) => "a type, not a value",
             Entity::Template(_) => "a template, not a value",
             Entity::Namespace(_) => "a namespace, not a value",

@@ -40,6 +40,7 @@ mod ranking;
 mod reporter;
 mod roots;
 mod scope;
+mod specialized;
 mod suspect;
 mod template;
 mod tree;

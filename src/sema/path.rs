@@ -121,6 +121,7 @@ impl Checker<'_> {
         match (self.classes.template_of(entity, &self.program), entity) {
             (Some(template), _) => self.apply_written(template, arguments, span),
             (_, Entity::Functions(_) | Entity::Intrinsic(_) | Entity::Error) => entity,
+            (_, Entity::Grammar(name)) if name.value().is_none() => entity,
             _ => {
                 let message = format!("`{}` is not a template", self.name(segment.name.symbol));
                 self.error(Code::InvalidTemplate, segment.name.span, message);
@@ -162,7 +163,9 @@ impl Checker<'_> {
         let is_shown = self.reporter.reported().error_count() < limits::REPORTED_ERRORS;
         let known =
             is_shown.then(|| self.scopes.names_in(&searched, matches!(prefix, Prefix::None))).into_iter().flatten();
-        let known: Vec<_> = known.map(|symbol| self.name(symbol)).collect();
+        let of_grammar = if is_shown { self.scopes.grammar_names(&searched) } else { Vec::new() };
+        let known: Vec<_> =
+            known.map(|symbol| self.name(symbol)).chain(of_grammar.iter().map(String::as_str)).collect();
         let predeclared = match prefix {
             Prefix::None => Some(builtins::names(false)),
             Prefix::Scope(ScopeId::VK) => Some(builtins::names(true)),
@@ -171,6 +174,8 @@ impl Checker<'_> {
         let known = known.into_iter().chain(predeclared.into_iter().flatten().map(|name| -> &str { name }));
         if scope::predeclared::numeric_type(text, true).is_some() {
             diagnostic = diagnostic.help("16-bit types need `-enable-16bit-types`");
+        } else if text == "spv" && matches!(prefix, Prefix::None) {
+            diagnostic = diagnostic.help("`#include <vk/spv.h>` declares it");
         } else if is_shown && let Some(similar) = describe::most_similar(text, known) {
             diagnostic = diagnostic.help(format!("did you mean `{similar}`?")).fix(name.span, similar);
         }

@@ -13,6 +13,7 @@ ids! {
     pub(crate) StructId => Struct;
     pub(crate) EnumId => Enum;
     pub(crate) SpirvTypeId => SpirvType;
+    pub(crate) SpecializedId => Specialized;
     pub(crate) VariableId => Variable;
     pub(crate) FunctionId => Function;
     pub(crate) BufferId => Buffer;
@@ -25,6 +26,7 @@ pub(crate) struct Program {
     pub structs: Vec<Struct>,
     pub enums: Vec<Enum>,
     pub spirv_types: Vec<SpirvType>,
+    pub specialized: Vec<Specialized>,
     /// Globals, parameters and locals, in the order of their declarations.
     pub variables: Vec<Variable>,
     pub functions: Vec<Function>,
@@ -188,6 +190,18 @@ pub(crate) struct SpirvType {
     pub requirements: Vec<Attribute>,
     /// Where it was first written.
     pub span: Span,
+    /// What messages call it: the name of an alias for it.
+    pub alias: Option<Symbol>,
+}
+
+/// An integer in a type that depends on specialization constants.
+pub(crate) struct Specialized {
+    /// Is made of literals, those constants, operators, `Convert` and `Select`.
+    pub expr: ExprId,
+    /// Its value if the application sets none of them, as in [`ExprKind::Literal`].
+    pub default: u64,
+    /// In the order of their declarations.
+    pub constants: Vec<VariableId>,
 }
 
 /// In bytes.
@@ -205,6 +219,12 @@ pub(crate) enum SpirvOperand {
     Constant(Scalar, u64),
     /// Words to copy, low word first.
     Literal(smallvec::SmallVec<[u32; 2]>),
+    /// The id of a specialization constant.
+    Specialized(SpecializedId),
+    /// A literal string.
+    Text(Symbol),
+    /// The id of an `OpString`.
+    String(Symbol),
 }
 
 impl Program {
@@ -263,6 +283,7 @@ indexed! {
     StructId => Struct: structs,
     EnumId => Enum: enums,
     SpirvTypeId => SpirvType: spirv_types,
+    SpecializedId => Specialized: specialized,
     VariableId => Variable: variables,
     FunctionId => Function: functions,
     BufferId => Buffer: buffers,

@@ -3,8 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use super::object::Object;
-use super::program::{EnumId, SpirvTypeId, StructId};
+use super::program::{EnumId, FunctionId, SpecializedId, SpirvTypeId, StructId};
 use crate::arena::{Arena, ids};
+use crate::source::Symbol;
 
 ids! {
     pub(crate) TypeId => Type;
@@ -31,6 +32,12 @@ pub(crate) enum Type {
     Spirv(SpirvTypeId),
     /// `vk::integral_constant<T, v>`, with `v` as in [`super::ExprKind::Literal`].
     IntegralConstant(TypeId, u64),
+    /// The same, with a value that depends on specialization constants.
+    SpecializedConstant(SpecializedId),
+    /// A string as the operand of an inline type.
+    TextOperand(Symbol),
+    /// That of a function's name where it is an argument. Its values hold nothing.
+    Function(FunctionId),
     /// `vk::Literal<T>`.
     LiteralOperand(TypeId),
     /// `vk::ext_result_id<T>`: a value of `T` that is only ever an id, and is never stored.

@@ -19,6 +19,8 @@ pub(crate) fn check(
 ) {
     if let Err(fault) = validate(words, options) {
         let trace = write::trace(module, options, sources);
+        let aliases: Vec<_> = module.type_aliases.iter().map(|(ty, alias)| (trace.type_id(*ty), &**alias)).collect();
+        let fault = validate::validate_with_aliases(words, options, &aliases).err().unwrap_or(fault);
         diagnostics.push(Blame { module, words, trace }.error(*fault));
     }
 }
@@ -54,26 +56,38 @@ impl Blame<'_> {
     fn error(&self, fault: Fault) -> Diagnostic {
         let (cause, related) = (self.cause(fault.at), fault.related.map(|at| self.cause(at)).unwrap_or_default());
         let entry = self.module.roots().next().map_or(Span::NONE, |root| self.module.functions[root].span);
-        let span = if cause.is_code { cause.used } else { cause.spelled.or(cause.used).or(entry) };
+        let argument = fault.operand.map_or(Span::NONE, |index| self.argument(cause.used, index));
+        let is_named = self.module.inline_uses.contains(&(InlineUse::Instruction(Span::NONE), cause.used));
+        let place = if cause.is_code || is_named { cause.used } else { cause.spelled.or(cause.used).or(entry) };
+        let span = argument.or(place);
         let has_inline = !self.module.inline_uses.is_empty();
         let mut error =
             Diagnostic::error(if has_inline { Code::InlineSpirv } else { Code::InvalidModule }, span, fault.message);
-        for (place, text) in [
+        for (other, text) in [
             (cause.spelled, "declared here"),
             (cause.used, "used here"),
             (related.spelled.or(related.used), "with this"),
         ] {
-            if !place.is_none() && place != span && error.labels.iter().all(|known| known.span != place) {
-                error = error.label(place, text);
+            if ![Span::NONE, place, span].contains(&other) && error.labels.iter().all(|known| known.span != other) {
+                error = error.label(other, text);
             }
         }
-        match (has_inline, cause.spelled.or(related.spelled).is_none()) {
+        match (has_inline, cause.spelled.or(related.spelled).is_none() && !is_named) {
             (true, false) => error,
             (true, true) => error.note("unless the shader's inline SPIR-V is the cause, this is a bug in hlspv"),
             (false, _) => {
                 error.note("the module would be invalid; if the source is valid HLSL, this is a bug in hlspv")
             }
         }
+    }
+
+    /// The argument of an inline instruction's call that gives an operand.
+    fn argument(&self, call: Span, operand: usize) -> Span {
+        let given = self.module.inline_uses.iter().filter_map(|&(ref inline, span)| match *inline {
+            InlineUse::Operand { call: own, index } if own == call && index <= operand => Some((index, span)),
+            _ => None,
+        });
+        given.max().map_or(Span::NONE, |(_index, span)| span)
     }
 
     fn cause(&self, at: usize) -> Cause {

@@ -57,11 +57,13 @@ pub(crate) fn check_stages(module: &Module, diagnostics: &mut Diagnostics) {
                 };
                 conduct.check(function, id, diagnostics);
                 let (inst, operands) = (&function.insts[id], function.operands_of(id));
-                let rule = match operands.first() {
-                    Some(&Operand::Function(callee)) if called.insert(callee) => {
-                        blocks.push((&module.functions[callee], BlockId::BODY));
-                        None
+                blocks.extend(operands.iter().filter_map(|operand| match *operand {
+                    Operand::Function(callee) if called.insert(callee) => {
+                        Some((&module.functions[callee], BlockId::BODY))
                     }
+                    _ => None,
+                }));
+                let rule = match operands.first() {
                     Some(&Operand::Value(Value::Global(global))) => variable_rule(&module.globals[global]),
                     _ => None,
                 };

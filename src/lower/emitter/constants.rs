@@ -50,8 +50,17 @@ impl<'a> Emitter<'a> {
                 if op == UnaryOp::Negate { Op::SNegate } else { Op::Not },
                 SmallVec::from_slice(&[self.constant_expression(operand)?]),
             ),
+            ExprKind::Unary(UnaryOp::Not, operand) => {
+                (Op::LogicalNot, SmallVec::from_slice(&[self.constant_expression(operand)?]))
+            }
+            ExprKind::Select { condition, then, otherwise } | ExprKind::Conditional { condition, then, otherwise }
+                if ty.component().is_some() =>
+            {
+                let operands = [condition, then, otherwise].into_iter().map(|it| self.constant_expression(it));
+                (Op::Select, operands.collect::<Option<_>>()?)
+            }
             ExprKind::Binary(op, left, right) => {
-                let scalar: Scalar = integer(program[left].ty)?;
+                let scalar = integer(program[left].ty).or((program[left].ty == TypeId::BOOL).then_some(Scalar::Bool))?;
                 (op.opcode(scalar.class()), [self.constant_expression(left)?, self.constant_expression(right)?].into())
             }
             _ => return None,

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::Emitter;
 use super::constants::scalar_constant;
 use crate::interface::{self, Layout, Rule};
-use crate::ir::{self, Decoration, InlineUse, Op, Operand, StorageClass, StructType, TypeKind, Value, spv};
+use crate::ir::{self, Decoration, InlineUse, Op, Operand, ScalarKind, StorageClass, StructType, TypeKind, Value, spv};
 use crate::lower::queries::matrix_decorations;
 use crate::sema::{SpirvOperand, SpirvTypeId, Type, TypeId};
 
@@ -26,14 +26,16 @@ impl Emitter<'_> {
                 SpirvOperand::Constant(scalar, bits) => {
                     operands.push(self.b.const_scalar(scalar_constant(scalar, bits)).into())
                 }
+                SpirvOperand::Specialized(id) => operands.push(self.required_constant(self.program[id].expr).into()),
+                SpirvOperand::Text(text) => {
+                    operands.push(Operand::Text(self.b.intern_string(self.interner.resolve(text))))
+                }
+                SpirvOperand::String(text) => {
+                    operands.push(Operand::String(self.b.intern_string(self.interner.resolve(text))))
+                }
                 SpirvOperand::Type(ty) => {
                     parts.push(ty);
-                    operands.push(Operand::Type(match self.program.ty(ty) {
-                        Type::Object(object) if interface::register_class(object.kind).is_some() => {
-                            self.handle_type(object)
-                        }
-                        _ => self.ty_in(ty, inner),
-                    }));
+                    operands.push(Operand::Type(self.operand_type(ty, inner)));
                 }
             }
         }
@@ -52,9 +54,34 @@ impl Emitter<'_> {
             }
         };
         self.b.inline_uses.push((InlineUse::Type(ty), spelled.span));
+        // A number that HLSL has keeps HLSL's name.
+        if let Some(alias) = spelled.alias.filter(|_| self.b.scalar_kind(ty).is_none_or(|(_, width)| width == 8)) {
+            self.b.type_aliases.push((ty, self.interner.resolve(alias).into()));
+        }
         let notes = self.notes(&spelled.requirements);
         self.b.annotate_type(ty, notes);
         ty
+    }
+
+    /// A type as an operand, where a resource stands for its handle.
+    pub fn operand_type(&mut self, ty: TypeId, layout: Layout) -> ir::Type {
+        match self.program.ty(ty) {
+            Type::Object(object) if interface::register_class(object.kind).is_some() => self.handle_type(object),
+            _ => self.ty_in(ty, layout),
+        }
+    }
+
+    /// A scalar constant as an inline type, if that is a number which holds it, and else as it is.
+    pub fn inline_constant(&mut self, constant: Value, ty: TypeId) -> Value {
+        let ty = self.ty(ty);
+        let fits = |(given, (kind, width)): (ir::Scalar, (ScalarKind, u32))| match (given.kind, kind) {
+            (ScalarKind::Bool, _) | (_, ScalarKind::Bool) => false,
+            (_, ScalarKind::Float) => true,
+            (ScalarKind::Float, _) => false,
+            _ => given.convert(kind, width).exact() == given.exact(),
+        };
+        let number = self.b.as_scalar(constant).zip(self.b.scalar_kind(ty)).filter(|&pair| fits(pair));
+        number.map_or(constant, |(given, _)| self.b.const_splat(ty, given))
     }
 
     /// The members follow each other as their alignments allow.

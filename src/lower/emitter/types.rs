@@ -122,7 +122,10 @@ impl Emitter<'_> {
             Type::Object(object) => self.object_type(object),
             Type::Spirv(id) => self.inline_type(id, layout),
             Type::ResultId(inner) => self.ty_in(inner, layout),
-            Type::IntegralConstant(..) | Type::LiteralOperand(_) => self.b.tuple_type(&[]),
+            Type::IntegralConstant(..) | Type::SpecializedConstant(_) | Type::LiteralOperand(_) => {
+                self.b.tuple_type(&[])
+            }
+            Type::TextOperand(_) | Type::Function(_) => self.b.tuple_type(&[]),
             Type::Error | Type::Void | Type::String => ir::Type::VOID,
         }
     }

@@ -165,13 +165,18 @@ impl Walker<'_> {
             operands.push(self.places().realize(passed).into());
         }
         if self.loans.are_open() {
-            let named: Vec<_> = self.flow.code.facts.globals_of(callee).map(|id| self.translate(id.into())).collect();
-            self.loans.watch_call(&self.flow.code, &named);
+            self.watch_call(callee);
         }
         let code = &mut self.flow.code;
         let result = code.emit(code.inst(Op::FunctionCall, source.return_type), &operands);
         copies.into_iter().for_each(|(arg, cell)| self.transfer(cell, arg));
         result
+    }
+
+    /// Tells the loans that a function may run which is not inlined.
+    pub(super) fn watch_call(&mut self, callee: FunctionId) {
+        let named: Vec<_> = self.flow.code.facts.globals_of(callee).map(|id| self.translate(id.into())).collect();
+        self.loans.watch_call(&self.flow.code, &named);
     }
 
     /// Adds a copy of `callee` to the debug information, and returns its index.

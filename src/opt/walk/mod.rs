@@ -190,6 +190,11 @@ impl<'a> Walker<'a> {
         }
         if self.loans.are_open() {
             self.loans.watch(&mut self.flow.code, source, id, &operands, &self.frame.held);
+            for &operand in operands.iter().filter(|_| inst.op == Inst::VERBATIM) {
+                if let Operand::Function(callee) = operand {
+                    self.watch_call(callee);
+                }
+            }
         }
         let mut result = match (inst.op, &operands[..]) {
             (Op::FunctionCall, &[Operand::Function(callee), ref args @ ..]) => {

@@ -53,6 +53,11 @@ impl Checker<'_> {
     pub(super) fn call_row(&mut self, rows: impl Iterator<Item = Builtin> + Clone, call: Call) -> ExprId {
         let fitting = rows.clone().find(|row| row.arity(call.kind()).contains(&call.arguments.len()));
         let Some(row) = fitting.or_else(|| rows.clone().next()) else { return self.invalid() };
+        let is_function = |&&it: &&ExprId| matches!(self.program.ty(self.type_of(it)), Type::Function(_));
+        if let Some(&function) = call.arguments.iter().find(is_function) {
+            let message = format!("`{}` takes values, and this is a function", row.name);
+            return self.fail(Code::InvalidExpression, self.span_of(function), message);
+        }
         let mut matcher = Matcher { checker: self, call };
         let outcome = match matcher.special_call(row) {
             Some(outcome) => outcome,

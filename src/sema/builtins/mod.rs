@@ -10,6 +10,7 @@ mod constants;
 mod fold;
 #[cfg(feature = "ide")]
 mod forms;
+pub(super) mod inline;
 mod intrinsics;
 mod methods;
 mod objects;

@@ -24,6 +24,7 @@ pub(crate) enum Operation {
     Pipeline(Pipeline),
     Node(Node),
     Tessellation(Tessellation),
+    Inline(Inline),
     /// Becomes another kind of expression, and so never reaches lowering.
     Rewrite(Rewrite),
     /// Is an error in reachable code, for this reason.
@@ -225,6 +226,24 @@ pub(crate) enum Pipeline {
     Heap,
     /// `texture.mips` or `texture.sample`, with its first index if it has one yet. A second index makes a `Texel`.
     Levels,
+}
+
+/// A call of a function of `<vk/spv.h>`, and the marks on those of its operands that are no plain values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Inline {
+    /// Takes the name that imports its set or an empty string, its number, and its operands.
+    Instruction,
+    Literal,
+    /// A scalar constant as this inline type, if that is a number which holds it.
+    Constant,
+    /// Has no arguments, and stands for its own type.
+    Type,
+    /// The pointer to a place.
+    Pointer,
+    /// The same, for writing.
+    Target,
+    /// The pointer to the array in a structured or byte-address buffer.
+    Elements,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

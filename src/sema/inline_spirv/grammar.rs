@@ -2,10 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use rspirv::grammar::{INSTRUCTION_TABLE, LogicalOperand, OperandKind, OperandQuantifier, ext_inst_table};
-use rspirv::spirv::{self, Op};
+use rspirv::grammar::{OperandKind, OperandQuantifier};
+use rspirv::spirv::Op;
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::ir::grammar::{self, Instruction, Kind, Role};
 use crate::source::Span;
 
 pub(super) type Outcome = Result<(), Box<Diagnostic>>;
@@ -21,6 +22,8 @@ pub(super) struct Given {
 pub(super) enum Sort {
     Word(u32),
     Text,
+    /// The id of an `OpString`.
+    String,
     /// The id of a type.
     Type,
     /// The id of a constant or of another value.
@@ -28,7 +31,7 @@ pub(super) enum Sort {
 }
 
 /// Enumerants from here on belong to extensions, so one that the tables lack may well exist.
-const FIRST_VENDOR_ENUMERANT: u32 = 4096;
+pub(super) const FIRST_VENDOR_ENUMERANT: u32 = 4096;
 
 /// What the grammar does not say of types' operands: their names, and the literals' ranges.
 struct TypeOperand(&'static str, Expected);
@@ -85,104 +88,90 @@ pub(super) fn error(span: Span, message: String) -> Box<Diagnostic> {
 }
 
 pub(super) fn check_type(opcode: u16, given: &[Given], opcode_span: Span, span: Span) -> Outcome {
-    let Some(row) = INSTRUCTION_TABLE.lookup_opcode(opcode.into()) else { return Ok(()) };
-    let name = format!("Op{}", row.opname);
-    if !row.opname.starts_with("Type") || !row.operands.iter().any(|operand| operand.kind == OperandKind::IdResult) {
-        return Err(error(opcode_span, format!("opcode {opcode} is `{name}`, which does not declare a type")));
+    let Some(instruction) = Instruction::numbered("", opcode.into()) else { return Ok(()) };
+    let op = instruction.op();
+    if !instruction.row().name.starts_with("Type") || op == Some(Op::TypeForwardPointer) {
+        return Err(error(opcode_span, format!("`{instruction}` does not declare a type")));
     }
-    let details = TYPE_OPERANDS.iter().find(|(op, _)| *op == row.opcode).map_or(&[][..], |(_, details)| details);
-    let members = given.iter().filter(|_| row.opcode == Op::TypeStruct).find(|member| member.sort != Sort::Type);
+    let details = TYPE_OPERANDS.iter().find(|row| Some(row.0) == op).map_or(&[][..], |(_, details)| details);
+    let members = given.iter().filter(|_| op == Some(Op::TypeStruct)).find(|member| member.sort != Sort::Type);
     if let Some(member) = members {
-        return Err(error(member.span, format!("`{name}` takes only types")));
+        return Err(error(member.span, format!("`{instruction}` takes only types")));
     }
-    Instruction { name, details, spells_type: true, span }.check(row.operands, given)
+    Spelled { instruction, details, spells_type: true, span }.check(given)
 }
 
 pub(super) fn check_instruction(set: &str, number: u32, has_result: bool, given: &[Given], span: Span) -> Outcome {
-    let (name, operands) = if set.is_empty() {
-        let Some(row) = INSTRUCTION_TABLE.lookup_opcode(number) else { return Ok(()) };
-        let gives_result = row.operands.iter().any(|operand| operand.kind == OperandKind::IdResultType);
-        let problem = match row.opcode {
-            Op::ExtInst | Op::FunctionCall => return Ok(()),
-            op if op.is_type() => "declares a type: spell it with `vk::SpirvOpaqueType`",
-            _ if gives_result && !has_result => "has a result, so its function cannot return `void`",
-            _ if has_result && !gives_result => "has no result, so its function must return `void`",
-            _ => "",
-        };
-        if !problem.is_empty() {
-            return Err(error(span, format!("opcode {number} is `Op{}`, which {problem}", row.opname)));
-        }
-        (format!("Op{}", row.opname), row.operands)
-    } else {
-        let Some(row) = ext_inst_table(set).and_then(|table| table.lookup_opcode(number)) else { return Ok(()) };
-        (row.opname.into(), row.operands)
+    let Some(instruction) = Instruction::numbered(set, number) else { return Ok(()) };
+    let problem = match instruction.op() {
+        None => "",
+        Some(Op::ExtInst | Op::FunctionCall) => return Ok(()),
+        Some(op) if op.is_type() => "declares a type: spell it with `vk::SpirvOpaqueType`",
+        _ if instruction.has_result() == has_result => "",
+        _ if has_result => "has no result, so its function must return `void`",
+        _ => "has a result, so its function cannot return `void`",
     };
-    Instruction { name, details: &[], spells_type: false, span }.check(operands, given)
+    if !problem.is_empty() {
+        return Err(error(span, format!("`{instruction}` {problem}")));
+    }
+    Spelled { instruction, details: &[], spells_type: false, span }.check(given)
 }
 
 /// Whether the first operand of an opcode is a pointer that it writes through.
 pub(super) fn writes_first_operand(opcode: u32) -> bool {
-    use Op::*;
-    INSTRUCTION_TABLE.lookup_opcode(opcode).is_some_and(|row| match row.opcode {
-        Store | CopyMemory | CopyMemorySized | CooperativeMatrixStoreKHR | CooperativeMatrixStoreNV => true,
-        other => other != AtomicLoad && row.opname.starts_with("Atomic"),
-    })
+    let first = Instruction::numbered("", opcode).and_then(|instruction| instruction.operands().peek());
+    first.is_some_and(|first| first.role == Role::Target)
 }
 
-struct Instruction {
-    name: String,
+/// An instruction or a type as the source spells it.
+struct Spelled {
+    instruction: Instruction,
     details: &'static [TypeOperand],
     spells_type: bool,
     span: Span,
 }
 
-impl Instruction {
-    fn check(&self, wanted: &[LogicalOperand], given: &[Given]) -> Outcome {
-        let mut position = 0;
-        for &LogicalOperand { kind, quantifier } in wanted {
-            if matches!(kind, OperandKind::IdResult | OperandKind::IdResultType) {
-                continue;
+impl Spelled {
+    fn check(&self, given: &[Given]) -> Outcome {
+        let (name, mut wanted) = (self.instruction, self.instruction.operands());
+        for (position, &operand) in given.iter().enumerate() {
+            let Some(expected) = wanted.peek() else {
+                let most = crate::sema::describe::count(position, "operand");
+                return Err(error(operand.span, format!("`{name}` takes no more than {most}")));
+            };
+            // A string may be spelled as its words.
+            let is_words = expected.kind == OperandKind::LiteralString && matches!(operand.sort, Sort::Word(_));
+            if is_words || has_open_form(expected.kind) {
+                return Ok(());
             }
-            loop {
-                match given.get(position) {
-                    None if quantifier == OperandQuantifier::One => {
-                        let message = format!(
-                            "`{}` needs {} as {}",
-                            self.name,
-                            self.describe(kind, position),
-                            self.role(position)
-                        );
-                        return Err(error(self.span, message));
-                    }
-                    None => return Ok(()),
-                    Some(_) if has_open_form(kind) => return Ok(()),
-                    Some(&operand) => self.check_operand(kind, position, operand)?,
-                }
-                position += 1;
-                if takes_parameters(kind) && given[position - 1].sort != Sort::Word(0) {
-                    return Ok(());
-                } else if quantifier != OperandQuantifier::ZeroOrMore {
-                    break;
-                }
+            self.check_operand(expected, position, operand)?;
+            let word = if let Sort::Word(word) = operand.sort { Some(word) } else { None };
+            // A bit that the grammar lacks may bring operands of its own.
+            let mask = Kind::of(expected.kind).filter(|kind| kind.is_mask());
+            if mask.zip(word).is_some_and(|(mask, word)| !mask.has(word)) {
+                return Ok(());
             }
+            wanted.take(word);
         }
-        match given.get(position) {
-            Some(extra) => Err(error(
-                extra.span,
-                format!("`{}` takes no more than {}", self.name, crate::sema::describe::count(position, "operand")),
-            )),
-            None => Ok(()),
-        }
+        let Some(missing) = wanted.peek().filter(|next| next.quantifier == OperandQuantifier::One) else {
+            return Ok(());
+        };
+        let (what, role) = (self.describe(missing, given.len()), self.role(missing, given.len()));
+        Err(error(self.span, format!("`{name}` needs {what} as {role}")))
     }
 
-    fn check_operand(&self, kind: OperandKind, position: usize, given: Given) -> Outcome {
+    fn check_operand(&self, expected: grammar::Expected, position: usize, given: Given) -> Outcome {
+        let is_text = expected.kind == OperandKind::LiteralString;
         let fits = match (given.sort, self.details.get(position).map(|it| &it.1)) {
             (sort, Some(Expected::Type)) => sort == Sort::Type,
             (sort, Some(Expected::Constant)) => sort == Sort::Value,
             (Sort::Word(word), Some(Expected::Range(range))) => range.contains(&word),
-            (Sort::Word(word), _) => !is_id(kind) && (word >= FIRST_VENDOR_ENUMERANT || is_enumerant(kind, word)),
-            (Sort::Text, _) => false,
-            (Sort::Type | Sort::Value, _) => is_id(kind),
+            (Sort::Word(word), _) => {
+                let may_exist = |kind: Kind| kind.is_mask() || word >= FIRST_VENDOR_ENUMERANT || kind.has(word);
+                !expected.is_id() && Kind::of(expected.kind).is_none_or(may_exist)
+            }
+            (Sort::Text, _) => is_text,
+            (Sort::Type | Sort::Value | Sort::String, _) => expected.is_id(),
         };
         if fits {
             return Ok(());
@@ -190,15 +179,14 @@ impl Instruction {
         let found = match given.sort {
             Sort::Word(word) => format!("the literal {word}"),
             Sort::Text => "a literal string".into(),
+            Sort::String => "the id of a string".into(),
             Sort::Type => "a type".into(),
             Sort::Value => format!("the id of a {}", if self.spells_type { "constant" } else { "value" }),
         };
-        let mut error = error(
-            given.span,
-            format!("`{}` takes {} as {}, not {found}", self.name, self.describe(kind, position), self.role(position)),
-        );
-        error.help = match (is_id(kind), given.sort, self.spells_type) {
-            (false, Sort::Value, true) => Some("wrap it in `vk::Literal<...>`".into()),
+        let (what, role) = (self.describe(expected, position), self.role(expected, position));
+        let mut error = error(given.span, format!("`{}` takes {what} as {role}, not {found}", self.instruction));
+        error.help = match (expected.is_id(), given.sort, self.spells_type) {
+            (false, Sort::Value | Sort::String, true) => Some("wrap it in `vk::Literal<...>`".into()),
             (false, Sort::Value, false) => Some("mark the parameter `[[vk::ext_literal]]`".into()),
             (true, Sort::Word(_), false) => Some("remove `[[vk::ext_literal]]` from the parameter".into()),
             _ => None,
@@ -206,13 +194,11 @@ impl Instruction {
         Err(error)
     }
 
-    fn role(&self, position: usize) -> String {
-        self.details
-            .get(position)
-            .map_or_else(|| format!("operand {}", position + 1), |detail| format!("its {}", detail.0))
+    fn role(&self, expected: grammar::Expected, position: usize) -> String {
+        self.details.get(position).map_or_else(|| expected.describe(position), |detail| format!("its {}", detail.0))
     }
 
-    fn describe(&self, kind: OperandKind, position: usize) -> String {
+    fn describe(&self, expected: grammar::Expected, position: usize) -> String {
         match self.details.get(position).map(|it| &it.1) {
             Some(Expected::Type) => "a type".into(),
             Some(Expected::Constant) => "a `vk::integral_constant`".into(),
@@ -220,15 +206,12 @@ impl Instruction {
                 format!("a literal of at least {}", range.start())
             }
             Some(Expected::Range(range)) => format!("a literal from {} to {}", range.start(), range.end()),
-            _ if is_id(kind) => "an id".into(),
-            _ if kind == OperandKind::LiteralInteger => "a literal".into(),
-            _ => format!("a literal `{kind:?}`"),
+            _ if expected.is_id() => "an id".into(),
+            _ if expected.kind == OperandKind::LiteralInteger => "a literal".into(),
+            _ if expected.kind == OperandKind::LiteralString => "a literal string".into(),
+            _ => format!("a literal `{:?}`", expected.kind),
         }
     }
-}
-
-fn is_id(kind: OperandKind) -> bool {
-    matches!(kind, OperandKind::IdRef | OperandKind::IdScope | OperandKind::IdMemorySemantics)
 }
 
 /// Kinds whose length the grammar leaves open, so that nothing from them on can be checked.
@@ -236,32 +219,11 @@ fn has_open_form(kind: OperandKind) -> bool {
     use OperandKind::*;
     matches!(
         kind,
-        LiteralString
-            | LiteralContextDependentNumber
-            | LiteralSpecConstantOpInteger
+        LiteralContextDependentNumber
             | PairLiteralIntegerIdRef
             | PairIdRefLiteralInteger
             | PairIdRefIdRef
             | Decoration
             | ExecutionMode
     )
-}
-
-/// Masks whose bits may each bring more operands.
-fn takes_parameters(kind: OperandKind) -> bool {
-    use OperandKind::*;
-    matches!(kind, ImageOperands | MemoryAccess | LoopControl | TensorAddressingOperands | TensorOperands)
-}
-
-fn is_enumerant(kind: OperandKind, word: u32) -> bool {
-    match kind {
-        OperandKind::StorageClass => spirv::StorageClass::from_u32(word).is_some(),
-        OperandKind::Dim => spirv::Dim::from_u32(word).is_some(),
-        OperandKind::ImageFormat => spirv::ImageFormat::from_u32(word).is_some(),
-        OperandKind::AccessQualifier => spirv::AccessQualifier::from_u32(word).is_some(),
-        OperandKind::GroupOperation => spirv::GroupOperation::from_u32(word).is_some(),
-        OperandKind::FPEncoding => spirv::FPEncoding::from_u32(word).is_some(),
-        OperandKind::PackedVectorFormat => spirv::PackedVectorFormat::from_u32(word).is_some(),
-        _ => true,
-    }
 }

@@ -86,13 +86,19 @@ impl Checker<'_> {
         let mut operands = Vec::new();
         for (index, &argument) in arguments.iter().enumerate() {
             let (parameter, ty) = (self.program[self.program[function].parameters][index], self.type_of(argument));
-            let folded = self.fold(argument);
+            let (folded, is_literal) = (self.fold(argument), self.parameter_has(parameter, AttributeKind::ExtLiteral));
             let constant = self.program.underlying(ty).component().zip(self.program.literal(folded));
             operands.push(match constant {
                 _ if self.parameter_has(parameter, AttributeKind::ExtReference) => SpirvOperand::Type(ty),
-                Some((scalar, bits)) if self.parameter_has(parameter, AttributeKind::ExtLiteral) => {
-                    SpirvOperand::Literal(literal_words(scalar, bits))
+                _ if let ExprKind::String(text) = self.program[argument].kind => {
+                    if is_literal {
+                        SpirvOperand::Text(text)
+                    } else {
+                        SpirvOperand::String(text)
+                    }
                 }
+                None if !is_literal && let Some(id) = self.specialized(argument) => SpirvOperand::Specialized(id),
+                Some((scalar, bits)) if is_literal => SpirvOperand::Literal(literal_words(scalar, bits)),
                 Some((scalar, bits)) => SpirvOperand::Constant(scalar, bits),
                 None => return Err(not_constant(self.span_of(argument))),
             });

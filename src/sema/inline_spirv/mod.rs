@@ -1,11 +1,17 @@
 //! Inline SPIR-V types, whose operands are resolved here so that the writer only copies words.
 //! See `spec-notes/inline-operands.md`.
 
+mod call;
+#[cfg(feature = "ide")]
+mod explain;
 mod grammar;
 mod instruction;
+mod names;
+
+pub(super) use names::GrammarName;
 
 use rspirv::spirv::{Op, StorageClass};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
 use self::grammar::{Given, Sort};
@@ -13,7 +19,7 @@ use super::checker::Checker;
 use super::template::{TemplateArg, TemplateArgs};
 use super::*;
 use crate::diagnostic::Code;
-use crate::source::Span;
+use crate::source::{Span, Symbol};
 use crate::syntax::ast::Modifiers;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +37,11 @@ const TEMPLATES: [(InlineTemplate, &str, &str); 6] = [
     (InlineTemplate::Sized, "SpirvType", "an opcode, a size, an alignment and operands"),
     (InlineTemplate::Opaque, "SpirvOpaqueType", "an opcode and operands"),
     (InlineTemplate::IntegralConstant, "integral_constant", "a type and a value"),
-    (InlineTemplate::Literal, "Literal", "one `vk::integral_constant`"),
+    (
+        InlineTemplate::Literal,
+        "Literal",
+        "one `vk::integral_constant` whose value is known when compiling, or one string",
+    ),
     (InlineTemplate::Numbered, "ext_type", "the number of a `vk::ext_type_def`"),
     (InlineTemplate::ResultId, "ext_result_id", "one type"),
 ];
@@ -73,9 +83,16 @@ pub(super) struct InlineTypes {
     /// How each type was first spelled.
     spellings: FxHashMap<SpirvTypeId, (InlineTemplate, TemplateArgs)>,
     numbered: FxHashMap<u32, Numbered>,
+    /// Those whose alias stays. An instance of an alias template names a type only until a plain alias does.
+    named: FxHashSet<SpirvTypeId>,
 }
 
 impl InlineTypes {
+    pub fn spelling(&self, id: SpirvTypeId) -> (InlineTemplate, &[TemplateArg]) {
+        let (template, arguments) = &self.spellings[&id];
+        (*template, arguments)
+    }
+
     pub fn decompose(&self, ty: TypeId, program: &Program) -> Option<(InlineTemplate, TemplateArgs)> {
         let of = |ty| TemplateArg::Type(ty, Modifiers::empty());
         match program.ty(ty) {
@@ -100,6 +117,35 @@ fn literal_words(scalar: Scalar, bits: u64) -> SmallVec<[u32; 2]> {
 }
 
 impl Checker<'_> {
+    /// A value among the arguments of an inline template. A string or a specialization constant stands as a type.
+    pub(super) fn inline_operand(&mut self, value: ExprId) -> TemplateArg {
+        let kind = self.program[value].kind;
+        let ty = match kind {
+            ExprKind::String(text) => Type::TextOperand(text),
+            _ if let Some(id) = self.specialized(value) => Type::SpecializedConstant(id),
+            _ => return self.value_argument(value),
+        };
+        TemplateArg::Type(self.intern(ty), Modifiers::empty())
+    }
+
+    /// Lets messages call an inline type by an alias. One in a template, such as `type`, would say little.
+    pub(super) fn name_inline_type(&mut self, ty: TypeId, alias: Symbol) {
+        if let Type::Spirv(id) = self.program.ty(ty)
+            && !self.scopes.in_instance()
+            && self.inline_types.named.insert(id)
+        {
+            self.program.spirv_types[id].alias = Some(alias);
+        }
+    }
+
+    pub(super) fn name_inline_instance(&mut self, ty: TypeId, alias: impl FnOnce(&Self) -> String) {
+        if let Type::Spirv(id) = self.program.ty(ty)
+            && self.program[id].alias.is_none()
+        {
+            self.program.spirv_types[id].alias = Some(self.interner.intern(&alias(self)));
+        }
+    }
+
     pub(super) fn inline_type(
         &mut self,
         template: InlineTemplate,
@@ -120,7 +166,18 @@ impl Checker<'_> {
                     _ => TypeId::ERROR,
                 }
             }
-            (InlineTemplate::Literal, &[Of(ty, _)]) if matches!(self.program.ty(ty), Type::IntegralConstant(..)) => {
+            (InlineTemplate::IntegralConstant, &[Of(ty, _), Of(value, _)])
+                if let Type::SpecializedConstant(id) = self.program.ty(value) =>
+            {
+                let Some(converted) = self.convert_specialized(id, ty) else {
+                    let message = "a specialization constant in a type must be an `int`, a `uint` or a `bool`";
+                    return self.fail_type(Code::InlineSpirv, at(0), message);
+                };
+                self.intern(Type::SpecializedConstant(converted))
+            }
+            (InlineTemplate::Literal, &[Of(ty, _)])
+                if matches!(self.program.ty(ty), Type::IntegralConstant(..) | Type::TextOperand(_)) =>
+            {
                 self.intern(Type::LiteralOperand(ty))
             }
             (InlineTemplate::ResultId, &[Of(ty, _)]) => self.intern(Type::ResultId(ty)),
@@ -189,6 +246,7 @@ impl Checker<'_> {
             operands: key.operands.clone(),
             requirements: Vec::new(),
             span,
+            alias: None,
         });
         self.inline_types.spellings.insert(id, (template, given.into()));
         self.inline_types.ids.insert(key, id);
@@ -210,6 +268,11 @@ impl Checker<'_> {
         };
         match self.program.ty(ty) {
             Type::IntegralConstant(..) => constant(self, ty).map(|(scalar, bits)| SpirvOperand::Constant(scalar, bits)),
+            Type::SpecializedConstant(id) => Some(SpirvOperand::Specialized(id)),
+            Type::TextOperand(text) => Some(SpirvOperand::String(text)),
+            Type::LiteralOperand(inner) if let Type::TextOperand(text) = self.program.ty(inner) => {
+                Some(SpirvOperand::Text(text))
+            }
             Type::LiteralOperand(inner) => {
                 constant(self, inner).map(|(scalar, bits)| SpirvOperand::Literal(literal_words(scalar, bits)))
             }
@@ -252,6 +315,7 @@ impl Checker<'_> {
             operands: Vec::new(),
             requirements: Vec::new(),
             span,
+            alias: None,
         });
         self.inline_types
             .spellings
@@ -305,7 +369,9 @@ fn given_operands(operands: &[SpirvOperand], spans: impl Iterator<Item = Span>) 
     for (operand, span) in operands.iter().zip(spans) {
         match operand {
             SpirvOperand::Type(_) => given.push(Given { sort: Sort::Type, span }),
-            SpirvOperand::Constant(..) => given.push(Given { sort: Sort::Value, span }),
+            SpirvOperand::Constant(..) | SpirvOperand::Specialized(_) => given.push(Given { sort: Sort::Value, span }),
+            SpirvOperand::Text(_) => given.push(Given { sort: Sort::Text, span }),
+            SpirvOperand::String(_) => given.push(Given { sort: Sort::String, span }),
             SpirvOperand::Literal(words) => {
                 given.extend(words.iter().map(|&word| Given { sort: Sort::Word(word), span }))
             }

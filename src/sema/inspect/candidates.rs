@@ -54,6 +54,7 @@ impl Checker<'_> {
             scopes.extend(more);
             next += 1;
         }
+        names.extend(self.scopes.grammar_names(&scopes));
         // The editor narrows the list as more is typed, so only the first letter counts here.
         let initial = typed.bytes().next().map(|letter| letter.to_ascii_lowercase());
         let fits = |name: &str| {

@@ -60,6 +60,8 @@ impl Checker<'_> {
                 _ => ItemKind::Variable,
             },
             Target::Entity(Entity::Constant(..) | Entity::BuiltinValue(_) | Entity::Lazy(_)) => ItemKind::Constant,
+            Target::Entity(Entity::Grammar(name)) if name.value().is_some() => ItemKind::Constant,
+            Target::Entity(Entity::Grammar(_)) => ItemKind::Function,
             Target::Entity(Entity::Namespace(_)) => ItemKind::Namespace,
             Target::Entity(Entity::Type(_) | Entity::Template(_) | Entity::Error) => ItemKind::Type,
         }
@@ -102,6 +104,10 @@ impl Checker<'_> {
                 }
                 Entity::Template(TemplateName::User(id)) => {
                     vec![format!("template <{}> {name}", self.template_parameter_names(id).join(", "))]
+                }
+                Entity::Grammar(found) => {
+                    item.instruction = found.explanation();
+                    vec![found.declaration(name)]
                 }
                 Entity::Namespace(_) => vec![format!("namespace {name}")],
                 _ => vec![name.into()],
@@ -167,6 +173,7 @@ impl Checker<'_> {
     fn spell_type_declaration(&self, name: &str, ty: TypeId) -> String {
         let spelled = self.type_name(ty);
         match self.program.ty(ty) {
+            Type::Spirv(id) => format!("using {name} = {}", self.speller().spell_inline_type(id, 0)),
             Type::Struct(class) if self.name(self.program[class].name) == name => format!("struct {spelled}"),
             Type::Enum(id) if self.name(self.program[id].name) == name => format!("enum {spelled}"),
             _ if spelled == name || ty.is_error() => name.into(),
@@ -183,6 +190,8 @@ impl Checker<'_> {
         let operand = |operand: &SpirvOperand| match *operand {
             SpirvOperand::Literal(ref words) => words.iter().map(|word| format!(" {word}")).collect(),
             SpirvOperand::Constant(scalar, bits) => format!(" %{}_{}", scalar.name(), fold::exact(bits, scalar)),
+            SpirvOperand::Specialized(id) => format!(" %{}", self.speller().specialized(id)),
+            SpirvOperand::Text(text) | SpirvOperand::String(text) => format!(" {:?}", self.name(text)),
             SpirvOperand::Type(ty) if let Type::Spirv(inner) = self.program.ty(ty) => {
                 format!(" ({})", self.spell_instruction(inner))
             }

@@ -88,6 +88,10 @@ impl Directives {
         Revision { directives: self.all.len(), changes: self.declarers.get(&name).map_or(0, |it| it.changes) }
     }
 
+    pub fn nominates(&self, namespace: ScopeId) -> bool {
+        self.nominated.contains(&namespace)
+    }
+
     pub fn latest(&self) -> u32 {
         self.latest
     }
@@ -103,7 +107,14 @@ impl Directives {
     }
 
     /// The namespaces that the directives before the token `at` lead to from `scope`, less most that lack `name`.
-    pub fn search(&mut self, scope: ScopeId, name: Symbol, at: u32) -> SmallVec<[ScopeId; 2]> {
+    /// What is built into the `builtin` ones has no declaration.
+    pub fn search(
+        &mut self,
+        scope: ScopeId,
+        name: Symbol,
+        at: u32,
+        builtin: impl Iterator<Item = ScopeId>,
+    ) -> SmallVec<[ScopeId; 2]> {
         let declarers = self.declarers.get(&name).map_or(&[][..], |it| &it.namespaces);
         let reach = self.reaches.entry(scope).or_insert_with(|| Reach::new(scope, self.all.len(), &self.by_scope));
         if self.all.len() - reach.directives > reach.found.len() + reach.waiting.len() {
@@ -114,9 +125,8 @@ impl Directives {
         let mut found: SmallVec<_> = if reach.found.len() < declarers.len() {
             reach.found.iter().filter(|&(_, &since)| since <= at).map(|(&namespace, _)| namespace).collect()
         } else {
-            // What is built into `vk` has no declaration.
-            let nominated = declarers.iter().chain([&ScopeId::VK]).filter(|it| self.nominated.contains(it));
-            nominated.copied().filter(|&namespace| reach.leads_to(namespace, at, &self.by_scope)).collect()
+            let nominated = declarers.iter().copied().chain(builtin).filter(|it| self.nominated.contains(it));
+            nominated.filter(|&namespace| reach.leads_to(namespace, at, &self.by_scope)).collect()
         };
         found.sort_unstable();
         found.dedup();

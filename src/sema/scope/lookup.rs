@@ -184,6 +184,7 @@ impl Search<'_, '_> {
     fn namespace_binding(&mut self, scope: ScopeId, name: Symbol, want: Want) -> Option<Binding> {
         let builtin = || predeclared::in_vk(self.interner.resolve(name)).map(Binding::predeclared);
         let found = self.scopes.own(scope, name).or_else(|| if scope == ScopeId::VK { builtin() } else { None });
+        let found = found.or_else(|| self.scopes.in_grammar(scope, name, self.interner));
         found.filter(|binding| want.takes(binding.entity))
     }
 
@@ -195,7 +196,9 @@ impl Search<'_, '_> {
         if let Some(answer) = known.filter(|answer| answer.revision == revision && answer.since <= at) {
             return answer.found.clone();
         }
-        let namespaces = self.scopes.directives.search(scope, name.symbol, if is_qualified { u32::MAX } else { at });
+        let (builtin, until) =
+            (self.scopes.grammar.scopes().chain([ScopeId::VK]), if is_qualified { u32::MAX } else { at });
+        let namespaces = self.scopes.directives.search(scope, name.symbol, until, builtin);
         let declaring = |namespace| Some((namespace, self.namespace_binding(namespace, name.symbol, want)?));
         let mut bindings: SmallVec<[_; 2]> = namespaces.into_iter().filter_map(declaring).collect();
         let are_many = bindings.len() > FEW_NAMESPACES;
@@ -247,6 +250,8 @@ impl Search<'_, '_> {
                 first.binding.entity = Entity::Functions(merged);
             }
             _ if is_declared_later(second.binding, name) => {}
+            // So the names that a later grammar adds break no program.
+            (Entity::Grammar(_), _) => return second,
             _ => first.rival = Some(second.binding.span),
         }
         Meaning { rival: first.rival.or(second.rival), ..first }

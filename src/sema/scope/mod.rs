@@ -8,6 +8,7 @@
 //!   another in some scope. Only in that last case does a lookup need a [`Search`].
 
 mod directives;
+mod grammar;
 mod lookup;
 pub(super) mod predeclared;
 
@@ -16,7 +17,9 @@ pub(super) use lookup::Search;
 use rustc_hash::FxHashMap;
 
 use self::directives::Directives;
+use self::grammar::GrammarScopes;
 use self::lookup::Remembered;
+use super::inline_spirv::GrammarName;
 use super::overload::OverloadsId;
 use super::template::{TemplateArg, TemplateArgs, TemplateName};
 use super::type_spec::Qualified;
@@ -32,6 +35,8 @@ ids! {
 impl ScopeId {
     pub(super) const GLOBAL: Self = Self(0);
     pub(super) const VK: Self = Self(1);
+    /// `vk::__grammar`, which is empty. A directive for it gives its own namespace the names of the grammar.
+    const GRAMMAR: Self = Self(2);
 }
 
 /// What a name stands for.
@@ -51,6 +56,7 @@ pub(super) enum Entity {
     Namespace(ScopeId),
     BuiltinValue(builtins::Value),
     Intrinsic(builtins::Intrinsic),
+    Grammar(GrammarName),
 }
 
 /// What a name in the source turned out to stand for.
@@ -144,8 +150,9 @@ pub(super) struct Scopes {
     builtins: Vec<Option<Entity>>,
     has_16bit_types: bool,
     directives: Directives,
-    /// Whether a directive nominates `vk`, whose built-in names have no declarations.
-    nominates_vk: bool,
+    /// Whether a directive nominates `vk` or `spv`, whose built-in names have no declarations.
+    nominates_builtins: bool,
+    grammar: GrammarScopes,
     remembered: Remembered,
 }
 
@@ -170,6 +177,7 @@ impl Scopes {
         scopes.nested.reserve(ast.count::<ast::DeclId>() - ast.root.len());
         scopes.all.push(Scope { parent: None, kind: ScopeKind::Namespace(Symbol::EMPTY) });
         scopes.open(ScopeId::GLOBAL, ScopeKind::Namespace(vk));
+        scopes.open(ScopeId::VK, ScopeKind::Namespace(Symbol::EMPTY));
         scopes.bind(ScopeId::GLOBAL, vk, Binding::predeclared(Entity::Namespace(ScopeId::VK)));
         scopes
     }
@@ -186,7 +194,7 @@ impl Scopes {
             return (*self.builtins.get(usize::from(state.builtin).wrapping_sub(1))?).map(Binding::predeclared);
         } else {
             let global = self.outermost[state.outermost as usize - 1].binding;
-            (!self.nominates_vk && !lookup::is_declared_later(global, name)).then_some(global)?
+            (!self.nominates_builtins && !lookup::is_declared_later(global, name)).then_some(global)?
         };
         want.takes(found.entity).then_some(found)
     }
@@ -234,8 +242,12 @@ impl Scopes {
 
     /// Brings a namespace's names into sight in the current scope, from the token `since` on.
     pub fn nominate(&mut self, namespace: ScopeId, since: u32) {
-        self.nominates_vk |= namespace == ScopeId::VK;
-        self.directives.add(self.position.scope, namespace, since);
+        if namespace == ScopeId::GRAMMAR {
+            self.grammar.add_core(self.position.scope);
+        } else {
+            self.directives.add(self.position.scope, namespace, since);
+        }
+        self.nominates_builtins = self.grammar.scopes().chain([ScopeId::VK]).any(|it| self.directives.nominates(it));
     }
 
     #[cfg(feature = "ide")]

@@ -73,6 +73,9 @@ pub(super) fn global(name: &str, has_16bit_types: bool) -> Option<Entity> {
 }
 
 pub(super) fn in_vk(name: &str) -> Option<Entity> {
+    if name == "__grammar" {
+        return Some(Entity::Namespace(ScopeId::GRAMMAR));
+    }
     let inline = inline_spirv::InlineTemplate::named(name).map(TemplateName::Inline);
     inline.map(Entity::Template).or_else(|| builtins::lookup(name, true).map(Entity::from))
 }

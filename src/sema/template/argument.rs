@@ -29,6 +29,15 @@ impl Checker<'_> {
     }
 
     pub(super) fn template_argument(&mut self, written: ast::ExprId) -> TemplateArg {
+        self.template_argument_by(written, Self::value_argument)
+    }
+
+    /// `of_value` makes the argument if it is no type and no template.
+    pub(in crate::sema) fn template_argument_by(
+        &mut self,
+        written: ast::ExprId,
+        of_value: fn(&mut Self, ExprId) -> TemplateArg,
+    ) -> TemplateArg {
         let value = match self.resolve_expr_name(written) {
             Some(named) => match named.entity {
                 Entity::Type(found) => return found.into(),
@@ -40,10 +49,10 @@ impl Checker<'_> {
                 None => self.expr(written),
             },
         };
-        self.value_argument(value)
+        of_value(self, value)
     }
 
-    fn value_argument(&mut self, value: ExprId) -> TemplateArg {
+    pub(in crate::sema) fn value_argument(&mut self, value: ExprId) -> TemplateArg {
         let ty = self.type_of(value);
         match self.integer_bits(value) {
             Some((scalar, bits)) => {
@@ -75,7 +84,7 @@ impl Checker<'_> {
     }
 
     /// Where a type is wanted, a built-in template stands for its instance with the default arguments.
-    pub(super) fn as_type_argument(&mut self, argument: TemplateArg, span: Span) -> TemplateArg {
+    pub(in crate::sema) fn as_type_argument(&mut self, argument: TemplateArg, span: Span) -> TemplateArg {
         match argument {
             TemplateArg::Template(template) if !matches!(template, TemplateName::User(_)) => {
                 match self.apply(template, &[], &[], span) {

@@ -22,7 +22,9 @@ impl Checker<'_> {
         written: ast::List<ast::ExprId>,
         span: Span,
     ) -> Entity {
-        let arguments = self.template_arguments(written);
+        let of_value = if let TemplateName::Inline(_) = template { Self::inline_operand } else { Self::value_argument };
+        let arguments: TemplateArgs =
+            self.ast[written].iter().map(|&it| self.template_argument_by(it, of_value)).collect();
         for (argument, &written) in arguments.iter().zip(&self.ast[written]) {
             if let (&TemplateArg::Type(ty, _), TemplateName::User(_)) = (argument, template) {
                 self.suspect(suspect::declarations::local_type(self, ty, self.ast[written].span));
@@ -116,6 +118,7 @@ impl Checker<'_> {
                     this.alias_of(aliased, &[this.ast[source.declaration].attributes])
                 };
                 let aliased = self.instantiate(span, describe, |this| this.with_arguments(source, arguments, expand));
+                aliased.inspect(|aliased| self.name_inline_instance(aliased.ty, describe));
                 aliased.filter(|aliased| !aliased.ty.is_error()).map_or(Entity::Error, Entity::Type)
             }
             DeclKind::Variables { .. } => {

@@ -3,7 +3,7 @@
 use rspirv::spirv::{Capability, GlslStd450Op as Glsl, Op, StorageClass};
 
 use super::module::{Id, Inst, Module};
-use super::shapes::{COOPERATIVE, SCALAR, UNSIGNED, VECTOR};
+use super::shapes::{COOPERATIVE, Holds, SCALAR, UNSIGNED, VECTOR};
 use super::signatures::{FLOATS, I32, INT, INTS, NUMBERS, RESULT, UINTS, Want, have_same_lanes};
 use super::{Checked, stages};
 
@@ -12,7 +12,9 @@ pub(super) fn check(module: &Module, inst: &Inst) -> Checked {
     let first = || module.shape_of(inst.arg(0));
     match inst.op {
         UConvert | SConvert | FConvert => {
-            need!(first().bits != module.shape(inst.ty).bits, inst, "a result and an operand of different widths");
+            let result = module.shape(inst.ty);
+            let differ = first().bits != result.bits || inst.op == FConvert && first().component != result.component;
+            need!(differ, inst, "a result and an operand of different widths");
         }
         BitFieldInsert | BitFieldSExtract | BitFieldUExtract | BitReverse | BitCount if module.is_vulkan => {
             INTS.bits(32).check(module, inst, 1)?;
@@ -34,6 +36,28 @@ pub(super) fn check(module: &Module, inst: &Inst) -> Checked {
         _ => {}
     }
     Ok(())
+}
+
+/// Floats with an encoding can be moved and converted, but few instructions compute with them.
+pub(super) fn check_encodings(module: &Module, inst: &Inst) -> Checked {
+    use Op::*;
+    let within = |first: Op, last: Op| (first..=last).contains(&inst.op);
+    let is_matrix = module.shape(inst.ty).form == COOPERATIVE;
+    let computes = within(FNegate, OuterProduct) && !(is_matrix && inst.op == MatrixTimesScalar)
+        || within(IsNan, Unordered)
+        || within(FOrdEqual, FUnordGreaterThanEqual)
+        || within(DPdx, FwidthCoarse)
+        || within(GroupNonUniformIAdd, GroupNonUniformLogicalXor)
+        || matches!(inst.op, QuantizeToF16 | FmaKHR | GroupNonUniformAllEqual)
+        || inst.name.starts_with("Atomic")
+        || inst.op == ExtInst && !module.is_non_semantic(inst);
+    let mut types = module.operands(inst).iter().map(|&id| module.type_of(id)).chain([inst.ty]);
+    match types.find(|&ty| module.holds(ty, Holds::ENCODED_FLOAT)) {
+        Some(ty) if computes || inst.op == Dot && module.shape(ty).bits == 8 => {
+            fail!(inst, "{inst} cannot compute with {}; convert it with `OpFConvert`", module.show(ty))
+        }
+        _ => Ok(()),
+    }
 }
 
 pub(super) fn check_glsl(module: &Module, inst: &Inst, op: Glsl) -> Checked {

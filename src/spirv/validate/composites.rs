@@ -130,7 +130,7 @@ fn check_parts(module: &Module, inst: &Inst) -> Checked {
     need!(count == inst.args.len() as u64, inst, "{count} operands to make {}", module.show(inst.ty));
     for (index, &part) in inst.args.iter().enumerate() {
         let (wanted, given) = (part_type(ty, index).unwrap_or(0), module.type_of(part));
-        need!(wanted == given, inst, "{} as operand {}, not {}", module.show(wanted), index + 1, module.show(given));
+        need_operand!(wanted == given, inst, index, module.show(wanted), module.show(given));
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use super::Checked;
 use super::memory::{self, Access};
 use super::module::{Id, Inst, Module, Pointer};
 use super::shapes::COOPERATIVE;
-use super::signatures::{NUMBERS, may_be_equal};
+use super::signatures::{I32, NUMBERS, RESULT, Want, may_be_equal};
 
 pub(super) fn check(module: &Module, inst: &Inst) -> Checked {
     use Op::*;
@@ -17,8 +17,14 @@ pub(super) fn check(module: &Module, inst: &Inst) -> Checked {
         CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV => {
             need!(module.shape(inst.arg(0)).form == COOPERATIVE, inst, "the type of a cooperative matrix");
         }
-        CooperativeMatrixReduceNV | CooperativeMatrixPerElementOpNV => {
-            need!(module.operands(inst).get(1).is_some_and(|&id| module.def(id).op == Function), inst, "a function");
+        CooperativeMatrixPerElementOpNV => {
+            let (index, component) = (Parameter::Index, Parameter::Of(module.shape(inst.ty).component));
+            let further = inst.args_from(2).iter().map(|&argument| Parameter::Of(module.type_of(argument)));
+            Want::Same(RESULT).check(module, inst, 1)?;
+            check_callback(module, inst, 1, &[index, index, component].into_iter().chain(further).collect::<Vec<_>>())?;
+        }
+        CooperativeMatrixReduceNV => {
+            check_callback(module, inst, 2, &[Parameter::Of(module.shape(inst.ty).component); 2])?
         }
         CooperativeVectorLoadNV => check_vector_access(module, inst, Access::Read, inst.args_from(2))?,
         CooperativeVectorStoreNV => check_vector_access(module, inst, Access::Write, inst.args_from(3))?,
@@ -35,12 +41,41 @@ pub(super) fn check(module: &Module, inst: &Inst) -> Checked {
     Ok(())
 }
 
+/// A parameter of a function that an instruction calls.
+#[derive(Clone, Copy)]
+enum Parameter {
+    /// A row or a column, of either sign.
+    Index,
+    Of(Id),
+}
+
+/// The function at `index` must give a component of the result.
+fn check_callback(module: &Module, inst: &Inst, index: usize, parameters: &[Parameter]) -> Checked {
+    let function = module.def(inst.arg(index));
+    need_operand!(function.op == Op::Function, inst, index, "a function", module.show(function.ty));
+    let (component, taken) = (module.shape(inst.ty).component, module.def(function.arg(1)).args_from(1));
+    let fits = |(&parameter, &ty): (&Parameter, &Id)| match parameter {
+        Parameter::Index => I32.allows(module, inst, ty),
+        Parameter::Of(wanted) => ty == wanted,
+    };
+    let is_right =
+        function.ty == component && taken.len() == parameters.len() && parameters.iter().zip(taken).all(fits);
+    let spell = |result: Id, parameters: Vec<String>| {
+        format!("`{}`", format!("{}({})", module.show(result), parameters.join(", ")).replace('`', ""))
+    };
+    let wanted = parameters.iter().map(|&it| if let Parameter::Of(ty) = it { module.show(ty) } else { "uint".into() });
+    let given = taken.iter().map(|&ty| module.show(ty));
+    need_operand!(is_right, inst, index, spell(component, wanted.collect()), spell(function.ty, given.collect()));
+    Ok(())
+}
+
 /// The pointer at `index`, which all invocations must be able to follow.
 fn shared_pointer(module: &Module, inst: &Inst, index: usize) -> Checked<Pointer> {
     use StorageClass::*;
     let at = memory::pointer_at(module, inst, index)?;
     let is_allowed = matches!(at.storage, Workgroup | StorageBuffer | PhysicalStorageBuffer) || !module.is_vulkan;
-    need!(is_allowed, inst, "a pointer to `groupshared` memory or a storage buffer, not to `{:?}`", at.storage);
+    let wanted = "`groupshared` memory or a storage buffer";
+    need_operand!(is_allowed, inst, index, wanted, format_args!("`{:?}` memory", at.storage));
     Ok(at)
 }
 
@@ -48,7 +83,7 @@ fn shared_pointer(module: &Module, inst: &Inst, index: usize) -> Checked<Pointer
 fn check_matrix_access(module: &Module, inst: &Inst, access: Access, layout: usize) -> Checked {
     let at = shared_pointer(module, inst, 0)?;
     let fits = at.pointee == 0 || NUMBERS.allows(module, inst, at.pointee);
-    need!(fits, inst, "a pointer to a numeric scalar or vector, not to {}", module.show(at.pointee));
+    need_operand!(fits, inst, 0, "a place that holds a scalar or a vector", module.show(at.pointee));
     need!(inst.args.len() > layout + 1 || module.integer(inst.arg(layout)).is_none(), inst, "a stride");
     match inst.args_from(layout + 2) {
         [] => Ok(()),
@@ -60,7 +95,7 @@ fn check_array(module: &Module, inst: &Inst, index: usize) -> Checked<Pointer> {
     let at = shared_pointer(module, inst, index)?;
     let element = module.without_array(at.pointee);
     let fits = element != at.pointee && NUMBERS.allows(module, inst, element);
-    need!(fits, inst, "a pointer to an array of numbers, not to {}", module.show(at.pointee));
+    need_operand!(fits, inst, index, "an array of numbers", module.show(at.pointee));
     Ok(at)
 }
 

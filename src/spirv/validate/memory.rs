@@ -7,7 +7,7 @@ use super::module::{Id, Inst, Module, Pointer};
 use super::shapes::Holds;
 use super::signatures::{INT, RESULT};
 use super::stages::{self, Stages};
-use super::{Checked, synchronization, variables};
+use super::{Checked, Fault, about, synchronization, variables};
 
 /// Whether the module may choose at run time between pointers to this storage class.
 pub(super) fn may_vary(module: &Module, storage: StorageClass) -> bool {
@@ -73,7 +73,8 @@ fn hint(varies: bool, storage: StorageClass) -> &'static str {
 pub(super) fn pointer_at(module: &Module, inst: &Inst, index: usize) -> Checked<Pointer> {
     let ty = module.type_of(inst.arg(index));
     let Some(pointer) = module.pointer(ty) else {
-        fail!(inst, "{inst} needs a pointer as operand {}, not {}", index + 1, module.show(ty))
+        let message = format_args!("{inst} needs a pointer as {}, not {}", inst.operand_name(index), module.show(ty));
+        return about(index, Err(Fault::new(inst, message)));
     };
     Ok(pointer)
 }
@@ -128,7 +129,7 @@ fn check_load(module: &Module, inst: &Inst) -> Checked {
 fn check_store(module: &Module, inst: &Inst) -> Checked {
     let (to, ty) = (pointer_at(module, inst, 0)?, module.type_of(inst.arg(1)));
     let fits = ty != 0 && module.def(ty).op != Op::TypeVoid && (to.pointee == 0 || to.pointee == ty);
-    need!(fits, inst, "{} as operand 2, not {}", module.show(to.pointee), module.show(ty));
+    need_operand!(fits, inst, 1, module.show(to.pointee), module.show(ty));
     check_writable(module, inst, to)?;
     let is_resource = module.is_vulkan && module.holds(ty, Holds::TEXTURE | Holds::ACCELERATION_STRUCTURE);
     require!(!is_resource, inst, "Vulkan cannot keep {} in memory", module.show(ty));

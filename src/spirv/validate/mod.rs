@@ -28,6 +28,17 @@ macro_rules! need {
     };
 }
 
+/// As `need!`, of the operand with this index: "`OpName` needs WANTED as its value, not GIVEN".
+macro_rules! need_operand {
+    ($holds:expr, $inst:expr, $index:expr, $wanted:expr, $given:expr) => {{
+        let holds: bool = $holds;
+        if !holds {
+            let message = format_args!("{} needs {} as {}, not {}", $inst, $wanted, $inst.operand_name($index), $given);
+            return $crate::spirv::validate::about($index, Err($crate::spirv::validate::Fault::new(&$inst, message)));
+        }
+    }};
+}
+
 mod arithmetic;
 mod builtins;
 mod calls;
@@ -64,7 +75,7 @@ use std::fmt;
 use rspirv::spirv::Op;
 
 pub(super) use self::module::text;
-use self::module::{Inst, Module};
+use self::module::{Id, Inst, Module};
 use crate::options::Options;
 
 /// A broken rule.
@@ -74,6 +85,8 @@ pub(crate) struct Fault {
     pub at: usize,
     /// The offset of another instruction that has a part in it.
     pub related: Option<usize>,
+    /// The index of the operand that is wrong, after the result and the two words that name an extended instruction.
+    pub operand: Option<usize>,
     pub message: String,
 }
 
@@ -81,7 +94,7 @@ impl Fault {
     #[cold]
     #[inline(never)]
     fn new(inst: &Inst, message: fmt::Arguments) -> Box<Fault> {
-        Box::new(Fault { at: inst.at as usize, related: None, message: message.to_string() })
+        Box::new(Fault { at: inst.at as usize, related: None, operand: None, message: message.to_string() })
     }
 }
 
@@ -94,9 +107,21 @@ fn involving<T>(other: &Inst, checked: Checked<T>) -> Checked<T> {
     })
 }
 
+/// Names an operand in the fault of a check, if it has one.
+fn about<T>(operand: usize, checked: Checked<T>) -> Checked<T> {
+    checked.map_err(|fault| Box::new(Fault { operand: fault.operand.or(Some(operand)), ..*fault }))
+}
+
 /// Checks `words` for the environment and the layout rules of `options`.
 pub(crate) fn validate(words: &[u32], options: &Options) -> Checked {
-    let module = &Module::read(words, options)?;
+    validate_with_aliases(words, options, &[])
+}
+
+/// The same, with names for some types in the message.
+pub(super) fn validate_with_aliases(words: &[u32], options: &Options, aliases: &[(Id, &str)]) -> Checked {
+    let mut module = Module::read(words, options)?;
+    module.aliases = aliases;
+    let module = &module;
     ids::check(module)?;
     for inst in module.insts().iter().filter(|inst| !inst.op.is_annotation() && module.is_understood(inst)) {
         check_instruction(module, inst)
@@ -119,6 +144,9 @@ fn check_instruction(module: &Module, inst: &Inst) -> Checked {
     let signature = instructions::signature(inst.op);
     signature.map_or(Ok(()), |signature| signature.check(module, inst))?;
     memory::check_pointer_use(module, inst, signature.is_some())?;
+    if module.all_holds.contains(shapes::Holds::ENCODED_FLOAT) {
+        arithmetic::check_encodings(module, inst)?;
+    }
     match inst.op {
         Load | Store | CopyMemory | CopyMemorySized | ArrayLength | UntypedArrayLengthKHR => {
             memory::check(module, inst)
@@ -142,7 +170,8 @@ fn check_instruction(module: &Module, inst: &Inst) -> Checked {
         | Undef => composites::check(module, inst),
         Function | FunctionParameter | FunctionCall | Return | ReturnValue => calls::check(module, inst),
         ExtInst => instructions::check_extended(module, inst),
-        SpecConstantOp => check_instruction(module, &composites::specialized_operation(module, inst)?),
+        SpecConstantOp => check_instruction(module, &composites::specialized_operation(module, inst)?)
+            .map_err(|fault| Box::new(Fault { operand: fault.operand.map(|index| index + 1), ..*fault })),
         MemberName | Line | Source => debug_info::check_core(module, inst),
         // Most of a module is these, and their signatures say all.
         op if (SNegate..=VectorTimesScalar).contains(&op) || (Any..=Not).contains(&op) || op >= Phi && op <= Switch => {

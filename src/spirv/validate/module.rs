@@ -122,6 +122,8 @@ pub(super) struct Module<'a> {
     operands: Vec<Id>,
     /// What any type holds. Few modules have the rarer things, and the others need not look for them.
     pub all_holds: Holds,
+    /// What messages call some types.
+    pub aliases: &'a [(Id, &'a str)],
 }
 
 /// Reading.
@@ -148,6 +150,7 @@ impl<'a> Module<'a> {
             facts: Vec::new(),
             operands: Vec::new(),
             all_holds: Holds::empty(),
+            aliases: &[],
         };
         module.define_ids()?;
         module.features = Features::of(&module)?;

@@ -59,6 +59,8 @@ bitflags::bitflags! {
         const LONG_VECTOR = 1 << 12;
         /// A type that the rules here do not describe. Unlike the others, this shows through pointers.
         const FOREIGN = 1 << 13;
+        /// A float with an encoding of its own, such as bfloat16.
+        const ENCODED_FLOAT = 1 << 14;
     }
 }
 
@@ -147,6 +149,7 @@ fn scalar(inst: &Inst, kind: u8, bits: u8) -> Facts {
 
 fn number(module: &Module, inst: &Inst) -> Facts {
     let (kind, for_arithmetic) = match (inst.op, inst.args) {
+        (Op::TypeFloat, &[bits @ (8 | 16), _]) => return scalar(inst, FLOAT, bits as u8).holding(Holds::ENCODED_FLOAT),
         (Op::TypeFloat, [16]) => (FLOAT, Some(Capability::Float16)),
         (Op::TypeFloat, [32 | 64]) => (FLOAT, None),
         (Op::TypeInt, &[bits @ (8 | 16 | 32 | 64), signed]) => (

@@ -6,7 +6,7 @@ use super::module::{Id, Inst, Module};
 use super::shapes::{BOOL, COOPERATIVE, FLOAT, INTEGER, MATRIX, SCALAR, UNSIGNED, VECTOR};
 use super::stages::{self, Stages};
 use super::wording::{either, list};
-use super::{Checked, synchronization};
+use super::{Checked, about, synchronization};
 
 /// A place in a signature: 0 is the result, and the operands count from 1.
 pub(super) type Slot = u8;
@@ -128,28 +128,34 @@ fn type_at(module: &Module, inst: &Inst, slot: Slot) -> Id {
     if slot == RESULT { inst.ty } else { module.type_of(inst.arg(usize::from(slot) - 1)) }
 }
 
-fn place(slot: Slot) -> String {
-    if slot == RESULT { "its result".into() } else { format!("operand {slot}") }
+fn place(inst: &Inst, slot: Slot) -> String {
+    if slot == RESULT { "its result".into() } else { inst.operand_name(usize::from(slot) - 1) }
 }
 
 impl Want {
     /// Checks one place of an instruction.
+    #[inline]
     pub fn check(&self, module: &Module, inst: &Inst, slot: Slot) -> Checked {
+        let checked = self.check_place(module, inst, slot);
+        if slot == RESULT { checked } else { about(usize::from(slot) - 1, checked) }
+    }
+
+    fn check_place(&self, module: &Module, inst: &Inst, slot: Slot) -> Checked {
         let value = || module.def(inst.arg(usize::from(slot).wrapping_sub(1)));
         let (is_right_sort, ty) = match self {
             Want::Any => return Ok(()),
             Want::ExecutionScope => return synchronization::check_execution_scope(module, inst, value().id),
             Want::Variable(classes) => {
                 let is_right = module.contents(value()).is_some_and(|contents| classes.contains(&contents.storage));
-                need!(is_right, inst, "{} as {}", self.describe(module, inst), place(slot));
+                need!(is_right, inst, "{} as {}", self.describe(module, inst), place(inst, slot));
                 return Ok(());
             }
             Want::Number(number) => (!number.is_constant || value().is_constant(), type_at(module, inst, slot)),
             _ => (true, type_at(module, inst, slot)),
         };
-        let wanted = || format!("{} as {}", self.describe(module, inst), place(slot));
+        let wanted = || format!("{} as {}", self.describe(module, inst), place(inst, slot));
         need!(self.allows(module, inst, ty), inst, "{}, not {}", wanted(), module.show(ty));
-        need!(is_right_sort, inst, "a constant as {}", place(slot));
+        need!(is_right_sort, inst, "a constant as {}", place(inst, slot));
         Ok(())
     }
 
@@ -174,8 +180,10 @@ impl Want {
     pub fn describe(&self, module: &Module, inst: &Inst) -> String {
         match *self {
             Want::Any | Want::ExecutionScope => "a value".into(),
-            Want::Number(ref number) => number.describe(),
-            Want::Same(slot) => format!("{}, the type of {},", module.show(type_at(module, inst, slot)), place(slot)),
+            Want::Number(ref number) => number.describe(inst),
+            Want::Same(slot) => {
+                format!("{}, the type of {},", module.show(type_at(module, inst, slot)), place(inst, slot))
+            }
             Want::ComponentOf(slot) => format!("the component type of {}", module.show(type_at(module, inst, slot))),
             Want::FirstMember => "the type of its result's first member".into(),
             Want::Opaque(Op::TypeImage) => "a texture".into(),
@@ -211,7 +219,7 @@ impl Number {
             && (self.ties & SAME_COMPONENT == 0 || shape.component == peer.component)
     }
 
-    fn describe(&self) -> String {
+    fn describe(&self, inst: &Inst) -> String {
         let members = |set: u8, names: &[(u8, &'static str)]| {
             list(names.iter().filter(|(bits, _)| set & bits == *bits).map(|row| row.1), "or")
         };
@@ -226,9 +234,9 @@ impl Number {
         };
         let tie = match self.ties {
             0 => String::new(),
-            SAME_LANES => format!(" as long as {}", place(self.peer)),
-            SAME_COMPONENT => format!(" with the component type of {}", place(self.peer)),
-            _ => format!(" of the size of {}", place(self.peer)),
+            SAME_LANES => format!(" as long as {}", place(inst, self.peer)),
+            SAME_COMPONENT => format!(" with the component type of {}", place(inst, self.peer)),
+            _ => format!(" of the size of {}", place(inst, self.peer)),
         };
         let name = format!("{widths} {kinds} {forms}{tie}");
         format!("{} {}", if name.starts_with(" i") || name.starts_with(" u") { "an" } else { "a" }, name.trim_start())

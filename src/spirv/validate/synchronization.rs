@@ -2,11 +2,11 @@
 
 use rspirv::spirv::{Capability, GroupOperation, MemorySemantics as Semantics, Op, Scope, StorageClass};
 
-use super::Checked;
 use super::module::{Id, Inst, Module};
 use super::shapes::{INTEGER, VECTOR};
 use super::signatures::{I32, INT, UINT};
 use super::stages::{self, Stages};
+use super::{Checked, about};
 
 pub(super) fn check(module: &Module, inst: &Inst) -> Checked {
     use Op::*;
@@ -15,24 +15,21 @@ pub(super) fn check(module: &Module, inst: &Inst) -> Checked {
             if module.version < 3 {
                 stages::require(module, inst, Stages::GROUPS | Stages::HULL, &"waiting for the group")?;
             }
-            check_ordering(module, inst, inst.arg(1), inst.arg(2)).map(drop)
+            check_ordering(module, inst, 1, 2).map(drop)
         }
         ControlBarrierArriveINTEL | ControlBarrierWaitINTEL => {
             let wrong = if inst.op == ControlBarrierWaitINTEL { RELEASES } else { ACQUIRES };
-            let fits = !check_ordering(module, inst, inst.arg(1), inst.arg(2))?.intersects(wrong);
+            let fits = !check_ordering(module, inst, 1, 2)?.intersects(wrong);
             require!(fits, inst, "arriving at a barrier can only release, and waiting at one only acquire");
             Ok(())
         }
-        MemoryBarrier => check_ordering(module, inst, inst.arg(0), inst.arg(1)).map(drop),
+        MemoryBarrier => check_ordering(module, inst, 0, 1).map(drop),
         AtomicFAddEXT | AtomicFMinEXT | AtomicFMaxEXT => check_atomic(module, inst),
         op if (AtomicLoad..=AtomicXor).contains(&op) => check_atomic(module, inst),
         ReadClockKHR => {
-            let scope = scope(module, inst, inst.arg(0))?;
-            need!(
-                !module.is_vulkan || matches!(scope, Scope::Subgroup | Scope::Device),
-                inst,
-                "the scope `Subgroup` or `Device`"
-            );
+            let scope = about(0, scope(module, inst, inst.arg(0)))?;
+            let fits = !module.is_vulkan || matches!(scope, Scope::Subgroup | Scope::Device);
+            need_operand!(fits, inst, 0, "`Subgroup` or `Device`", format_args!("`{scope:?}`"));
             Ok(())
         }
         GroupNonUniformBroadcast | GroupNonUniformQuadBroadcast if module.version < 5 => {
@@ -40,7 +37,7 @@ pub(super) fn check(module: &Module, inst: &Inst) -> Checked {
         }
         GroupNonUniformRotateKHR => {
             let fits = module.integer(inst.arg(3)).is_none_or(u64::is_power_of_two);
-            need!(fits, inst, "a cluster size that is a power of two");
+            need_operand!(fits, inst, 3, "a power of two", module.integer(inst.arg(3)).unwrap_or_default());
             Ok(())
         }
         GroupNonUniformBallotBitCount => {
@@ -119,9 +116,13 @@ const MEMORIES: Semantics = Semantics::UNIFORM_MEMORY
     .union(Semantics::IMAGE_MEMORY)
     .union(Semantics::OUTPUT_MEMORY);
 
-/// Checks a memory scope with its semantics.
-fn check_ordering(module: &Module, inst: &Inst, scope: Id, semantics: Id) -> Checked<Semantics> {
-    let scope = check_memory_scope(module, inst, scope)?;
+/// Checks a memory scope with its semantics, which are the operands with these indices.
+fn check_ordering(module: &Module, inst: &Inst, scope: usize, semantics: usize) -> Checked<Semantics> {
+    let scope = about(scope, check_memory_scope(module, inst, inst.arg(scope)))?;
+    about(semantics, check_semantics(module, inst, scope, inst.arg(semantics)))
+}
+
+fn check_semantics(module: &Module, inst: &Inst, scope: Scope, semantics: Id) -> Checked<Semantics> {
     let semantics = Semantics::from_bits_retain(fixed_word(module, inst, semantics, "memory semantics")?);
     let (has, is_ordered) = (|bits| semantics.intersects(bits), semantics.intersects(ORDERS));
     need!((semantics & ORDERS).bits().count_ones() <= 1, inst, "memory semantics with at most one order");
@@ -151,11 +152,11 @@ fn check_atomic(module: &Module, inst: &Inst) -> Checked {
     use StorageClass::*;
     let Some(at) = module.pointer(module.type_of(inst.arg(0))) else { return Ok(()) };
     let ty = if inst.op == Op::AtomicStore { module.type_of(inst.arg(3)) } else { inst.ty };
-    need!(
+    need_operand!(
         at.pointee == 0 || at.pointee == ty,
         inst,
-        "a pointer to {}, not to {}",
-        module.show(ty),
+        0,
+        format_args!("a place of type {}", module.show(ty)),
         module.show(at.pointee)
     );
     let is_shared = matches!(
@@ -171,9 +172,9 @@ fn check_atomic(module: &Module, inst: &Inst) -> Checked {
     let is_packed = matches!((shape.bits, shape.lanes), (16, 2 | 4)) && shape.kind & INTEGER == 0;
     need!(shape.form != VECTOR || is_packed, inst, "a scalar, not {}", module.show(ty));
 
-    let equal = check_ordering(module, inst, inst.arg(1), inst.arg(2))?;
+    let equal = check_ordering(module, inst, 1, 2)?;
     if matches!(inst.op, Op::AtomicCompareExchange | Op::AtomicCompareExchangeWeak) {
-        let unequal = check_ordering(module, inst, inst.arg(1), inst.arg(3))?;
+        let unequal = check_ordering(module, inst, 1, 3)?;
         let is_weaker = !unequal.intersects(RELEASES)
             && (!unequal.intersects(ORDERS) || equal.intersects(ORDERS))
             && equal.contains(unequal & (MEMORIES | Semantics::MAKE_VISIBLE))

@@ -1,12 +1,22 @@
 //! Types and variables in HLSL's words, for messages.
 
-use rspirv::spirv::{Dim, Op, StorageClass};
+use rspirv::spirv::{Dim, FPEncoding, Op, StorageClass};
 
-use super::module::{Id, Module, text};
+use super::module::{Id, Inst, Module, text};
 use super::shapes::{BOOL, FLOAT, SIGNED};
+use crate::ir::grammar::{Instruction, Set};
 
 /// Parts nested deeper than this are left out of a type's name.
 const SHOWN_DEPTH: u32 = 4;
+
+impl Inst<'_> {
+    /// "its scope", or "operand 2".
+    pub fn operand_name(&self, index: usize) -> String {
+        let set = if self.op == Op::ExtInst { Set::imported_as("GLSL.std.450") } else { None };
+        let expected = Instruction::named(set, self.name).and_then(|instruction| instruction.operands().at(index));
+        expected.map_or_else(|| format!("operand {}", index + 1), |expected| expected.describe(index))
+    }
+}
 
 impl Module<'_> {
     /// A type, in backticks.
@@ -43,6 +53,10 @@ impl Module<'_> {
         let (inst, shape) = (self.def(ty), self.shape(ty));
         let part = |index| if depth < SHOWN_DEPTH { self.spell(inst.arg(index), depth + 1) } else { "...".into() };
         match inst.op {
+            _ if let Some(&(_, alias)) = self.aliases.iter().find(|alias| alias.0 == ty) => alias.into(),
+            Op::TypeFloat if let Some(encoding) = inst.args.get(1).and_then(|&word| FPEncoding::from_u32(word)) => {
+                format!("{encoding:?}")
+            }
             Op::TypeVoid => "void".into(),
             Op::TypeBool | Op::TypeInt | Op::TypeFloat if shape.kind != 0 => match (shape.kind, shape.bits) {
                 (BOOL, _) => "bool".into(),

@@ -7,6 +7,7 @@ mod debug;
 mod declarations;
 mod features;
 mod heaps;
+mod inline_needs;
 mod limits;
 mod memory;
 mod narrow;

@@ -7,12 +7,12 @@ use rustc_hash::FxHashSet;
 use super::Writer;
 use crate::ir::spv::{BuiltIn, Capability as Cap, Dim, ExecutionModel as Model};
 use crate::ir::{
-    ConstantKind, Decoration, Flags, Function, GlobalId, Glsl, ImageType, InstId, Jump, Op, Operand, ScalarKind,
+    ConstantKind, Decoration, Flags, Function, GlobalId, Glsl, ImageType, Inst, InstId, Jump, Op, Operand, ScalarKind,
     StorageClass, Type, TypeKind, Value, spv,
 };
 
 impl Writer<'_> {
-    fn need_enumerant(&mut self, enumerant: Option<Enumerant>) {
+    pub(super) fn need_enumerant(&mut self, enumerant: Option<Enumerant>) {
         if let Some(enumerant) = enumerant {
             self.need_row(&enumerant.required_capabilities(), &enumerant.required_extensions());
         }
@@ -95,8 +95,10 @@ impl Writer<'_> {
                 self.need_for_storage(storage, pointee);
             }
             TypeKind::Pointer { storage, .. } => self.need_for_storage_class(storage),
-            TypeKind::AccelerationStructure | TypeKind::RayQuery | TypeKind::Opaque { .. } => {
+            TypeKind::AccelerationStructure | TypeKind::RayQuery => self.need_for_opcode(opcode),
+            TypeKind::Opaque { ref operands, .. } => {
                 self.need_for_opcode(opcode);
+                self.need_for_inline_type(opcode, operands);
             }
             _ => {}
         }
@@ -167,6 +169,9 @@ impl Writer<'_> {
         let inst = &function.insts[id];
         let operands = function.operands_of(id);
         let opcode = inst.opcode;
+        if inst.op == Inst::VERBATIM {
+            self.need_for_inline_inst(function, id);
+        }
         let within = |first: Op, last: Op| (code(first)..=code(last)).contains(&opcode);
         if within(Op::ConvertFToU, Op::BitCount) || within(Op::VectorExtractDynamic, Op::SampledImage) {
             return;
@@ -199,8 +204,10 @@ impl Writer<'_> {
                     Op::AtomicFAddEXT => [Cap::AtomicFloat16AddEXT, Cap::AtomicFloat32AddEXT, Cap::AtomicFloat64AddEXT],
                     _ => [Cap::AtomicFloat16MinMaxEXT, Cap::AtomicFloat32MinMaxEXT, Cap::AtomicFloat64MinMaxEXT],
                 };
-                if let TypeKind::Float { width } = *self.module.kind(inst.ty) {
-                    self.need(forms[width as usize / 32]);
+                match *self.module.kind(inst.ty) {
+                    TypeKind::Float { width } => self.need(forms[width as usize / 32]),
+                    TypeKind::Vector { .. } => self.need(Cap::AtomicFloat16VectorNV),
+                    _ => {}
                 }
             }
             _ if within(Op::AtomicLoad, Op::AtomicXor) => {

@@ -1,10 +1,11 @@
 //! The standard and the `<vk/...>` headers, which are part of the library.
 
-const HEADERS: [(&str, &str); 6] = [
+const HEADERS: [(&str, &str); 7] = [
     ("enable_if", include_str!("enable_if")),
     ("type_traits", include_str!("type_traits")),
     ("vector_utils", include_str!("vector_utils")),
     ("vk/spirv.h", include_str!("vk/spirv.h")),
+    ("vk/spv.h", include_str!("vk/spv.h")),
     ("vk/opcode_selector.h", include_str!("vk/opcode_selector.h")),
     ("vk/khr/cooperative_matrix.h", include_str!("vk/khr/cooperative_matrix.h")),
 ];

@@ -27,7 +27,7 @@ void main(uint i : SV_GroupIndex) {
 //!    :                                   ^|^
 //!    :                                    `-- the instruction is declared here
 //!    `----
-//! wrong-instructions.hlsl:14:16: error[E0402]: `OpCompositeExtract` takes a literal as operand 2, not the id of a value
+//! wrong-instructions.hlsl:14:16: error[E0402]: `OpCompositeExtract` takes a literal as its index (operand 2), not the id of a value
 //!     ,-[wrong-instructions.hlsl:14:16]
 //!  14 |     extract(0, 1);
 //!     :                ^
@@ -48,7 +48,7 @@ void main(uint i : SV_GroupIndex) {
 //!    :                                   ^^^^|^^^^
 //!    :                                       `-- the instruction is declared here
 //!    `----
-//! wrong-instructions.hlsl:16:5: error[E0402]: opcode 62 is `OpStore`, which has no result, so its function must return `void`
+//! wrong-instructions.hlsl:16:5: error[E0402]: `OpStore` has no result, so its function must return `void`
 //!     ,-[wrong-instructions.hlsl:16:5]
 //!  16 |     store(i, 1);
 //!     :     ^^^^^^^^^^^

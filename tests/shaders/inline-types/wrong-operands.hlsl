@@ -19,7 +19,7 @@ using VendorStorage = vk::SpirvOpaqueType<32, Word<7777>, float>;
 
 [numthreads(1, 1, 1)] void main() {}
 
-//! wrong-operands.hlsl:6:38: error[E0402]: opcode 128 is `OpIAdd`, which does not declare a type
+//! wrong-operands.hlsl:6:38: error[E0402]: `OpIAdd` does not declare a type
 //!    ,-[wrong-operands.hlsl:6:38]
 //!  6 | using NotAType = vk::SpirvOpaqueType<128, uint, uint>;
 //!    :                                      ^^^

@@ -22,7 +22,7 @@ use crate::diagnostic::Code;
 use crate::ir::{self, Builder, Op, Value};
 use crate::lower::Values;
 use crate::lower::queries::by_class;
-use crate::sema::builtins::{Builtin, Operation};
+use crate::sema::builtins::{Builtin, Inline, Operation};
 use crate::sema::{ExprId, TypeId};
 
 #[derive(Clone, Copy)]
@@ -53,6 +53,8 @@ impl Body<'_, '_> {
             Operation::Pipeline(pipeline) => self.pipeline(pipeline, call),
             Operation::Node(node) => self.node_method(node, call),
             Operation::Tessellation(domain) => self.process_factors(domain, call),
+            Operation::Inline(Inline::Instruction) => self.named_instruction(arguments, result),
+            Operation::Inline(_) => self.refuse(call, Code::Internal, "should be the operand of an instruction"),
             Operation::Rewrite(_) => self.refuse(call, Code::Internal, "should have become another expression"),
             Operation::Unsupported(why) => self.refuse(call, Code::Unsupported, &format!("is not supported: {why}")),
         }
