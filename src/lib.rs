@@ -30,7 +30,7 @@ mod spirv;
 mod syntax;
 
 pub use diagnostic::{Code, Fix, Label, Location, Report as Diagnostic, Severity, printable};
-pub use driver::{CompileError, Compiler, Module, Outcome, Source, compile};
+pub use driver::{CompileError, Compiler, Module, Outcome, Source, compile, disassemble};
 #[cfg(feature = "ide")]
 #[doc(hidden)]
 pub use driver::{Listing, listing};
@@ -38,7 +38,7 @@ pub use options::{
     ArgumentError, Binding, Bindings, CommandLine, DebugInfo, Denormals, DiagnosticsFormat, Emit, LanguageVersion,
     LayoutRules, Optimization, Options, Profile, Register, RegisterShift, ShaderModel, Stage, TargetEnv, Warnings,
 };
-pub use source::IncludeResolver;
+pub use source::{Include, IncludeResolver};
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]

@@ -9,7 +9,7 @@ set(HLSPV_LIBRARY
     "${HLSPV_ROOT}/target/${HLSPV_FOLDER}/${CMAKE_STATIC_LIBRARY_PREFIX}hlspv${CMAKE_STATIC_LIBRARY_SUFFIX}")
 
 add_custom_target(hlspv_library
-    COMMAND cargo rustc --lib --profile ${HLSPV_PROFILE} --no-default-features --features capi
+    COMMAND cargo rustc --lib --profile ${HLSPV_PROFILE} --no-default-features --features capi,gen12
             --crate-type staticlib,cdylib --target-dir target
     WORKING_DIRECTORY "${HLSPV_ROOT}"
     BYPRODUCTS "${HLSPV_LIBRARY}"

@@ -131,6 +131,43 @@ impl Diagnostic {
         report
     }
 
+    /// The lines that DXC would print, which tools parse: `FILE:LINE:COLUMN: error: message [CODE]`, after a line for
+    /// each `#include` that leads there, and before a `note:` for each further fact.
+    ///
+    /// With `quotes_source`, each place is followed by its line of the source, and by carets under that.
+    pub fn in_dxc_form(&self, quotes_source: bool) -> String {
+        let includers = self.included_from.iter().rev();
+        let mut text: String =
+            includers.map(|at| format!("In file included from {}:{}:\n", printable(&at.file), at.line)).collect();
+        let place = self.location.as_ref().map(|location| format!("{location}: ")).unwrap_or_default();
+        text += &format!("{place}{}: {} [{}]\n", self.severity_name(), self.message, self.code);
+        for (index, label) in self.labels.iter().enumerate() {
+            let is_own = index == 0 && self.location.is_some();
+            let note =
+                format!("{}: note: {}\n", label.location, if label.text.is_empty() { "here" } else { &label.text });
+            let quote = if quotes_source { self.quote(label) } else { String::new() };
+            text.extend(match is_own {
+                true => [&*quote, if label.text.is_empty() { "" } else { &note }],
+                false => [&*note, &quote],
+            });
+        }
+        let facts = &self.notes[..self.notes.len().saturating_sub(self.included_from.len())];
+        text.extend(facts.iter().chain(&self.help).map(|fact| format!("{place}note: {fact}\n")));
+        text
+    }
+
+    fn quote(&self, Label { marked, line, .. }: &Label) -> String {
+        let before = self.excerpts.get(line.start..marked.start).unwrap_or_default();
+        let indent: String = before.chars().map(|character| if character == '\t' { '\t' } else { ' ' }).collect();
+        let width = self.excerpts.get(marked.clone()).map_or(0, |marked| marked.chars().count());
+        let line = self.excerpts.get(line.clone()).unwrap_or_default().trim_end();
+        format!("{line}\n{indent}^{}\n", "~".repeat(width.saturating_sub(1)))
+    }
+
+    fn severity_name(&self) -> &'static str {
+        if self.severity == Severity::Error { "error" } else { "warning" }
+    }
+
     fn add_label(&mut self, map: &SourceMap, range: &FileRange, text: &str) {
         let source = &map.file(range.file).text;
         let start = source.floor_char_boundary(range.bytes.start as usize);
@@ -180,8 +217,7 @@ impl fmt::Display for Diagnostic {
         if let Some(location) = &self.location {
             write!(f, "{location}: ")?;
         }
-        let severity = if self.severity == Severity::Error { "error" } else { "warning" };
-        write!(f, "{severity}[{}]: {}", self.code, self.message)
+        write!(f, "{}[{}]: {}", self.severity_name(), self.code, self.message)
     }
 }
 

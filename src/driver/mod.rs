@@ -1,9 +1,11 @@
 //! The public way in: a source, a compiler, and what comes out.
 
+mod float_mode;
 #[cfg(feature = "ide")]
 mod listing;
 mod outcome;
 mod pipeline;
+mod relay;
 mod reuse;
 mod session;
 mod stack;
@@ -11,14 +13,13 @@ mod warnings;
 
 #[cfg(feature = "ide")]
 pub use listing::{Listing, listing};
-pub use outcome::{CompileError, Module, Outcome};
+pub use outcome::{CompileError, Module, Outcome, disassemble};
 pub(crate) use stack::Stack;
 #[cfg(feature = "ide")]
 pub(crate) use warnings::reports;
 
 use crate::options::{Emit, Options};
 use crate::source::IncludeResolver;
-use pipeline::Job;
 use session::Memory;
 use std::fmt;
 use std::io;
@@ -73,7 +74,8 @@ pub fn compile(source: &Source, options: &Options) -> Outcome<Module> {
 /// point reaches it. Every compile still reads each file and compares what it finds, so the result is always that of a
 /// new compiler. What it keeps is bounded, and never goes to disk.
 ///
-/// Each call works on a large stack of its own, and returns a fault of the compiler as an error.
+/// Each call works on a large stack of its own, and returns a fault of the compiler as an error. The resolver is
+/// called on the caller's thread and stack, except on Windows for ARM.
 pub struct Compiler {
     stack: Stack,
     memory: Option<Memory>,
@@ -81,7 +83,7 @@ pub struct Compiler {
 
 impl Default for Compiler {
     fn default() -> Self {
-        Compiler::on(Stack::default())
+        Compiler { stack: Stack::default(), memory: Some(Memory::default()) }
     }
 }
 
@@ -89,10 +91,6 @@ impl Compiler {
     /// A compiler that has seen no files.
     pub fn new() -> Self {
         Self::default()
-    }
-
-    pub(crate) fn on(stack: Stack) -> Self {
-        Compiler { stack, memory: Some(Memory::default()) }
     }
 
     /// One that spends nothing on later compiles.
@@ -121,12 +119,12 @@ impl Compiler {
 
     /// Compiles `source` to SPIR-V.
     pub fn compile(&mut self, source: &Source, options: &Options) -> Outcome<Module> {
-        pipeline::run(self, source, options, Job::module)
+        pipeline::run(self, source, options, |job| job.module())
     }
 
     /// Only preprocesses `source`, as `-P` does.
     pub fn preprocess(&mut self, source: &Source, options: &Options) -> Outcome<String> {
-        pipeline::run(self, source, options, Job::preprocessed_text)
+        pipeline::run(self, source, options, |job| job.preprocessed_text())
     }
 
     /// Compiles `source` to a text meant for people. Its form may change in any release.

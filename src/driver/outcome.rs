@@ -14,8 +14,12 @@ pub struct Outcome<T> {
     pub value: Option<T>,
     /// Errors and warnings, in the order they were found.
     pub diagnostics: Vec<Report>,
-    /// The main file and each file that was included, in order of first use.
+    /// The main file and each file that was included, in order of first use. If the compile failed for want of a
+    /// header, each path at which that was sought follows.
     pub files: Vec<String>,
+    /// Each path at which a file was sought in vain. A file that appears there may change the result, since it would
+    /// hide a header in a later folder, or satisfy a `__has_include`.
+    pub absent: Vec<String>,
     /// The time that each stage took. The stages may change in any release.
     pub timings: Vec<(&'static str, Duration)>,
 }
@@ -78,7 +82,7 @@ impl Module {
 
     /// The module as assembly.
     pub fn disassemble(&self) -> String {
-        crate::spirv::disassemble(&self.words)
+        disassemble(&self.words)
     }
 
     /// The validator alone, for the tests that hold it against spirv-val.
@@ -86,4 +90,9 @@ impl Module {
     pub fn validate(words: &[u32], options: &crate::Options) -> Result<(), String> {
         crate::spirv::validate(words, options).map_err(|fault| fault.message)
     }
+}
+
+/// Any SPIR-V module as assembly.
+pub fn disassemble(words: &[u32]) -> String {
+    crate::spirv::disassemble(words)
 }

@@ -1,5 +1,6 @@
 //! The stages of one compile, in order.
 
+use super::relay::Relay;
 use super::session::Session;
 use super::{Compiler, Module, Outcome, Source, warnings};
 use crate::diagnostic::{Code, Diagnostics, Severity};
@@ -28,13 +29,15 @@ pub(super) struct Job<'a> {
 }
 
 /// Runs `stages`, and collects what they said.
-pub(super) fn run<'a, T: Send>(
+pub(super) fn run<T: Send>(
     compiler: &mut Compiler,
-    source: &'a Source,
-    options: &'a Options,
-    stages: impl FnOnce(&mut Job<'a>) -> Option<T> + Send,
+    source: &Source,
+    options: &Options,
+    stages: impl FnOnce(&mut Job) -> Option<T> + Send,
 ) -> Outcome<T> {
     let (session, names) = compiler.memory.as_mut().map(|memory| memory.take()).unzip();
+    let relay = Relay::new(source.includes);
+    let source = &source.with_includes(&relay);
     let mut job = Job {
         source,
         options,
@@ -48,7 +51,7 @@ pub(super) fn run<'a, T: Send>(
         timings: Vec::new(),
         stage_start: now(),
     };
-    let result = compiler.stack.run(|| stages(&mut job));
+    let result = compiler.stack.run_with(&relay.way_back, || stages(&mut job));
     let is_sound = result.is_ok();
     let value = result.unwrap_or_else(|fault| {
         job.diagnostics.error(fault.code, Span::NONE, fault.message);
@@ -61,13 +64,8 @@ pub(super) fn run<'a, T: Send>(
     Outcome {
         value: value.filter(|_| diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error)),
         diagnostics,
-        files: job
-            .map
-            .files()
-            .map(|(_, file)| file)
-            .filter(|file| !file.is_builtin())
-            .map(|file| file.name.clone())
-            .collect(),
+        files: job.map.needed_files(),
+        absent: job.map.absent,
         timings: job.timings,
     }
 }

@@ -8,7 +8,7 @@ use crate::syntax::items::{ItemTable, Reach, Verdicts};
 use crate::syntax::{self, FileCache};
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, RwLock};
+use std::sync::{Arc, Mutex, RwLock, Weak};
 
 /// Compiles only add to what it knows. When it grows too large, it is dropped whole and a new one begins.
 pub(super) struct Session {
@@ -23,8 +23,8 @@ pub(super) struct Session {
 #[derive(Default)]
 pub(super) struct Memory {
     current: Arc<Mutex<Option<Arc<Session>>>>,
-    /// The session of the last compile, and this compiler's copy of its names.
-    last: Option<(Arc<Session>, Interner)>,
+    /// The session of the last compile, and this compiler's copy of its names. An idle compiler keeps no old session alive.
+    last: Option<(Weak<Session>, Interner)>,
 }
 
 impl Memory {
@@ -39,7 +39,7 @@ impl Memory {
             Arc::new(Session { register: Register::new(&syntax::interner()), files, items, verdicts, modules })
         };
         let session = locked(self.current.lock()).get_or_insert_with(new).clone();
-        let names = self.last.take().filter(|(last, _)| Arc::ptr_eq(last, &session)).map(|(_, names)| names);
+        let names = self.last.take().filter(|(last, _)| last.as_ptr() == Arc::as_ptr(&session)).map(|(_, names)| names);
         let names = names.unwrap_or_else(|| Interner::of(&session.register));
         (session, names)
     }
@@ -49,7 +49,7 @@ impl Memory {
         let Session { files, items, verdicts, modules, .. } = &*session;
         let bytes = 2 * names.bytes() + files.bytes() + items.bytes() + verdicts.bytes() + modules.bytes();
         if is_sound && bytes < CACHED_BYTES {
-            self.last = Some((session, names));
+            self.last = Some((Arc::downgrade(&session), names));
         } else {
             locked(self.current.lock()).take_if(|current| Arc::ptr_eq(current, &session));
         }

@@ -43,6 +43,14 @@ pub use statistics::{LineCost, LiveValues, Location, LoopCost, Path, Pressure, S
 use crate::diagnostic::{Code, Diagnostics};
 use crate::spirv::read::{self, Sources};
 
+/// The version of the JSON that the command and the C API write.
+#[doc(hidden)]
+pub const FORMAT_VERSION: u32 = 1;
+
+/// Rises whenever a release gives an unchanged shader other figures, by its code or by its estimate.
+#[doc(hidden)]
+pub const METHOD: u32 = 2;
+
 /// The stages that the backend compiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]

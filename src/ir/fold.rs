@@ -45,7 +45,8 @@ impl Scalar {
     /// Rounds to the nearest float of `width`.
     pub fn float(width: u32, value: f64) -> Self {
         let bits = match width {
-            16 => f16::from_f64(value).to_bits().into(),
+            // Where the processor converts, some round twice and some once.
+            16 => f16::from_f64_const(value).to_bits().into(),
             32 => (value as f32).to_bits().into(),
             _ => value.to_bits(),
         };
@@ -189,7 +190,9 @@ pub(crate) fn overflow(op: Op, a: Scalar, b: Scalar) -> Option<BigInt> {
 /// Doubles have enough digits that rounding their result again gives the correctly rounded narrower float.
 fn float_binary(op: Op, width: u32, x: f64, y: f64) -> Option<Scalar> {
     let unordered = x.is_nan() || y.is_nan();
-    let number = |value| Some(Scalar::float(width, value));
+    // Processors differ in the sign and the payload of the NaNs that they make.
+    let canonical = |value: f64| if value.is_nan() { f64::from_bits(0x7FF8 << 48) } else { value };
+    let number = |value| Some(Scalar::float(width, canonical(value)));
     Some(Scalar::bool(match op {
         Op::FAdd => return number(x + y),
         Op::FSub => return number(x - y),
@@ -239,6 +242,9 @@ pub(crate) fn glsl(op: Glsl, args: &[Scalar]) -> Option<Scalar> {
 }
 
 fn float_glsl(op: Glsl, x: f64, y: f64, z: f64) -> Option<f64> {
+    // Rust's own choose between the two zeros as the processor does.
+    let min = |x: f64, y: f64| if y < x || x.is_nan() { y } else { x };
+    let max = |x: f64, y: f64| if x < y || x.is_nan() { y } else { x };
     Some(match op {
         Glsl::Round | Glsl::RoundEven => x.round_ties_even(),
         Glsl::Trunc => x.trunc(),
@@ -250,33 +256,33 @@ fn float_glsl(op: Glsl, x: f64, y: f64, z: f64) -> Option<f64> {
         Glsl::Fract => x - x.floor(),
         Glsl::Radians => x.to_radians(),
         Glsl::Degrees => x.to_degrees(),
-        Glsl::Sin => x.sin(),
-        Glsl::Cos => x.cos(),
-        Glsl::Tan => x.tan(),
-        Glsl::Asin => x.asin(),
-        Glsl::Acos => x.acos(),
-        Glsl::Atan => x.atan(),
-        Glsl::Sinh => x.sinh(),
-        Glsl::Cosh => x.cosh(),
-        Glsl::Tanh => x.tanh(),
-        Glsl::Atan2 => x.atan2(y),
-        Glsl::Pow if x > 0.0 || (x == 0.0 && y > 0.0) => x.powf(y),
-        Glsl::Exp => x.exp(),
-        Glsl::Log => x.ln(),
-        Glsl::Exp2 => x.exp2(),
-        Glsl::Log2 => x.log2(),
+        Glsl::Sin => libm::sin(x),
+        Glsl::Cos => libm::cos(x),
+        Glsl::Tan => libm::tan(x),
+        Glsl::Asin => libm::asin(x),
+        Glsl::Acos => libm::acos(x),
+        Glsl::Atan => libm::atan(x),
+        Glsl::Sinh => libm::sinh(x),
+        Glsl::Cosh => libm::cosh(x),
+        Glsl::Tanh => libm::tanh(x),
+        Glsl::Atan2 => libm::atan2(x, y),
+        Glsl::Pow if x > 0.0 || (x == 0.0 && y > 0.0) => libm::pow(x, y),
+        Glsl::Exp => libm::exp(x),
+        Glsl::Log => libm::log(x),
+        Glsl::Exp2 => libm::exp2(x),
+        Glsl::Log2 => libm::log2(x),
         Glsl::Sqrt => x.sqrt(),
         Glsl::InverseSqrt => x.sqrt().recip(),
-        Glsl::FMin | Glsl::NMin => x.min(y),
-        Glsl::FMax | Glsl::NMax => x.max(y),
-        Glsl::FClamp | Glsl::NClamp => x.max(y).min(z),
+        Glsl::FMin | Glsl::NMin => min(x, y),
+        Glsl::FMax | Glsl::NMax => max(x, y),
+        Glsl::FClamp | Glsl::NClamp => min(max(x, y), z),
         Glsl::FMix => x * (1.0 - z) + y * z,
         Glsl::Step => f64::from(u8::from(y >= x)),
         Glsl::SmoothStep if x < y => {
             let t = ((z - x) / (y - x)).clamp(0.0, 1.0);
             t * t * (3.0 - 2.0 * t)
         }
-        Glsl::Fma => x.mul_add(y, z),
+        Glsl::Fma => libm::fma(x, y, z),
         _ => return None,
     })
 }

@@ -73,6 +73,8 @@ pub enum DiagnosticsFormat {
     Human,
     /// One line each, as IDEs match them.
     Short,
+    /// As DXC prints them, which is the default under the name `dxc`.
+    Dxc,
     /// One JSON object a line.
     Json,
 }
@@ -137,6 +139,7 @@ impl CommandLine {
         if let Some(index) = file_after_preprocess.filter(|_| files.len() > 1 && line.preprocess_file.is_none()) {
             line.preprocess_file = Some(files.remove(index).into());
         }
+        files.dedup();
         // DXC compiles the last file and ignores the rest, so scripts have gathered stray words.
         while files.len() > 1 && !files[0].contains(['.', '/', '\\']) {
             line.ignored_words.push(files.remove(0).into());
@@ -147,6 +150,11 @@ impl CommandLine {
         line.input = files.pop().map(String::from);
         line.options.reflection = line.reflect.is_some() || line.host_structs.is_some();
         line.finish()
+    }
+
+    /// Whether `-spirv` is among `args`, which need not make sense otherwise. Without it, DXC writes DXIL.
+    pub fn asks_for_spirv(args: impl IntoIterator<Item = impl AsRef<str>>) -> bool {
+        args.into_iter().any(|arg| find_flag(arg.as_ref()).is_some_and(|found| found.name == "spirv"))
     }
 
     /// The list of flags that `--help` shows.

@@ -103,7 +103,7 @@ pub(super) static FLAGS: &[Flag] = flags! {
     "--host-structs", " FILE" => text(host_structs), "Declare the types in buffers, in Rust (.rs) or C";
     "--emit", " FORM" => parse(emit = |text| choose(text, FORMS).map(Some)), "Print includes, lowered-ir, ir or asm";
     "--diagnostics-format", " FORMAT" => parse(diagnostics_format = |text| choose(text, DIAGNOSTICS_FORMATS)),
-        "Print diagnostics as human, short or json";
+        "Print diagnostics as human, short, dxc or json";
     "--time-passes" | "ftime-report", "" => on(time_passes), "Print the time of each stage";
 
     "O0" | "Od" | "fcgl", "" => set(options.optimization = Optimization::None), "Optimize only as far as legality needs";
@@ -242,8 +242,12 @@ pub(super) const ENVIRONMENTS: &[(&str, TargetEnv)] = &[
 pub(super) const DENORMALS: &[(&str, Denormals)] =
     &[("any", Denormals::Any), ("preserve", Denormals::Preserve), ("ftz", Denormals::FlushToZero)];
 
-const DIAGNOSTICS_FORMATS: &[(&str, DiagnosticsFormat)] =
-    &[("human", DiagnosticsFormat::Human), ("short", DiagnosticsFormat::Short), ("json", DiagnosticsFormat::Json)];
+const DIAGNOSTICS_FORMATS: &[(&str, DiagnosticsFormat)] = &[
+    ("human", DiagnosticsFormat::Human),
+    ("short", DiagnosticsFormat::Short),
+    ("dxc", DiagnosticsFormat::Dxc),
+    ("json", DiagnosticsFormat::Json),
+];
 const ONE_LINE_FORMATS: &[(&str, DiagnosticsFormat)] = &[
     ("clang", DiagnosticsFormat::Short),
     ("msvc", DiagnosticsFormat::Short),

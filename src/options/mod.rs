@@ -25,6 +25,8 @@ pub struct Options {
     pub defines: Vec<(String, String)>,
     /// `-I`, in search order.
     pub include_paths: Vec<String>,
+    /// Leaves `__spirv__` and the macros of its version undefined, to preprocess as DXC does without `-spirv`.
+    pub hide_spirv_macros: bool,
     /// `-HV`.
     pub language: LanguageVersion,
     /// `-enable-16bit-types`.

@@ -1,13 +1,29 @@
 //! How files reach the compiler, which does no I/O of its own.
 
+use super::path::normalize;
 use std::borrow::Cow;
 use std::io;
 use std::sync::Arc;
 
+/// One step of the search for the file that an `#include` or a `__has_include` names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Include<'a> {
+    /// What stands between the quotes or the angle brackets.
+    pub name: &'a str,
+    /// Whether the form is `<name>`.
+    pub is_angled: bool,
+    /// The path of the file that holds the directive.
+    pub includer: &'a str,
+    /// The folder whose turn it is: one from `-I`, or that of an open file, which is empty or ends in a separator.
+    pub folder: &'a str,
+}
+
 /// Supplies the files that a shader includes.
 ///
 /// The compiler does the searching: it joins the name in an `#include` to the including file's folder and to each
-/// `-I` folder, and asks for each such path until one exists. Closures implement this trait:
+/// `-I` folder, and asks for each such path until one exists. The name's `.` and `..` steps are taken first, so `../b.h`
+/// in `a/a.h` is `b.h`. Each path is read once in a compile. Closures implement this trait:
 ///
 /// ```
 /// # fn takes(_: &dyn hlspv::IncludeResolver) {}
@@ -20,7 +36,16 @@ pub trait IncludeResolver: Sync {
     /// [`io::ErrorKind::NotFound`] continues the search. Other errors are reported at the `#include`.
     fn read(&self, path: &str) -> io::Result<Vec<u8>>;
 
-    /// The same bytes without a copy, from a resolver that holds its files in memory. With `None`, [`Self::read`] is asked.
+    /// The path to read for `include`, from a resolver that minds who includes or in which form. With `None`, the name
+    /// is joined to the folder.
+    ///
+    /// The path is taken as it is, and names the file from then on. If it is not found, the next folder has its turn.
+    fn locate(&self, include: &Include) -> Option<String> {
+        _ = include;
+        None
+    }
+
+    /// The bytes of a file without a copy, from a resolver that holds its files in memory. With `None`, [`Self::read`] is asked.
     ///
     /// A [`Compiler`](crate::Compiler) that gets the same `Arc` as before knows the file without comparing it.
     fn read_shared(&self, path: &str) -> Option<Arc<[u8]>> {
@@ -28,7 +53,7 @@ pub trait IncludeResolver: Sync {
         None
     }
 
-    /// Whether two paths that could be read lead to one file, which matters to `#pragma once`.
+    /// Whether two paths lead to one file. That matters to `#pragma once`, and to whether `link/../b.h` is `b.h`.
     ///
     /// By default they do if they are equal without their `.` and `folder/..` steps. A resolver that has links, or that
     /// takes both relative and absolute paths, should ask its file system.
@@ -89,17 +114,4 @@ fn with_line_feeds(text: &str) -> String {
         lines.extend([&body.replace('\r', "\n"), &line[body.len()..]]);
     }
     lines
-}
-
-/// `path` without its `.` and `folder/..` steps.
-pub(crate) fn normalize(path: &str) -> String {
-    let mut steps: Vec<&str> = Vec::new();
-    for step in path.split(['/', '\\']) {
-        match (step, steps.last()) {
-            (".", _) | ("", Some(_)) => {}
-            ("..", Some(&last)) if last != ".." && !last.is_empty() => drop(steps.pop()),
-            _ => steps.push(step),
-        }
-    }
-    steps.join("/")
 }

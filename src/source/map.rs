@@ -132,12 +132,23 @@ pub(crate) struct SourceMap {
     detached: Vec<Origin>,
     /// With one, a missing include does not stop the preprocessor.
     pub outline: Option<Outline>,
+    /// The paths at which the resolver had no file.
+    pub absent: Vec<String>,
+    /// The paths at which a file would have spared an `#include` its error.
+    pub wanted: Vec<String>,
 }
 
 impl SourceMap {
     /// Every file that was read, the main one first.
     pub fn files(&self) -> impl ExactSizeIterator<Item = (FileId, &SourceFile)> {
         self.files.iter().enumerate().map(|(index, file)| (FileId(index as u32), &**file))
+    }
+
+    /// The names of the user's files that were read, and then the wanted ones.
+    pub fn needed_files(&self) -> Vec<String> {
+        let read = self.files.iter().filter(|file| !file.is_builtin()).map(|file| &file.name);
+        let mut wanted = rustc_hash::FxHashSet::default();
+        read.chain(self.wanted.iter().filter(|&path| wanted.insert(path))).cloned().collect()
     }
 
     pub fn file(&self, id: FileId) -> &Arc<SourceFile> {

@@ -4,12 +4,13 @@ mod excerpts;
 mod include;
 mod interner;
 mod map;
+pub(crate) mod path;
 mod span;
 mod trace;
 
 pub(crate) use excerpts::Excerpts;
-pub use include::IncludeResolver;
-pub(crate) use include::{decode, is_binary, normalize};
+pub use include::{Include, IncludeResolver};
+pub(crate) use include::{decode, is_binary};
 pub(crate) use interner::{Interner, Register, Symbol, spread};
 #[cfg(feature = "ide")]
 pub(crate) use map::Outline;

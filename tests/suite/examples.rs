@@ -80,7 +80,17 @@ fn the_c_example_runs_clean() {
     succeed(Command::new(ninja).current_dir(&scratch.0));
     let checks = ["--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite,indirect"];
     let printed = succeed(Command::new("valgrind").args(checks).arg(scratch.0.join("example")));
-    for part in ["words from shaders/tinted.hlsl shaders/tint.hlsli", "\"stage\":\"pixel\"", "tint.hlsli:1:28: error"] {
+    for part in [
+        "shaders/tinted.hlsl includes ../common/tint.hlsli in quotes",
+        "words from shaders/tinted.hlsl common/tint.hlsli\n{",
+        "\"stage\":\"pixel\"",
+        "tint.hlsli:1:28: error",
+        "Error E0301 on line 1\nWrite saturate in columns 28 to 35 of common/tint.hlsli",
+        "on line 1\n0 words from shaders/tinted.hlsl common/tint.hlsli\n",
+        "#line 1 \"common/tint.hlsli\"",
+        "\"name\":\"shaders/tinted.hlsl:main\"",
+        "\"cycles\":",
+    ] {
         assert!(printed.contains(part), "{printed}");
     }
 }

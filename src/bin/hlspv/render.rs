@@ -29,6 +29,7 @@ const JSON_VERSION: u32 = 1;
 pub fn formatted(found: &[Diagnostic], format: DiagnosticsFormat, colored: bool) -> String {
     match format {
         DiagnosticsFormat::Short => found.iter().map(|diagnostic| short(diagnostic) + "\n").collect(),
+        DiagnosticsFormat::Dxc => found.iter().map(|diagnostic| diagnostic.in_dxc_form(true)).collect(),
         DiagnosticsFormat::Json => found.iter().map(|diagnostic| json_line(&as_json(diagnostic))).collect(),
         _ => diagnostics(found, colored),
     }

@@ -4,7 +4,8 @@ use super::cache::{Positions, Text};
 use super::{Frame, Guard, Preprocessor, scan};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::INCLUDE_DEPTH;
-use crate::source::{FileId, Origin, SourceFile, Symbol, decode, is_binary, normalize};
+use crate::source::path::{folder_of, join, join_directly, join_into, normalize};
+use crate::source::{FileId, Include, Origin, SourceFile, Symbol, decode, is_binary};
 use crate::syntax::token::Kind;
 use crate::syntax::{headers, literal};
 use rustc_hash::FxHashMap;
@@ -18,8 +19,8 @@ pub(super) struct Files {
     by_path: FxHashMap<String, Option<FileId>>,
     /// Each file by its path with `.` and `..` resolved. That is only a guess, since `link/..` may be any folder.
     by_normal_path: FxHashMap<String, FileId>,
-    /// Each `<name>` found in the include folders.
-    by_angled_name: FxHashMap<Box<str>, FileId>,
+    /// Room to spell a path in, as most have been seen before.
+    spelling: String,
     /// By file id: when including it again can be skipped.
     skips: Vec<Skip>,
     /// The files with `#pragma once` by length. Only these can be the same file under another path.
@@ -131,7 +132,7 @@ impl Preprocessor<'_> {
                 None => return self.fatal(Code::InvalidDirective, at, "expected \"file\" or <file> after `#include`"),
             }
         };
-        let Some(id) = self.find_file(name, angled, at) else { return self.report_missing(name, at) };
+        let Some(id) = self.find_file(name, angled, at) else { return self.report_missing(name, angled, at) };
         match self.files.skips[id.index()] {
             Skip::Always => {}
             Skip::IfDefined(guard) if self.macros.is_defined(guard) => {}
@@ -148,13 +149,18 @@ impl Preprocessor<'_> {
     }
 
     #[cold]
-    fn report_missing(&mut self, name: &str, at: Origin) {
-        let nearby = self.frames.iter().rev().map(|frame| folder_of(&frame.file.name));
-        let mut folders = nearby.chain(self.input.options.include_paths.iter().map(String::as_str));
-        let message = match folders.find_map(|folder| self.input.resolver.with_other_case(&join(folder, name))) {
+    fn report_missing(&mut self, name: &str, is_angled: bool, at: Origin) {
+        let (resolver, includer) = (self.input.resolver, self.frame().file.clone());
+        let nearby = self.frames.iter().rev().filter(|frame| !frame.file.is_builtin());
+        let folders = nearby.map(|frame| folder_of(&frame.file.name));
+        let folders = folders.chain(self.input.options.include_paths.iter().map(String::as_str));
+        let includes = folders.map(|folder| Include { name, is_angled, includer: &includer.name, folder });
+        let paths: Vec<_> = includes.map(|it| resolver.locate(&it).unwrap_or_else(|| self.default_path(&it))).collect();
+        let message = match paths.iter().find_map(|path| resolver.with_other_case(path)) {
             Some(path) => format!("`{name}` was not found, but `{path}` differs from it only in letter case"),
             None => format!("`{name}` was not found beside this file or in any `-I` folder"),
         };
+        self.map.wanted.extend(paths);
         self.fatal(Code::IncludeNotFound, at, message);
     }
 
@@ -185,51 +191,77 @@ impl Preprocessor<'_> {
 
     /// A quoted name is sought beside each open file, innermost first, and then in the include folders. For an
     /// angled name the order is the reverse. The compiler's own headers come last.
-    pub(super) fn find_file(&mut self, name: &str, angled: bool, at: Origin) -> Option<FileId> {
+    pub(super) fn find_file(&mut self, name: &str, is_angled: bool, at: Origin) -> Option<FileId> {
         self.is_spoiled = true;
-        if !angled {
-            return self.find_nearby(name, at).or_else(|| self.find_in_folders(name, at));
+        let includer = self.frames.last().map_or(&self.input.main, |frame| &frame.file).clone();
+        let include = Include { name, is_angled, includer: &includer.name, folder: "" };
+        match is_angled {
+            true => self.find_in_folders(include, at).or_else(|| self.find_nearby(include, at)),
+            false => self.find_nearby(include, at).or_else(|| self.find_in_folders(include, at)),
         }
-        if let Some(&id) = self.files.by_angled_name.get(name) {
-            return Some(id);
-        }
-        let found = self.find_in_folders(name, at).inspect(|&id| {
-            self.files.by_angled_name.insert(name.into(), id);
-        });
-        found.or_else(|| self.find_nearby(name, at))
     }
 
-    fn find_nearby(&mut self, name: &str, at: Origin) -> Option<FileId> {
+    fn find_nearby(&mut self, include: Include, at: Origin) -> Option<FileId> {
         (0..self.frames.len()).rev().find_map(|index| {
-            let path = join(folder_of(&self.frames[index].file.name), name);
-            self.open(path, at)
+            let file = self.frames[index].file.clone();
+            match file.is_builtin() {
+                true => self.open_builtin(folder_of(&file.name), include.name),
+                false => self.open(&Include { folder: folder_of(&file.name), ..include }, at),
+            }
         })
     }
 
-    fn find_in_folders(&mut self, name: &str, at: Origin) -> Option<FileId> {
+    fn find_in_folders(&mut self, include: Include, at: Origin) -> Option<FileId> {
         let input = self.input;
-        let found = input.options.include_paths.iter().find_map(|folder| self.open(join(folder, name), at));
-        found.or_else(|| self.open(join(BUILTIN_FOLDER, name), at))
+        let found = input.options.include_paths.iter().find_map(|folder| self.open(&Include { folder, ..include }, at));
+        found.or_else(|| self.open_builtin(BUILTIN_FOLDER, include.name))
     }
 
-    fn open(&mut self, path: String, at: Origin) -> Option<FileId> {
+    fn open_builtin(&mut self, folder: &str, name: &str) -> Option<FileId> {
+        let path = normalize(&join(folder, name));
+        let text = headers::find(path.strip_prefix(BUILTIN_FOLDER)?)?;
+        let known = self.files.by_normal_path.get(&path).copied();
+        Some(known.unwrap_or_else(|| self.add_file(Arc::new(SourceFile::new(path, text.to_owned())))))
+    }
+
+    fn open(&mut self, include: &Include, at: Origin) -> Option<FileId> {
+        if let Some(path) = self.input.resolver.locate(include) {
+            return self.open_path(path, at);
+        }
+        join_into(&mut self.files.spelling, include.folder, include.name);
+        if let Some(&known) = self.files.by_path.get(&self.files.spelling) {
+            return known;
+        }
+        let (spelled, path) = (self.files.spelling.clone(), self.default_path(include));
+        let is_right = |&id: &FileId| {
+            let known = &self.map.file(id).name;
+            let climbs = known.contains("..") || path.contains("..");
+            !climbs || self.input.resolver.is_same_file(known, &path)
+        };
+        let guess = self.files.by_normal_path.get(&normalize(&path)).copied();
+        let found = guess.filter(is_right).or_else(|| self.open_path(path, at));
+        self.files.by_path.insert(spelled, found);
+        found
+    }
+
+    /// The name in the folder, without its `.` and `..` steps unless a link makes those matter.
+    fn default_path(&self, include: &Include) -> String {
+        let spelled = join(include.folder, include.name);
+        let direct = join_directly(include.folder, include.name);
+        direct.filter(|direct| self.input.resolver.is_same_file(direct, &spelled)).unwrap_or(spelled)
+    }
+
+    fn open_path(&mut self, path: String, at: Origin) -> Option<FileId> {
         if let Some(&known) = self.files.by_path.get(&path) {
             return known;
         }
-        let normal = normalize(&path);
-        let guess = self.files.by_normal_path.get(&normal).copied();
-        let is_right = |&id: &FileId| {
-            let known = self.map.file(id);
-            let climbs = known.name.contains("..") || path.contains("..");
-            !climbs || known.is_builtin() || self.input.resolver.is_same_file(&known.name, &path)
+        let found = match path == self.input.main.name {
+            true => Some(FileId::MAIN),
+            false => self.read(&path, at).map(|file| self.add_file(file)),
         };
-        let found = guess.filter(is_right).or_else(|| {
-            let file = match normal.strip_prefix(BUILTIN_FOLDER) {
-                Some(name) => Arc::new(SourceFile::new(path.clone(), headers::find(name)?.to_owned())),
-                None => self.read(&path, at)?,
-            };
-            Some(self.add_file(file))
-        });
+        if found.is_none() {
+            self.map.absent.push(path.clone());
+        }
         self.files.by_path.insert(path, found);
         found
     }
@@ -262,22 +294,4 @@ fn written_name(text: &str) -> Option<(&str, bool)> {
     };
     let end = 1 + memchr::memchr2(close, b'\n', &text.as_bytes()[1..])?;
     (text.as_bytes()[end] == close).then(|| (&text[1..end], close == b'>'))
-}
-
-fn file_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
-}
-
-fn folder_of(path: &str) -> &str {
-    &path[..path.len() - file_name(path).len()]
-}
-
-fn join(folder: &str, name: &str) -> String {
-    let absolute = matches!(name.as_bytes(), [b'/' | b'\\', ..] | [_, b':', ..]);
-    let path = match folder {
-        _ if absolute || folder.is_empty() => name.to_owned(),
-        _ if folder.ends_with(['/', '\\']) => [folder, name].concat(),
-        _ => [folder, "/", name].concat(),
-    };
-    if path.contains('\\') { path.replace('\\', "/") } else { path }
 }

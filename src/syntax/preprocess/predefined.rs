@@ -5,7 +5,6 @@ use crate::options::Options;
 const CONSTANT: &str = "\
 #define __hlspv__ 1
 #define __hlsl_dx_compiler 1
-#define __spirv__ 1
 #define __DXC_VERSION_MAJOR 1
 #define __DXC_VERSION_MINOR 9
 #define __DXC_VERSION_RELEASE 2607
@@ -71,18 +70,20 @@ const CONSTANT: &str = "\
 
 /// The directives that define them, with a text for each that depends on the options.
 pub(super) fn directives(options: &Options) -> Vec<String> {
-    let (model, spirv) = (options.shader_model(), options.target_env.spirv_version());
+    let (model, (major, minor)) = (options.shader_model(), options.target_env.spirv_version());
     let numbers = [
         ("__HLSL_VERSION", options.language.year()),
         ("__SHADER_TARGET_STAGE", options.stage() as u32),
         ("__SHADER_TARGET_MAJOR", model.major.into()),
         ("__SHADER_TARGET_MINOR", model.minor.into()),
-        ("__SPIRV_MAJOR_VERSION__", spirv.0.into()),
-        ("__SPIRV_MINOR_VERSION__", spirv.1.into()),
     ];
     let mut texts = vec![String::from(CONSTANT)];
     for (name, value) in numbers.into_iter().chain(options.enable_16bit_types.then_some(("__HLSL_ENABLE_16_BIT", 1))) {
         texts.push(format!("#define {name} {value}\n"));
+    }
+    if !options.hide_spirv_macros {
+        let version = format!("#define __SPIRV_MAJOR_VERSION__ {major}\n#define __SPIRV_MINOR_VERSION__ {minor}\n");
+        texts.push(version + "#define __spirv__ 1\n");
     }
     for (name, value) in &options.defines {
         // A definition stays on its one line, whatever it holds.

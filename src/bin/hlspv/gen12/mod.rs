@@ -9,6 +9,7 @@ mod table;
 
 use crate::inputs::Inputs;
 use crate::{Failure, files};
+use hlspv::gen12::FORMAT_VERSION;
 use hlspv::gen12::{self, sim};
 use job::Job;
 use std::collections::BTreeSet;
@@ -32,8 +33,6 @@ files. `--trips` is what a loop of unknown length is taken to make (default: 10)
   --force-spills    keeps every value in scratch memory
   -E NAME           the entry point, if a module has several
 ";
-
-const FORMAT_VERSION: u32 = 1;
 
 /// The words after the subcommand. Each flag is taken out by whoever knows it, and DXC's are left.
 struct Arguments(Vec<String>);

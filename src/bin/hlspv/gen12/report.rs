@@ -5,12 +5,9 @@ use super::stored::{self, Stored};
 use super::{Arguments, FORMAT_VERSION, baseline, html, table};
 use crate::inputs::Inputs;
 use crate::{Failure, files};
-use hlspv::gen12::{Kernel, Statistics};
+use hlspv::gen12::{Kernel, METHOD, Statistics};
 use serde_json::{Value, json};
 use std::process::ExitCode;
-
-/// Rises whenever a release gives an unchanged shader other figures, by its code or by its estimate.
-pub const METHOD: u32 = 2;
 
 /// The exit status when a shader costs more than in the baseline.
 const REGRESSION: u8 = 2;

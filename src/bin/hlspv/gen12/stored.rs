@@ -1,8 +1,9 @@
 //! Reads a report that was stored as JSON.
 
 use super::FORMAT_VERSION;
-use super::report::{COLUMNS, METHOD};
+use super::report::COLUMNS;
 use crate::{Failure, files};
+use hlspv::gen12::METHOD;
 use serde_json::Value;
 use std::collections::HashMap;
 
