@@ -6,6 +6,7 @@ mod build;
 mod command;
 mod diagnostics;
 mod docs;
+mod dxcompiler;
 mod examples;
 mod gen12;
 mod generated;

@@ -22,8 +22,9 @@ Flags are DXC's, and may come from `@FILE`. With no output flag, the module is p
 /// The exit status after a fault of the compiler itself, as after any Rust panic.
 pub const INTERNAL_ERROR: u8 = 101;
 
-pub fn run(args: &[String], mut inputs: Inputs) -> Result<ExitCode, Failure> {
-    let line = CommandLine::parse(args)?;
+pub fn run(line: CommandLine, mut inputs: Inputs) -> Result<ExitCode, Failure> {
+    #[cfg(target_os = "linux")]
+    crate::heap::switch_on(1);
     if line.help {
         return print(&format!("{USAGE}\n{}", CommandLine::flag_help()));
     } else if line.version {

@@ -3,6 +3,7 @@
 #[cfg(target_os = "linux")]
 mod address_space;
 mod arguments;
+mod as_dxc;
 mod build;
 mod compile;
 mod explain;
@@ -39,6 +40,9 @@ fn run() -> Result<ExitCode, Failure> {
     #[cfg(packaged)]
     image::cache_in_huge_pages();
     let mut inputs = inputs::Inputs::default();
+    if as_dxc::is_the_name() {
+        return as_dxc::run(inputs);
+    }
     let args = arguments::read(&mut inputs)?;
     // Subcommands go here; anything else is a compile.
     #[cfg(feature = "lsp")]
@@ -55,7 +59,5 @@ fn run() -> Result<ExitCode, Failure> {
     if args.first().is_some_and(|first| first == "gen") {
         return gen12::run(&args[1..], inputs);
     }
-    #[cfg(target_os = "linux")]
-    heap::switch_on(1);
-    compile::run(&args, inputs)
+    compile::run(hlspv::CommandLine::parse(args)?, inputs)
 }
