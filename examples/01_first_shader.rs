@@ -1,6 +1,13 @@
 //! Compiles a pixel shader and looks at the result. Needs no Vulkan driver.
 //!
 //! `cargo run --example 01_first_shader`
+//!
+//! A GPU's driver does not read HLSL. Vulkan takes SPIR-V, a list of simple instructions that name their results by
+//! numbers such as `%10`. hlspv turns the one into the other.
+//!
+//! The profile, `ps_6_0`, says that `main` is a pixel shader, which runs once for each pixel. The words after its
+//! colons are semantics: `COLOR` names an input that the vertex shader hands over, and `SV_Target` is the color that
+//! is drawn.
 
 use hlspv::{Options, Source};
 

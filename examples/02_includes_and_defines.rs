@@ -1,6 +1,12 @@
 //! Supplies headers from memory, and sets a macro. Needs no Vulkan driver.
 //!
 //! `cargo run --example 02_includes_and_defines`
+//!
+//! An `#include` with quotes is looked for beside the file that holds it, and then in each folder that `-I` names.
+//! Here `fog.hlsli` is not in `shaders`, so it is found in `common`.
+//!
+//! `-D NAME=VALUE` defines a macro before the first line is read. The header gives `DENSITY` a value only if it has
+//! none, so one source can be compiled into several shaders.
 
 use hlspv::{Compiler, Options, Source};
 use std::io;

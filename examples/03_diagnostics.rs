@@ -1,6 +1,12 @@
 //! Reads errors as data, shows one with its source, and applies its fix. Needs no Vulkan driver.
 //!
 //! `cargo run --example 03_diagnostics`
+//!
+//! This shader has a mistake, on purpose. Each error has a place, a message, and a code such as `E0306` that the
+//! manual explains with an example.
+//!
+//! Where the repair is clear, the error also carries a fix, which is an edit that a tool can make for you. The
+//! command, the language server and the library all give the same errors and fixes.
 
 use hlspv::{Options, Source};
 use miette::{GraphicalReportHandler, GraphicalTheme};

@@ -1,6 +1,13 @@
 //! Goes from HLSL to machine code for Intel Gen12LP, and runs that on the simulator. Needs no Vulkan driver or GPU.
 //!
 //! `cargo run --example 11_gen_kernel`
+//!
+//! A driver turns SPIR-V into the machine code of its GPU. hlspv can do that too, for Intel's Gen12LP graphics, and it
+//! has a simulator that runs the result.
+//!
+//! A GPU runs several invocations in step, as the lanes of one hardware thread. This group of eight is a single
+//! thread, so one `math.sqt` instruction takes all eight roots. Memory is read and written by `send` instructions,
+//! which ask another unit to do it.
 
 use hlspv::gen12::{self, sim};
 use hlspv::{Options, Source};
@@ -19,9 +26,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let kernel = gen12::compile_hlsl(&source, &options, &gen12::Options::default())?;
 
     // One hardware thread runs eight invocations, as the lanes of `(8|M0)`. A `send` asks another unit for memory.
-    // Hardware does not wait for results by itself: `{$0.dst}` waits for the instruction that took token `$0`, as does taking
-    // it again, and `{@1}` for the
-    // previous instruction.
+    // Hardware does not wait for results by itself: `{$0.dst}` waits for the instruction that took token `$0`, as does
+    // taking that token again. `{@1}` waits for the previous instruction.
     println!("{}", kernel.assembly());
 
     // The simulator decodes the bytes of `kernel.code()`. It would report a missing wait.

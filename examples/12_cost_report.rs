@@ -2,7 +2,11 @@
 //!
 //! `cargo run --example 12_cost_report`
 //!
-//! `hlspv gen report` shows the same figures as a table, as JSON or as a page.
+//! hlspv estimates the cycles that each line of a shader takes. Arithmetic is cheap, and waiting for a texture is dear.
+//! It is dearest when one lookup needs the result of another, because the two waits cannot overlap.
+//!
+//! Cycles rank one version of a shader against another; they are not times. `hlspv gen report` shows the same figures
+//! for a whole project, as a table, as JSON or as a page.
 
 use hlspv::{Options, Source, gen12};
 
