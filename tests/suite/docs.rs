@@ -12,6 +12,7 @@ const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 fn pages() -> impl Iterator<Item = (PathBuf, String)> {
     let within = |folder| fs::read_dir(Path::new(ROOT).join(folder)).unwrap().map(|entry| entry.unwrap().path());
     let paths = within("docs").chain(within("spec-notes")).chain([Path::new(ROOT).join("README.md")]);
+    let paths = paths.filter(|path| path.extension().is_some_and(|it| it == "md"));
     paths.map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
 }
 
@@ -80,8 +81,8 @@ fn links_lead_somewhere() {
             let is_anchor = |line: &str| {
                 line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace('\'', "") == anchor
             };
-            let is_found =
-                fs::read_to_string(target).is_ok_and(|text| anchor.is_empty() || text.lines().any(is_anchor));
+            let is_found = fs::read(target)
+                .is_ok_and(|bytes| anchor.is_empty() || String::from_utf8_lossy(&bytes).lines().any(is_anchor));
             assert!(is_found || link.starts_with("https:"), "{}: {link}", path.display());
         }
     }
