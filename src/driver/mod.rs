@@ -122,6 +122,31 @@ impl Compiler {
         pipeline::run(self, source, options, |job| job.module())
     }
 
+    /// The same, and tells for each of the `macros` whether the compile read it, be it defined or not.
+    ///
+    /// Options that differ from these only in macros which it did not read have the same outcome, as long as they define
+    /// each of those at most once. So one compile can stand for many permutations.
+    ///
+    /// ```
+    /// use hlspv::{Compiler, Options, Source};
+    ///
+    /// let source = Source::new("a.hlsl", "#if FOG\nfloat density = DENSITY;\n#endif\nvoid main() {}");
+    /// let options = Options::from_args(["-Tps_6_0", "-DDENSITY=2"])?;
+    /// let (_, was_read) = Compiler::new().compile_watching(&source, &options, &["FOG", "DENSITY"]);
+    /// assert_eq!(was_read, [true, false]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn compile_watching(
+        &mut self,
+        source: &Source,
+        options: &Options,
+        macros: &[&str],
+    ) -> (Outcome<Module>, Vec<bool>) {
+        let mut reads = None;
+        let outcome = pipeline::run(self, source, options, |job| job.watched_module(macros, &mut reads));
+        (outcome, reads.unwrap_or_else(|| vec![true; macros.len()]))
+    }
+
     /// Only preprocesses `source`, as `-P` does.
     pub fn preprocess(&mut self, source: &Source, options: &Options) -> Outcome<String> {
         pipeline::run(self, source, options, |job| job.preprocessed_text())

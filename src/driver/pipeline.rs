@@ -7,7 +7,7 @@ use crate::diagnostic::{Code, Diagnostics, Severity};
 use crate::interface::{self, Context, Origins};
 use crate::options::{Emit, LayoutRules, Options};
 use crate::source::{Excerpts, Interner, SourceFile, SourceMap, Span, decode};
-use crate::syntax::{Input, Preprocessor, Unit, WarningPragmas};
+use crate::syntax::{Input, Preprocessor, Unit, WarningPragmas, Watch};
 use crate::{ir, lint, lower, opt, reflect, sema, spirv, syntax};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -21,6 +21,7 @@ pub(super) struct Job<'a> {
     pub map: SourceMap,
     pub diagnostics: Diagnostics,
     pub pragmas: WarningPragmas,
+    watch: Option<Watch>,
     /// Where each instruction of the module comes from, if that is wanted.
     #[cfg(feature = "ide")]
     pub places: Option<Vec<Span>>,
@@ -46,6 +47,7 @@ pub(super) fn run<T: Send>(
         map: SourceMap::default(),
         diagnostics: Diagnostics::default(),
         pragmas: WarningPragmas::default(),
+        watch: None,
         #[cfg(feature = "ide")]
         places: None,
         timings: Vec::new(),
@@ -93,6 +95,18 @@ impl Job<'_> {
         self.written(module, origins, program)
     }
 
+    /// Also sets `reads` to whether each of the `macros` was read, if it can tell.
+    pub fn watched_module(&mut self, macros: &[&str], reads: &mut Option<Vec<bool>>) -> Option<Module> {
+        // These kinds of debug information hold the command line, or some of its definitions.
+        let debug = self.options.debug;
+        if !macros.is_empty() && self.session.is_some() && !(debug.source || debug.tool || debug.rich) {
+            self.watch = Some(Watch::new(macros, &mut self.names));
+        }
+        let module = self.module();
+        *reads = self.watch.as_ref().map(Watch::reads);
+        module
+    }
+
     pub fn written(&mut self, module: ir::Module, mut origins: Origins, program: sema::Program) -> Option<Module> {
         // Unless reflection needs it, its memory goes to the optimizer.
         let program = self.options.reflection.then_some(program);
@@ -102,7 +116,7 @@ impl Job<'_> {
         if self.options.layout == LayoutRules::Relaxed {
             interface::refuse_straddling_vectors(&module, &origins, &mut self.diagnostics);
         }
-        let reflection = program.map(|program| {
+        let mut reflection = program.map(|program| {
             let context = Context {
                 program: &program,
                 options: self.options,
@@ -112,6 +126,7 @@ impl Job<'_> {
             reflect::describe(context, &module, &origins)
         });
         let words = spirv::write(&mut module, self.options, &self.map, &mut self.diagnostics);
+        reflection.iter_mut().for_each(|reflection| reflection.add_requirements(&words));
         self.passed("write").then_some(())?;
         if !self.options.skip_validation {
             spirv::check(&mut module, &words, self.options, &self.map, &mut self.diagnostics);
@@ -181,7 +196,7 @@ impl Job<'_> {
         }
         let (input, cache) = (input(self.source, self.options), self.session.as_ref().map(|session| &session.files));
         let source = Preprocessor::new(&input, cache, &mut self.names, &mut self.map, &mut self.diagnostics);
-        let unit = Unit::read(source, &mut self.pragmas);
+        let unit = Unit::read(source.with_watch(self.watch.as_mut()), &mut self.pragmas);
         let is_clean = self.passed("preprocess");
         unit.filter(|_| is_clean)
     }

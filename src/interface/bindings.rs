@@ -294,15 +294,20 @@ impl<'a> Bindings<'a> {
         is_explicit
     }
 
+    /// The slot and the space in a descriptor's `register`. A counter has its buffer's.
+    pub fn register(&self, source: Source, declared: &Declared, options: &Options) -> Option<(Option<Slot>, u32)> {
+        self.program[declared.annotations].iter().find_map(|annotation| match *annotation {
+            Annotation::Register { slot, space, .. } if source != Source::Globals => {
+                Some((slot, space.unwrap_or(options.bindings.default_space)))
+            }
+            _ => None,
+        })
+    }
+
     fn request(&self, source: Source, declared: &Declared, options: &Options) -> Result<Request, &'static str> {
         let (program, flags) = (self.program, &options.bindings);
         let attribute = |kind| program.attribute(declared.attributes, kind).filter(|_| source != Source::Globals);
-        let register = program[declared.annotations].iter().find_map(|annotation| match *annotation {
-            Annotation::Register { slot, space, .. } if source != Source::Globals => Some((slot, space)),
-            _ => None,
-        });
-        let slot = register.and_then(|(slot, _)| slot);
-        let space = register.and_then(|(_, space)| space).unwrap_or(flags.default_space);
+        let (slot, space) = self.register(source, declared, options).unwrap_or((None, flags.default_space));
         if !flags.registers.is_empty() {
             let found = match (source, slot) {
                 (Source::Globals, _) => {

@@ -1,11 +1,11 @@
 //! What each of a module's interface variables was in the source.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Layout, StageVariable};
 use crate::ir::{FunctionId, GlobalId, Module};
 use crate::options::Stage;
-use crate::sema::{Field, TypeId};
+use crate::sema::{Field, Slot, TypeId};
 use crate::source::Span;
 
 /// Recorded during lowering, for reflection.
@@ -14,6 +14,8 @@ pub(crate) struct Origins {
     pub variables: Vec<(GlobalId, Origin)>,
     /// The variables whose binding `vk::binding` gives.
     pub pinned: FxHashSet<GlobalId>,
+    /// The register and the space of each variable that has a `register`, if reflection is wanted.
+    pub registers: FxHashMap<GlobalId, (Option<Slot>, u32)>,
     pub entry_points: Vec<EntryOrigin>,
     /// Whether code that no entry point reaches could have caused an error.
     pub depends_on_unreached_code: bool,

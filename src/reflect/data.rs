@@ -1,11 +1,13 @@
 //! HLSL's types with their layouts, as [`DataType`]s.
 
 use super::{DataShape, DataType, Member, ScalarType};
-use crate::interface::{self, Layout, Layouts, MatrixForm, Rule, StructLayout};
+use crate::interface::{self, Layout, Layouts, MatrixForm, Rule, Rules, StructLayout};
 use crate::ir::ScalarKind;
 use crate::limits;
+use crate::options::Options;
 use crate::sema::{Field, ObjectKind, Program, Scalar, Type, TypeId};
 use crate::source::Interner;
+use rustc_hash::FxHashMap;
 
 pub(super) struct Describer<'a> {
     program: &'a Program,
@@ -13,6 +15,10 @@ pub(super) struct Describer<'a> {
     pub layouts: Layouts<'a>,
     /// Members described so far. Structs that each hold two of the one before spell out to exponentially many.
     members: usize,
+    options: &'a Options,
+    /// What pointers point to, in the order that they were met. One may lead back to itself, so they are described last.
+    pointees: Vec<(TypeId, Layout)>,
+    pointee_indices: FxHashMap<(TypeId, Layout), usize>,
 }
 
 pub(super) fn scalar_type(kind: ScalarKind, bits: u32) -> ScalarType {
@@ -31,8 +37,18 @@ fn stored(scalar: Scalar) -> ScalarType {
 }
 
 impl<'a> Describer<'a> {
-    pub fn new(program: &'a Program, interner: &'a Interner) -> Self {
-        Self { program, interner, layouts: Layouts::new(program), members: 0 }
+    pub fn new(program: &'a Program, interner: &'a Interner, options: &'a Options) -> Self {
+        let (pointees, pointee_indices) = Default::default();
+        Self { program, interner, layouts: Layouts::new(program), members: 0, options, pointees, pointee_indices }
+    }
+
+    /// Describes what the pointers that have been met point to.
+    pub fn pointees(&mut self) -> Vec<DataType> {
+        let mut described = Vec::new();
+        while let Some(&(ty, layout)) = self.pointees.get(described.len()) {
+            described.push(self.data(ty, layout));
+        }
+        described
     }
 
     pub fn is_past_limit(&self) -> bool {
@@ -40,6 +56,7 @@ impl<'a> Describer<'a> {
     }
 
     pub fn data(&mut self, ty: TypeId, layout: Layout) -> DataType {
+        let mut pointee = None;
         let shape = match self.program.ty(self.program.underlying(ty)) {
             Type::Scalar(scalar) => DataShape::Scalar { scalar: stored(scalar) },
             Type::Vector(scalar, count) => DataShape::Vector { scalar: stored(scalar), components: count.into() },
@@ -59,12 +76,17 @@ impl<'a> Describer<'a> {
                 self.members(&self.program[id].fields, &laid_out, layout.rule)
             }
             Type::Object(object) if object.kind == ObjectKind::BufferPointer => {
+                let key = (object.element, Rules::new(self.options.layout).element_layout(object, self.options));
+                pointee = Some(*self.pointee_indices.entry(key).or_insert_with(|| {
+                    self.pointees.push(key);
+                    self.pointees.len() - 1
+                }));
                 DataShape::Scalar { scalar: ScalarType::U64 }
             }
             _ => DataShape::Opaque,
         };
         let hlsl_type = interface::type_name(self.program, self.interner, ty);
-        DataType { hlsl_type, size: self.layouts.extent(ty, layout).size, shape }
+        DataType { hlsl_type, size: self.layouts.extent(ty, layout).size, pointee, shape }
     }
 
     fn array(&mut self, element: TypeId, length: Option<u32>, layout: Layout) -> DataShape {
@@ -78,7 +100,7 @@ impl<'a> Describer<'a> {
     /// What a structured or byte-address buffer holds.
     pub fn elements(&mut self, element: TypeId, layout: Layout) -> DataType {
         let hlsl_type = interface::type_name(self.program, self.interner, element) + "[]";
-        DataType { hlsl_type, size: 0, shape: self.array(element, None, layout) }
+        DataType { hlsl_type, size: 0, pointee: None, shape: self.array(element, None, layout) }
     }
 
     pub fn members(&mut self, fields: &[Field], laid_out: &StructLayout, rule: Rule) -> DataShape {

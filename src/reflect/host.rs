@@ -45,7 +45,8 @@ pub(super) fn structs(reflection: &Reflection, reserved: &'static str) -> Vec<Ho
     let mut host =
         Host { structs: Vec::new(), known: FxHashMap::default(), names: FxHashSet::clone(&reserved), reserved };
     let blocks = reflection.push_constants.iter().chain(&reflection.shader_records).map(|block| &block.contents);
-    for contents in reflection.descriptors.iter().filter_map(|descriptor| descriptor.contents.as_ref()).chain(blocks) {
+    let buffers = reflection.descriptors.iter().filter_map(|descriptor| descriptor.contents.as_ref());
+    for contents in buffers.chain(blocks).chain(&reflection.pointees) {
         match &contents.shape {
             DataShape::Array { element, length: None, stride } => {
                 let element = host.ty(element);

@@ -1,21 +1,27 @@
 //! What an application needs to know to use a module: entry points, descriptors and the layout of buffers.
 //!
 //! It describes what the module holds, so unused resources are absent unless `-fspv-preserve-bindings` keeps them.
-//! Serialized, it is the JSON that `docs/reflection.md` describes.
+//! Serialized, it is the JSON that `docs/reflection.md` describes. It can be read back from that, also from what an
+//! earlier release has written. [`PipelineLayout::merge`] joins the stages of a pipeline.
 
 mod collect;
 mod data;
 mod host;
 mod host_c;
 mod host_rust;
+mod pipeline;
+mod requirements;
+mod usage;
 
 pub(crate) use collect::describe;
-use serde::Serialize;
+pub use pipeline::{Disagreement, DisagreementKind, LayoutBinding, PipelineLayout, PushConstantRange, SetLayout};
+pub use requirements::{Requirement, Support};
+use serde::{Deserialize, Serialize};
 
 use crate::options::Stage;
 
 /// The interface of one module.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Reflection {
     /// The version of this format, which is 1. Fields may be added without a new version.
@@ -30,6 +36,18 @@ pub struct Reflection {
     pub shader_records: Vec<Block>,
     /// Ordered by id.
     pub specialization_constants: Vec<SpecializationConstant>,
+    /// What the `vk::BufferPointer`s in the buffers and blocks point to, and those in these. See [`DataType::pointee`].
+    #[serde(default)]
+    pub pointees: Vec<DataType>,
+    /// SPIR-V's names of the capabilities that the module declares, or the number of one that hlspv does not know.
+    #[serde(default)]
+    pub capabilities: Vec<String>,
+    /// The SPIR-V extensions that the module declares.
+    #[serde(default)]
+    pub extensions: Vec<String>,
+    /// For each capability and extension that Vulkan 1.0 does not grant, what a device needs.
+    #[serde(default)]
+    pub requirements: Vec<Requirement>,
 }
 
 impl Reflection {
@@ -45,13 +63,13 @@ impl Reflection {
 }
 
 /// A shader in the module.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct EntryPoint {
     /// The name to give to Vulkan.
     pub name: String,
     /// Serialized as [`Stage::name`].
-    #[serde(serialize_with = "stage_name")]
+    #[serde(serialize_with = "stage_name", deserialize_with = "named_stage")]
     pub stage: Stage,
     /// For compute, mesh and amplification shaders. `None` in a dimension that depends on a specialization constant.
     pub workgroup_size: Option<[Option<u32>; 3]>,
@@ -63,6 +81,27 @@ pub struct EntryPoint {
     pub descriptors: Vec<usize>,
     /// Whether it reads [`Reflection::push_constants`].
     pub uses_push_constants: bool,
+    /// For each buffer or block with members that it uses, which those are.
+    #[serde(default)]
+    pub used_members: Vec<UsedMembers>,
+}
+
+/// The members of one buffer or block that an entry point reads or writes after optimization.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct UsedMembers {
+    /// The name of the descriptor, the push constant block or the shader record.
+    pub block: String,
+    /// For a descriptor, its index in [`Reflection::descriptors`].
+    pub descriptor: Option<usize>,
+    /// The innermost members in the order of their declarations, with dots between the names on the way, as in
+    /// `lights.color`. Indices and base classes are left out. Bit-fields that share a word are used together.
+    pub members: Vec<String>,
+}
+
+fn named_stage<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Stage, D::Error> {
+    let name = String::deserialize(deserializer)?;
+    Stage::from_name(&name).ok_or_else(|| serde::de::Error::custom(format_args!("`{name}` is not a stage")))
 }
 
 fn stage_name<S: serde::Serializer>(stage: &Stage, serializer: S) -> Result<S::Ok, S::Error> {
@@ -70,7 +109,7 @@ fn stage_name<S: serde::Serializer>(stage: &Stage, serializer: S) -> Result<S::O
 }
 
 /// An input or an output of a stage.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct StageVariable {
     /// The name of the parameter or the field.
@@ -87,10 +126,24 @@ pub struct StageVariable {
     pub index: u32,
     /// SPIR-V's name of the built-in.
     pub builtin: Option<String>,
+    /// What it puts in its locations; `None` for a built-in.
+    pub form: Option<LocationForm>,
+}
+
+/// What a [`StageVariable`] puts in its locations, for one vertex. That decides the format of a vertex attribute.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LocationForm {
+    /// The type of its components.
+    pub scalar: ScalarType,
+    /// How many of those each of its vectors has.
+    pub components: u32,
+    /// How many locations it takes.
+    pub locations: u32,
 }
 
 /// A resource that the application binds.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Descriptor {
     /// The name of the variable in the module.
@@ -113,10 +166,57 @@ pub struct Descriptor {
     pub input_attachment_index: Option<u32>,
     /// What a buffer holds: a struct, or for a structured or byte-address buffer an unbounded array.
     pub contents: Option<DataType>,
+    /// For a texture, a typed buffer or a subpass input.
+    pub image: Option<Image>,
+    /// As in `t3`, if the source names one. It is not shifted.
+    pub register: Option<String>,
+    /// The register space, if the source has a `register`.
+    pub space: Option<u32>,
+}
+
+/// What an image view must be like for a descriptor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Image {
+    /// Its dimension.
+    pub dimension: ImageDimension,
+    /// Whether it has layers.
+    pub arrayed: bool,
+    /// Whether it has several samples in a texel.
+    pub multisampled: bool,
+    /// Whether the module compares depths in it, as `SampleCmp` does, or declares it as a depth image.
+    pub depth: bool,
+    /// The type that its components are read as.
+    pub scalar: Option<ScalarType>,
+}
+
+/// The dimension of an [`Image`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ImageDimension {
+    /// `Texture1D`.
+    #[serde(rename = "1d")]
+    D1,
+    /// `Texture2D`.
+    #[serde(rename = "2d")]
+    D2,
+    /// `Texture3D`.
+    #[serde(rename = "3d")]
+    D3,
+    /// `TextureCube`.
+    Cube,
+    /// `Buffer`.
+    Buffer,
+    /// `SubpassInput`.
+    Subpass,
+    /// One that only inline SPIR-V can declare.
+    #[serde(other)]
+    Other,
 }
 
 /// The `VkDescriptorType` of the same name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DescriptorKind {
@@ -141,11 +241,31 @@ pub enum DescriptorKind {
     /// `RaytracingAccelerationStructure`.
     AccelerationStructure,
     /// An inline SPIR-V type that is none of these.
+    #[serde(other)]
     Other,
 }
 
+impl DescriptorKind {
+    /// Its value as a `VkDescriptorType`.
+    pub fn vulkan_type(self) -> Option<i32> {
+        Some(match self {
+            Self::Sampler => 0,
+            Self::CombinedImageSampler => 1,
+            Self::SampledImage => 2,
+            Self::StorageImage => 3,
+            Self::UniformTexelBuffer => 4,
+            Self::StorageTexelBuffer => 5,
+            Self::UniformBuffer => 6,
+            Self::StorageBuffer => 7,
+            Self::InputAttachment => 10,
+            Self::AccelerationStructure => 1_000_150_000,
+            Self::Other => return None,
+        })
+    }
+}
+
 /// A block that takes no descriptor.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Block {
     /// The name of the variable.
@@ -155,7 +275,7 @@ pub struct Block {
 }
 
 /// A constant that the application may replace when it makes a pipeline.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SpecializationConstant {
     /// The name of the variable.
@@ -169,20 +289,23 @@ pub struct SpecializationConstant {
 }
 
 /// A type as it lies in a buffer. Sizes, offsets and strides are in bytes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct DataType {
     /// As HLSL spells it, without template arguments.
     pub hlsl_type: String,
     /// Zero for an unbounded array.
     pub size: u32,
+    /// For a `vk::BufferPointer`, the index in [`Reflection::pointees`] of what it points to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pointee: Option<usize>,
     /// What it is made of.
     #[serde(flatten)]
     pub shape: DataShape,
 }
 
 /// The structure of a [`DataType`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "shape", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum DataShape {
@@ -235,7 +358,7 @@ pub enum DataShape {
 }
 
 /// A member of a struct or a block.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Member {
     /// Empty for a base class.
@@ -251,7 +374,7 @@ pub struct Member {
 }
 
 /// A scalar as it is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum ScalarType {

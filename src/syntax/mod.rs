@@ -21,7 +21,7 @@ pub(crate) use headers::names as header_names;
 pub(crate) use lexer::{Aside, asides, is_in_word};
 pub(crate) use parse::{Parsed, parse};
 pub(crate) use pragma::WarningPragmas;
-pub(crate) use preprocess::{FileCache, Input, Preprocessor, print};
+pub(crate) use preprocess::{FileCache, Input, Preprocessor, Watch, print};
 pub(crate) use tokens::Tokens;
 pub(crate) use unit::Unit;
 pub(crate) use words::interner;

@@ -1,9 +1,11 @@
 //! Reflection, and host structs as `rustc` and the C compiler see them.
 
+mod pipeline;
+
 use std::path::Path;
 use std::process::Command;
 
-use hlspv::reflect::{DataShape, DataType, DescriptorKind as Kind, Reflection, ScalarType};
+use hlspv::reflect::{DataShape, DataType, DescriptorKind as Kind, ImageDimension, Reflection, ScalarType};
 use hlspv::{Options, Source, Stage};
 
 fn reflect(flags: &str, text: &str) -> Reflection {
@@ -142,7 +144,137 @@ fn the_json_keeps_its_form() {
         }],
         "push_constants": null, "shader_records": [], "specialization_constants": [],
     });
-    assert_eq!(serde_json::to_value(reflection).unwrap(), expected);
+    // That is what the first release wrote, and later fields come on top of it.
+    let (mut json, old) = (expected.clone(), serde_json::from_value::<Reflection>(expected).unwrap());
+    assert_eq!(old.descriptors, reflection.descriptors);
+    for (place, key, value) in [
+        ("", "pointees", serde_json::json!([])),
+        ("", "capabilities", serde_json::json!(["Shader"])),
+        ("", "extensions", serde_json::json!([])),
+        ("", "requirements", serde_json::json!([])),
+        (
+            "/entry_points/0",
+            "used_members",
+            serde_json::json!([{ "block": "cells", "descriptor": 0, "members": ["low"] }]),
+        ),
+        ("/descriptors/0", "image", serde_json::Value::Null),
+        ("/descriptors/0", "register", serde_json::Value::Null),
+        ("/descriptors/0", "space", serde_json::Value::Null),
+    ] {
+        json.pointer_mut(place).unwrap()[key] = value;
+    }
+    assert_eq!(serde_json::to_value(reflection).unwrap(), json);
+}
+
+#[test]
+fn images_have_their_shapes_and_registers() {
+    let reflection = reflect(
+        "-T ps_6_0 -fvk-t-shift 100 all -fspv-flatten-resource-arrays",
+        "Texture2DArray<float> shadows : register(t3, space2);
+        TextureCube<float4> sky : register(space1);
+        Texture2DMS<uint> samples;
+        Texture1D<int> ramps[2] : register(t7);
+        RWStructuredBuffer<float> counted : register(u5);
+        SamplerState plain : register(s1);
+        SamplerComparisonState less : register(s2);
+        float4 main(float3 at : AT) : SV_Target {
+            return shadows.SampleCmp(less, at, 0.5) + sky.Sample(plain, at) + samples.Load(0, 0) + ramps[1][0]
+                + counted.IncrementCounter() + counted[0];
+        }",
+    );
+    let named = |name: &str| reflection.descriptors.iter().find(|it| it.name == name).unwrap();
+    let image =
+        |name| named(name).image.map(|it| (it.dimension, it.arrayed, it.multisampled, it.depth, it.scalar.unwrap()));
+    assert_eq!(image("shadows"), Some((ImageDimension::D2, true, false, true, ScalarType::F32)));
+    assert_eq!(image("sky"), Some((ImageDimension::Cube, false, false, false, ScalarType::F32)));
+    assert_eq!(image("samples"), Some((ImageDimension::D2, false, true, false, ScalarType::U32)));
+    assert_eq!(image("less"), None);
+    let registers = ["shadows", "sky", "samples", "ramps[1]", "counted", "counter.var.counted"]
+        .map(|name| (named(name).register.as_deref(), named(name).space));
+    assert_eq!(
+        registers,
+        [
+            (Some("t3"), Some(2)),
+            (None, Some(1)),
+            (None, None),
+            (Some("t8"), Some(0)),
+            (Some("u5"), Some(0)),
+            (None, None)
+        ]
+    );
+    assert_eq!(named("shadows").binding, 103);
+}
+
+#[test]
+fn used_members_are_the_innermost_ones_that_the_code_touches() {
+    let text = r#"struct Base { float inherited, ignored; };
+        struct Light : Base { float3 color; float3x3 turn; float range; };
+        cbuffer Scene { Light lights[4]; float exposure; float unused; }
+        cbuffer Placed { float late : packoffset(c2); float early : packoffset(c0); }
+        struct Pair { float a, b; };
+        RWStructuredBuffer<Pair> pairs;
+        ConstantBuffer<Pair> many[3];
+        RWByteAddressBuffer raw;
+        [[vk::push_constant]] Pair push;
+        [noinline] float called() { return exposure; }
+        [shader("compute")] [numthreads(1, 1, 1)] void first(uint i : SV_GroupIndex) {
+            Light light = lights[i];
+            pairs[i].b = light.color.x + light.inherited + lights[0].turn[1][i] + called() + many[i].b + late;
+        }
+        [shader("compute")] [numthreads(1, 1, 1)] void second() { pairs[0] = pairs[1]; raw.Store(0, push.a); }"#;
+    let reflection = reflect("-T lib_6_6", text);
+    let used = |entry: usize| {
+        let blocks = reflection.entry_points[entry].used_members.iter();
+        Vec::from_iter(blocks.map(|it| format!("{} {:?}: {}", it.block, it.descriptor, it.members.join(" "))))
+    };
+    let scene = "Scene Some(0): lights.inherited lights.color lights.turn exposure";
+    assert_eq!(used(0), [scene, "Placed Some(1): late", "pairs Some(2): b", "many Some(3): b"]);
+    assert_eq!(used(1), ["pairs Some(2): a b", "push None: a"]);
+}
+
+const LINKED_LIST: &str = "struct Node;
+    struct Payload { float3 at; double weight; };
+    struct Node { vk::BufferPointer<Node> next; vk::BufferPointer<Payload> payload; };
+    struct Push { vk::BufferPointer<Node> head; };
+    [[vk::push_constant]] Push push;
+    float main(uint2 i : I) : SV_Target { return WaveActiveSum(push.head.Get().next.Get().payload.Get().weight + i.x); }";
+
+#[test]
+fn pointers_lead_to_their_structs() {
+    let reflection = reflect("-T ps_6_0 -fspv-target-env=vulkan1.1", LINKED_LIST);
+    let pointees = |data: &DataType| match &data.shape {
+        DataShape::Struct { members, .. } => Vec::from_iter(members.iter().map(|member| member.data.pointee)),
+        other => panic!("{other:?}"),
+    };
+    let [node, payload] = &reflection.pointees[..] else { panic!("{reflection:?}") };
+    assert_eq!(pointees(&reflection.push_constants.as_ref().unwrap().contents), [Some(0)]);
+    assert_eq!((pointees(node), offsets(payload)), (vec![Some(0), Some(1)], vec![("at", 0), ("weight", 16)]));
+    assert!(reflection.rust_structs().contains("pub struct Payload"));
+}
+
+#[cfg(feature = "cli")]
+#[test]
+fn capabilities_come_with_what_vulkan_needs_and_all_reads_back() {
+    let reflection = reflect("-T ps_6_0 -fspv-target-env=vulkan1.1", LINKED_LIST);
+    assert!(["Shader", "Float64"].iter().all(|name| reflection.capabilities.iter().any(|it| it == name)));
+    assert_eq!(reflection.extensions, ["SPV_KHR_physical_storage_buffer"]);
+    let ways = |name: &str| {
+        let found = reflection.requirements.iter().find(|it| it.name == name);
+        serde_json::to_value(found.map(|it| &it.any_of)).unwrap()
+    };
+    assert_eq!(ways("Shader"), serde_json::Value::Null);
+    assert_eq!(ways("Float64"), serde_json::json!([{ "version": [1, 0], "feature": "shaderFloat64" }]));
+    let property = ["subgroupSupportedOperations", "VK_SUBGROUP_FEATURE_ARITHMETIC_BIT"];
+    assert_eq!(ways("GroupNonUniformArithmetic"), serde_json::json!([{ "version": [1, 1], "property": property }]));
+    let either = serde_json::json!([{ "version": [1, 2] }, { "extension": "VK_KHR_buffer_device_address" }]);
+    assert_eq!(ways("SPV_KHR_physical_storage_buffer"), either);
+
+    for reflection in [reflection, reflect("-T ps_6_2 -enable-16bit-types -fspv-preserve-bindings", AWKWARD_BUFFERS)] {
+        assert_eq!(
+            serde_json::from_str::<Reflection>(&serde_json::to_string(&reflection).unwrap()).unwrap(),
+            reflection
+        );
+    }
 }
 
 const AWKWARD_BUFFERS: &str = "

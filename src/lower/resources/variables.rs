@@ -7,7 +7,7 @@ use crate::ir::{self, Decoration, GlobalId, Operand, Qualities, StorageClass, Ty
 use crate::lower::emitter::{DescriptorType, Emitter};
 use crate::lower::places::Place;
 use crate::lower::queries::{has_own_storage, is_relaxed};
-use crate::sema::{AttributeKind, Declared, Field, ObjectKind, Type, TypeId, VariableId};
+use crate::sema::{AttributeKind, Declared, Field, ObjectKind, Slot, Type, TypeId, VariableId};
 use crate::source::Span;
 use crate::syntax::ast::Modifiers;
 
@@ -281,6 +281,14 @@ impl Resources<'_> {
             if declared.is_some_and(|declared| program.attribute(declared.attributes, AttributeKind::Binding).is_some())
             {
                 b.origins.pinned.insert(variable);
+            }
+            let source = self.bindings.get(descriptor).source;
+            if let Some(declared) =
+                declared.filter(|_| self.options.reflection && !matches!(source, Source::Counter(_)))
+                && let Some((slot, space)) = self.bindings.register(source, &declared, self.options)
+            {
+                let slot = slot.map(|slot| Slot { number: slot.number.wrapping_add(distance), ..slot });
+                b.origins.registers.insert(variable, (slot, space));
             }
             let binding = place.binding.wrapping_add(distance);
             for (kind, number) in [(spv::Decoration::DescriptorSet, place.set), (spv::Decoration::Binding, binding)] {

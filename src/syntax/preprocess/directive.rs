@@ -271,7 +271,11 @@ impl Preprocessor<'_> {
                     self.files.set_once(frame.id, &frame.file);
                 }
             }
-            "push_macro" => self.macros.save(self.names.intern(argument)),
+            "push_macro" => {
+                let name = self.names.intern(argument);
+                self.note(|recorder, macros| recorder.note_definition(name, macros));
+                self.macros.save(name);
+            }
             "pop_macro" => {
                 if self.macros.restore(self.names.intern(argument)) {
                     self.warning(Code::DxcDifference, at, format!("this restores `{argument}`, but DXC ignores it"));

@@ -16,9 +16,11 @@ mod print;
 mod reads;
 mod scan;
 mod stretch;
+mod watch;
 
 pub(crate) use cache::FileCache;
 pub(crate) use print::print;
+pub(crate) use watch::Watch;
 
 use super::lexer::{Extent, Stop, lex};
 use super::token::{Kind, Token};
@@ -81,6 +83,7 @@ pub(crate) struct Preprocessor<'a> {
     cache: Option<&'a FileCache>,
     /// There is one exactly if there is a cache.
     recorder: Option<reads::Recorder>,
+    watch: Option<&'a mut Watch>,
     /// Counts the stretches that are recorded.
     stretch_number: u32,
     /// Whether the current stretch has done what cannot be replayed.
@@ -116,6 +119,7 @@ impl<'a> Preprocessor<'a> {
             files: include::Files::default(),
             cache,
             recorder: cache.map(|_| reads::Recorder::default()),
+            watch: None,
             stretch_number: 0,
             is_spoiled: false,
             run: Vec::new(),
@@ -201,7 +205,10 @@ impl<'a> Preprocessor<'a> {
     pub(super) fn advance(&mut self) -> bool {
         self.run.clear();
         self.cursor = 0;
-        let Some(frame) = self.frames.last_mut().filter(|_| !self.stopped) else { return false };
+        let Some(frame) = self.frames.last_mut().filter(|_| !self.stopped) else {
+            self.report_reads(None);
+            return false;
+        };
         let text = &frame.file.text;
         if std::mem::take(&mut frame.at_directive) {
             self.directive();

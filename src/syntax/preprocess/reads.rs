@@ -20,6 +20,10 @@ impl Reads {
             && !self.undefined.iter().any(|&name| macros.is_defined(name))
     }
 
+    pub fn names(&self) -> impl Iterator<Item = Symbol> {
+        self.used.iter().map(|&(name, _)| name).chain(self.defined.iter().chain(&self.undefined).copied())
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&self.used[..]) + size_of_val(&self.defined[..]) + size_of_val(&self.undefined[..])
     }
@@ -83,6 +87,10 @@ impl Recorder {
         if self.raise(name, Noted::Written) {
             self.written.push(name);
         }
+    }
+
+    pub fn reads(&self) -> &Reads {
+        &self.reads
     }
 
     /// The reads since [`Self::clear`], and what the names that were written stand for now.

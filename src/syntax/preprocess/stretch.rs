@@ -83,6 +83,7 @@ impl Preprocessor<'_> {
 
     /// Replays the stretch that comes next, or else returns what [`Self::end_stretch`] needs after it has been read.
     pub(in crate::syntax) fn begin_stretch(&mut self, unit: &mut Unit) -> Option<Beginning> {
+        self.flush_reads();
         let (position, standing, tally) = (self.here(0).position, self.standing(), self.expander.tally);
         let holds = |stretch: &Stretch| {
             Some(&stretch.before) == standing.as_ref()
@@ -98,8 +99,7 @@ impl Preprocessor<'_> {
         }
         // What the expander remembers would hide reads, and differ from that of a unit which replays the text before.
         self.macros.version += 1;
-        if let Some(recorder) = &mut self.recorder {
-            recorder.clear();
+        if self.recorder.is_some() {
             self.stretch_number += 1;
         }
         self.is_spoiled = false;
@@ -109,6 +109,7 @@ impl Preprocessor<'_> {
     pub(in crate::syntax) fn end_stretch(&mut self, beginning: Beginning, unit: &mut Unit) {
         let (Some(cache), Some(recorder)) = (self.cache, &mut self.recorder) else { return };
         let ((reads, writes), run, trace) = (recorder.summary(&self.macros), unit.seal(), self.map.traces.seal());
+        self.flush_reads();
         // An error is reported once, but may change what follows.
         let is_sound = !self.is_spoiled && !self.diagnostics.has_errors();
         let (Beginning { position, standing, tally: start }, end) = (beginning, self.expander.tally);
@@ -123,6 +124,7 @@ impl Preprocessor<'_> {
         if stretch.symbols > self.names.len() {
             self.names.catch_up();
         }
+        self.report_reads(Some(&stretch.reads));
         self.macros.cover(self.names.len());
         stretch.writes.iter().for_each(|&(name, definition)| self.macros.bind(name, definition));
         let tally = &mut self.expander.tally;
