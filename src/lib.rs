@@ -2,7 +2,7 @@
 //!
 //! [`compile`] turns a [`Source`] and [`Options`] into a [`Module`], with [`Diagnostic`]s. For many shaders, keep a
 //! [`Compiler`] on each thread. The library does no I/O: includes come from an [`IncludeResolver`]. [`reflect`] describes
-//! a module's interface, and `gen12` compiles SPIR-V for Intel GPUs.
+//! a module's interface, [`pack`] reads the packs that `hlspv build` makes, and `gen12` compiles SPIR-V for Intel GPUs.
 
 #![warn(missing_docs)]
 
@@ -23,6 +23,7 @@ mod lint;
 mod lower;
 mod opt;
 mod options;
+pub mod pack;
 pub mod reflect;
 mod sema;
 mod source;

@@ -1,7 +1,17 @@
 //! `hlspv build`.
 
+mod manifests;
+mod packs;
+mod reads;
+mod removal;
+mod shards;
+mod watching;
+
 use crate::harness::{self, Scratch};
-use std::io::{BufRead, BufReader};
+use serde_json::Value;
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 const MANIFEST: &str = r#"out_dir = "out"
@@ -28,7 +38,48 @@ fn project() -> Scratch {
 }
 
 fn summary(project: &Scratch) -> String {
-    project.run(&["build"]).1.lines().last().unwrap().into()
+    summary_of(project, &[])
+}
+
+fn summary_of(project: &Scratch, args: &[&str]) -> String {
+    project.run(&[&["build"], args].concat()).1.lines().last().unwrap().into()
+}
+
+fn index(project: &Scratch) -> Vec<Value> {
+    serde_json::from_str::<Value>(&project.text("out/index.json")).unwrap()["shaders"].as_array().unwrap().clone()
+}
+
+/// The files within a folder that are not hidden, by their paths there.
+fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let mut found = BTreeMap::new();
+    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.file_type().unwrap().is_dir() {
+            found.extend(contents(&entry.path()).into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)));
+        } else if !name.starts_with('.') {
+            found.insert(name, fs::read(entry.path()).unwrap());
+        }
+    }
+    found
+}
+
+fn outputs(project: &Scratch) -> Vec<String> {
+    contents(&project.0.join("out")).into_keys().collect()
+}
+
+fn cache(project: &Scratch) -> std::path::PathBuf {
+    let mut paths = fs::read_dir(project.0.join("out")).unwrap().map(|entry| entry.unwrap().path());
+    paths.find(|path| path.to_string_lossy().contains(".hlspv-cache-")).unwrap()
+}
+
+/// A compute shader that stores `value`.
+fn kernel(before: &str, value: &str) -> String {
+    format!("{before}\nRWBuffer<int> b; [numthreads(1, 1, 1)] void main() {{ b[0] = {value}; }}\n")
+}
+
+/// A table for the compute shader `NAME.hlsl`.
+fn table(name: &str, more: &str) -> String {
+    format!("[[shader]]\nfile = '{name}.hlsl'\nprofile = 'cs_6_0'\n{more}\n")
 }
 
 fn modules(project: &Scratch) -> [Vec<u8>; 4] {
@@ -41,9 +92,11 @@ fn each_permutation_is_what_the_command_makes() {
     assert_eq!(project.run(&["build", "-j", "3"]), (0, "4 compiled, 0 up to date, 0 failed\n".into()));
     project.run(&["-T", "cs_6_0", "-Iinclude", "-DSCALE=3", "a.hlsl", "-Fo", "alone.spv"]);
     assert_eq!(modules(&project)[2], project.read("alone.spv"));
-    let index: serde_json::Value = serde_json::from_str(&project.text("out/index.json")).unwrap();
-    assert_eq!(index["shaders"][2]["permutation"]["SCALE"], "(1 + 2)");
-    assert_eq!(index["shaders"][2]["spirv"], format!("{}.spv", OUTPUTS[2]));
+    let entry = serde_json::json!({
+        "name": "a", "file": "a.hlsl", "profile": "cs_6_0", "entry": "main", "permutation": { "SCALE": "(1 + 2)" },
+        "spirv": format!("{}.spv", OUTPUTS[2]), "reflection": null, "stale": false,
+    });
+    assert_eq!(index(&project)[2], entry);
 }
 
 #[test]
@@ -89,7 +142,7 @@ fn damaged_outputs_are_made_again() {
     let first = modules(&project);
     project.write("out/a.SCALE=2.spv", "cut short");
     assert_eq!(summary(&project), "1 compiled, 3 up to date, 0 failed");
-    project.write("out/.hlspv-cache.json", "{\"version\":1,\"inp");
+    fs::write(cache(&project), "{\"version\":1,\"inp").unwrap();
     assert_eq!((summary(&project), modules(&project)), ("4 compiled, 0 up to date, 0 failed".into(), first));
 }
 
@@ -103,6 +156,34 @@ fn a_failure_stops_nothing_else_and_keeps_the_old_output() {
     assert!(status == 1 && messages.contains("include/h.h:2:2: error"), "{messages}");
     assert!(messages.ends_with("2 compiled, 1 up to date, 1 failed\n"), "{messages}");
     assert!(modules(&project)[0] != first[0] && modules(&project)[1] == first[1]);
+    let stale = || Vec::from_iter(index(&project).iter().map(|entry| entry["stale"].as_bool().unwrap()));
+    assert_eq!(stale(), [false, true, false, false]);
+
+    // So it stays without a cache and without its source, but one that never built is not listed.
+    fs::remove_file(cache(&project)).and(fs::remove_file(project.0.join("a.hlsl"))).unwrap();
+    project.write("hlspv.toml", &MANIFEST.replace("2,", "2, 5,"));
+    assert_eq!(
+        (summary(&project), stale()),
+        ("1 compiled, 0 up to date, 4 failed".into(), vec![true, true, true, false])
+    );
+    project.write("a.hlsl", &kernel("", "SCALE"));
+    assert_eq!((summary(&project), stale()), ("4 compiled, 1 up to date, 0 failed".into(), vec![false; 5]));
+}
+
+#[test]
+fn a_mistake_that_many_permutations_share_is_said_once() {
+    let project = Scratch::new();
+    project.write(
+        "hlspv.toml",
+        &format!("out_dir = 'out'\n{}", table("a", &format!("permutations.N = {:?}", Vec::from_iter(0..50)))),
+    );
+    project.write("a.hlsl", &kernel("", "unknown + N"));
+    let (status, messages) = project.run(&["build"]);
+    assert_eq!(
+        (status, messages.matches("unknown name").count(), messages.matches("does not compile").count()),
+        (1, 1, 20)
+    );
+    assert!(messages.ends_with("0 compiled, 0 up to date, 50 failed\n"), "{messages}");
 }
 
 #[test]
@@ -116,39 +197,6 @@ fn builds_agree_across_folders_and_when_they_race() {
         assert!(build.wait().unwrap().success());
     }
     assert_eq!((modules(&raced), raced.text("out/index.json")), (modules(&alone), alone.text("out/index.json")));
-}
-
-#[test]
-fn a_mistake_in_the_manifest_is_shown_at_its_line() {
-    let cases = [
-        ("profile = \"ps_6_0\"", "profile = \"ps_9\"", "hlspv.toml:9:11: `-T`: `ps_9` is not a profile"),
-        ("entry =", "entri =", "hlspv.toml:10:1: unknown field `entri`"),
-        ("entry = \"pixel\"", "args = ['-O0', '-zz']", "hlspv.toml:10:16: unknown flag `-zz`"),
-        ("entry = \"pixel\"", "name = '../b'", "hlspv.toml:10:8: a name holds"),
-        ("[\"1\", 2,", "[\"1\", 1,", "hlspv.toml:4:8: the output name `a.SCALE=1` is taken"),
-        ("[\"1\", 2, \"(1 + 2)\"]", "[]", "hlspv.toml:6:26: `SCALE` needs at least one value"),
-        ("[[shader]]\nfile = \"b", "[[shader]\nfile = \"b", "hlspv.toml:7:"),
-    ];
-    for (right, wrong, wanted) in cases {
-        let project = project();
-        project.write("hlspv.toml", &MANIFEST.replace(right, wrong));
-        let (status, messages) = project.run(&["build"]);
-        assert!(status == 1 && messages.contains(wanted), "{messages}");
-    }
-}
-
-#[test]
-fn watching_rebuilds_what_a_saved_file_affects() {
-    let project = project();
-    let mut watcher = harness::hlspv(&project.0).args(["build", "--watch"]).stderr(Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(watcher.stderr.take().unwrap()).lines().map(Result::unwrap);
-    let first = lines.next();
-    project.write("saved", "float4 pixel() : SV_Target { return 0.5; }");
-    std::fs::rename(project.0.join("saved"), project.0.join("b $.hlsl")).unwrap();
-    let second = lines.next();
-    watcher.kill().and_then(|()| watcher.wait()).unwrap();
-    assert_eq!(first.unwrap(), "4 compiled, 0 up to date, 0 failed");
-    assert_eq!(second.unwrap(), "1 compiled, 3 up to date, 0 failed");
 }
 
 #[test]

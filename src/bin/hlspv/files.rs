@@ -29,11 +29,18 @@ pub fn read(path: &str) -> Result<Vec<u8>, Failure> {
     Ok(result.map_err(|error| format!("cannot read `{path}`: {error}"))?)
 }
 
+/// The text of a file in UTF-8, or in UTF-16 with a byte order mark.
 pub fn read_text(path: &str) -> Result<String, Failure> {
-    match String::from_utf8(read(path)?) {
-        Ok(text) => Ok(text.trim_start_matches('\u{FEFF}').into()),
-        Err(_) => Err(format!("`{path}` is not UTF-8 text").into()),
-    }
+    let bytes = read(path)?;
+    let utf16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16(&Vec::from_iter(bytes.as_chunks().0.iter().copied().map(unit))).ok()
+    };
+    let text = match bytes[..] {
+        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
+        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
+        _ => String::from_utf8(bytes).ok(),
+    };
+    Ok(text.ok_or_else(|| format!("`{path}` is not UTF-8 text"))?.trim_start_matches('\u{FEFF}').into())
 }
 
 /// Writes a file whole or not at all; `-` is the standard output.

@@ -45,7 +45,7 @@ fn short(diagnostic: &Diagnostic) -> String {
 }
 
 /// JSON needs only some control characters escaped, and a terminal the rest too.
-fn json_line(value: &Value) -> String {
+pub fn json_line(value: &Value) -> String {
     let mut line = String::new();
     for character in value.to_string().chars() {
         match printable(character.encode_utf8(&mut [0; 4])) {
@@ -56,7 +56,7 @@ fn json_line(value: &Value) -> String {
     line + "\n"
 }
 
-fn as_json(diagnostic: &Diagnostic) -> Value {
+pub fn as_json(diagnostic: &Diagnostic) -> Value {
     let range = |start: &Location, end: &Location| json!({ "file": start.file, "line": start.line, "column": start.column, "end_line": end.line, "end_column": end.column });
     let labels = diagnostic.labels.iter().map(|it| json!({ "range": range(&it.location, &it.end), "text": it.text }));
     let fixes =

@@ -1,93 +1,97 @@
 //! `hlspv build`: every shader and permutation of a project.
+//!
+//! A `round` reads the `manifest` and builds each of its targets in a `folder`. The `cache` settles the jobs for which an
+//! earlier compile still holds, and the `run` compiles the rest. Both enter that in the `plan`, from which `publish`
+//! writes the index or the pack. Last, the `ledger` removes what is no longer wanted.
 
+mod blobs;
 mod cache;
+mod console;
+mod digest;
+mod folder;
+mod journal;
+mod ledger;
 pub mod manifest;
 mod ninja;
+mod pack;
+mod plan;
+mod progress;
+mod publish;
 mod queue;
+mod recipe;
+mod report;
+mod request;
+mod round;
 mod run;
+mod shard;
+mod sources;
+mod watch;
+mod worker;
 
 use crate::inputs::Inputs;
 use crate::{Failure, files};
-use cache::Sources;
+use console::Console;
 use hlspv::Compiler;
-use manifest::Manifest;
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use manifest::Consulted;
+use request::{Action, Project, Request};
+use round::Round;
 use std::process::ExitCode;
-use std::time::Duration;
 
-const USAGE: &str = "\
-Compiles the shaders of a manifest, and leaves those that are up to date.
-
-Usage: hlspv build [FLAGS] [hlspv.toml]
-
-  -j N          Use N threads (default: one for each core)
-  --watch       Keep building whenever a file that the build read is saved
-  --ninja FILE  Write a Ninja file instead of building
-";
-
-/// How often `--watch` looks at the files. Polling works alike on every system, network drives included.
-const POLL: Duration = Duration::from_millis(100);
-const MOST_THREADS: usize = 1024;
+/// How much of a list is printed at a time.
+const LIST_BYTES: usize = 1 << 16;
 
 pub fn run(args: &[String], mut inputs: Inputs) -> Result<ExitCode, Failure> {
-    let (mut shown, mut watch, mut ninja, mut threads) = (None, false, None::<PathBuf>, None::<NonZeroUsize>);
-    let mut args = args.iter().map(String::as_str);
-    while let Some(arg) = args.next() {
-        match (arg, arg.strip_prefix("-j")) {
-            ("--help" | "-h", _) => return files::write("-", USAGE.as_bytes()).map(|()| ExitCode::SUCCESS),
-            ("--watch", _) => watch = true,
-            ("--ninja", _) => ninja = Some(std::path::absolute(args.next().ok_or("`--ninja` lacks a file")?)?),
-            (_, Some(joined)) => {
-                let count = if joined.is_empty() { args.next().unwrap_or_default() } else { joined };
-                threads = Some(count.parse().map_err(|_| format!("`-j`: `{count}` is not a number of threads"))?);
-            }
-            _ if arg.starts_with('-') || shown.is_some() => return Err(format!("unknown argument `{arg}`").into()),
-            _ => shown = Some(arg),
+    let request = Request::parse(args)?;
+    let mut project = || request.enter_folder().and_then(|()| request.project(&mut Consulted::default(), &mut inputs));
+    match &request.action {
+        Action::Build => return build(&request, inputs),
+        Action::Serve => {
+            #[cfg(target_os = "linux")]
+            crate::heap::keep_freed_memory();
+            return worker::serve();
+        }
+        Action::Print(text) => files::write("-", text.as_bytes())?,
+        Action::List => list(&project()?)?,
+        Action::Ninja(path) => {
+            let Project { out_dir, targets } = project()?;
+            let text = ninja::export(&targets, &out_dir)?;
+            ninja::add_sources(&targets, path, &mut inputs);
+            inputs.check([path])?;
+            files::write(path, text.as_bytes())?;
         }
     }
-    let shown = shown.unwrap_or(manifest::NAME);
-    let name = enter_folder(shown)?;
-    if let Some(path) = ninja {
-        let manifest = Manifest::read(name, shown)?;
-        inputs.add([name]);
-        ninja::add_sources(&manifest, &path, &mut inputs);
-        inputs.check([&path])?;
-        return files::write(path, ninja::export(&manifest)?.as_bytes()).map(|()| ExitCode::SUCCESS);
-    }
-    let threads = threads.or(std::thread::available_parallelism().ok()).map_or(1, usize::from);
+    Ok(ExitCode::SUCCESS)
+}
+
+fn build(request: &Request, inputs: Inputs) -> Result<ExitCode, Failure> {
+    request.enter_folder()?;
+    let threads = request.threads();
     #[cfg(target_os = "linux")]
-    let threads = crate::address_space::make_room_for_threads(threads);
-    #[cfg(target_os = "linux")]
-    if watch {
+    if request.watches {
         crate::heap::keep_freed_memory();
     } else {
         crate::heap::switch_on(threads);
     }
     // They last until the process ends, which frees them faster.
     let first = Compiler::new();
-    let compilers = (0..threads.min(MOST_THREADS)).map(|_| first.share()).collect::<Vec<_>>().leak();
-    loop {
-        let (sources, manifest_stamp) = (Sources::default(), (name.to_owned(), cache::stamp(name)));
-        let mut inputs = inputs.clone();
-        inputs.add([name]);
-        match Manifest::read(name, shown).and_then(|manifest| run::build(&manifest, &sources, inputs, compilers)) {
-            result if !watch => return Ok(if result? { ExitCode::SUCCESS } else { ExitCode::FAILURE }),
-            Ok(_) => {}
-            Err(failure) => crate::report(&failure),
-        }
-        let watched = [sources.stamps(), vec![manifest_stamp]].concat();
-        while watched.iter().all(|(path, stamp)| cache::stamp(path) == *stamp) {
-            std::thread::sleep(POLL);
-        }
+    let compilers = (0..threads).map(|_| first.share()).collect::<Vec<_>>().leak();
+    if request.watches {
+        return watch::run(request, &inputs, compilers);
     }
+    let mut round = Round::new(request, inputs, Console::new(false));
+    let result = round.run(compilers);
+    Ok(if round.conclude(&result)? { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Moves to the manifest's folder, so that no output depends on where that is. Returns the manifest's name there.
-fn enter_folder(manifest: &str) -> Result<&str, Failure> {
-    let path = Path::new(manifest);
-    if let Some(folder) = path.parent().filter(|folder| *folder != Path::new("")) {
-        std::env::set_current_dir(folder).map_err(|error| format!("cannot read `{manifest}`: {error}"))?;
+fn list(project: &Project) -> Result<(), Failure> {
+    let mut text = String::new();
+    for target in &project.targets {
+        for job in target.jobs() {
+            text.extend([&target.within(&job.name()), "\n"]);
+            if text.len() > LIST_BYTES {
+                files::write("-", std::mem::take(&mut text).as_bytes())?;
+            }
+        }
     }
-    Ok(path.file_name().and_then(|name| name.to_str()).ok_or_else(|| format!("`{manifest}` is not a file"))?)
+    files::write("-", text.as_bytes())
 }

@@ -1,225 +1,282 @@
-//! One pass over a manifest's jobs, on several threads.
+//! Gives every job of a target its outputs, on several threads.
+//!
+//! Whatever is made goes to the journal first, and only then to the files that an engine reads.
 
-use super::cache::{Cache, Comparison, Record, Sources, digest};
-use super::manifest::{Job, Manifest};
-use super::queue::Queue;
+use super::blobs::Blobs;
+use super::console::Console;
+use super::digest::digest;
+use super::folder::{Folder, cannot_write};
+use super::journal;
+use super::manifest::{Job, Target};
+use super::plan::{JobId, Plan, Product, Record, State};
+use super::progress::Progress;
+use super::queue;
+use super::recipe::Recipe;
+use super::report::Counts;
+use super::sources::{Reader, Sources};
 use crate::inputs::Inputs;
-use crate::{Failure, files, render};
-use hlspv::{Compiler, IncludeResolver, Source};
-use serde_json::json;
-use std::fs;
-use std::io::{IsTerminal, Read};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, mpsc};
+use crate::{Failure, files};
+use hlspv::{Compiler, Module};
+use std::fs::{self, File};
+use std::io::{self, BufWriter};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
 
-const BAR_WIDTH: usize = 30;
-const SPIRV_MAGIC: [u8; 4] = 0x0723_0203_u32.to_le_bytes();
+pub const SPIRV_MAGIC: [u8; 4] = 0x0723_0203_u32.to_le_bytes();
+const REFLECTION_START: &[u8] = b"{\n  \"version\": 1,\n  \"entry_points\": [";
 
-struct Build<'a> {
-    out_dir: &'a Path,
-    cache: Cache,
-    sources: &'a Sources,
-    /// Tells this compiler from another with the same version number.
-    compiler: String,
+/// What a run reads.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub target: &'a Target,
+    pub recipes: &'a [Recipe<'a>],
+    pub folder: &'a Folder,
+    pub sources: &'a Sources,
+    pub blobs: &'a Blobs,
+    pub console: &'a Console,
 }
 
-#[derive(Default)]
-struct Finished {
-    /// `None` if the job failed.
-    record: Option<Record>,
-    was_compiled: bool,
-    messages: String,
-    /// Outputs that would replace something other than a module. They wait until it is known that no job reads it.
-    waiting: Vec<(PathBuf, Vec<u8>)>,
-}
-
-impl Finished {
-    fn fail(&mut self, job: &Job, failure: &Failure) -> String {
-        self.record = None;
-        render::failure(&format!("{}: {failure}", job.name).into())
-    }
-
-    fn write_waiting(&mut self, inputs: &Inputs) -> Result<(), Failure> {
-        inputs.check(self.waiting.iter().map(|(path, _)| path))?;
-        self.waiting.drain(..).try_for_each(|(path, bytes)| files::write(path, &bytes))
+impl<'a> Setting<'a> {
+    pub fn job(&self, JobId { shader, index }: JobId) -> Job<'a> {
+        Job { shader: &self.target.shaders[shader], index }
     }
 }
 
-/// Reads a job's files, and lists every path that it asks for.
-struct Reader<'a> {
-    sources: &'a Sources,
-    asked: Mutex<Vec<String>>,
-    comparisons: Mutex<Vec<Comparison>>,
+/// The bytes of each part of a product.
+struct Made {
+    product: Product,
+    parts: Vec<Vec<u8>>,
 }
 
-impl IncludeResolver for Reader<'_> {
-    fn read(&self, path: &str) -> std::io::Result<Vec<u8>> {
-        self.asked.lock().unwrap().push(path.to_owned());
-        self.sources.read(path)
-    }
-
-    fn read_shared(&self, path: &str) -> Option<Arc<[u8]>> {
-        self.sources.read_shared(path).inspect(|_| self.asked.lock().unwrap().push(path.to_owned()))
-    }
-
-    fn is_same_file(&self, first: &str, second: &str) -> bool {
-        let comparison = Comparison::new(first, second);
-        self.comparisons.lock().unwrap().push(comparison.clone());
-        comparison.is_same
-    }
-
-    fn with_other_case(&self, path: &str) -> Option<String> {
-        files::Disk.with_other_case(path)
-    }
+/// How a job came by its outputs.
+#[derive(Clone, Copy)]
+enum Way {
+    Compiled,
+    Reused,
+    UpToDate,
 }
 
-/// Brings the outputs up to date, a thread for each of `compilers`. Returns whether every job succeeded.
-pub fn build(
-    manifest: &Manifest,
-    sources: &Sources,
-    mut inputs: Inputs,
-    compilers: &mut [Compiler],
-) -> Result<bool, Failure> {
-    let out_dir = Path::new(&manifest.out_dir);
-    let _lock = lock(out_dir).map_err(|error| format!("cannot use the folder `{}`: {error}", manifest.out_dir))?;
-    let (cache_path, index_path) = (out_dir.join(".hlspv-cache.json"), out_dir.join("index.json"));
-    // A compiler that cannot tell which it is trusts no earlier build.
-    let identity = own_identity().unwrap_or_else(|_| format!("{:?}", std::time::SystemTime::now()));
-    let compiler = format!("{} {identity}", env!("CARGO_PKG_VERSION"));
-    let build = Build { out_dir, cache: Cache::read(&cache_path), sources, compiler };
+type Journal<'a> = journal::Writer<'a, BufWriter<File>>;
 
-    let mut finished = build.run_all(&manifest.jobs, compilers);
-    inputs.add(sources.found());
-    for (job, done) in manifest.jobs.iter().zip(&mut finished) {
-        if let Err(failure) = done.write_waiting(&inputs) {
-            files::print_error(&done.fail(job, &failure));
+pub struct Run<'a> {
+    setting: Setting<'a>,
+    plan: Mutex<Plan>,
+    /// It is opened when there is something to note, after this many bytes.
+    journal: Mutex<Option<Journal<'a>>>,
+    journal_bytes: u64,
+    /// Why the journal could not be written, which stops the run.
+    fault: OnceLock<io::Error>,
+    /// Jobs that would replace something that no build writes. They wait until it is known that no job reads it.
+    waiting: Mutex<Vec<(JobId, Arc<Made>, Way)>>,
+    /// By [`Way`].
+    counts: [AtomicUsize; 3],
+    rewritten: Mutex<Vec<JobId>>,
+}
+
+pub struct Finished {
+    pub plan: Plan,
+    /// The jobs whose files have been given other bytes.
+    pub rewritten: Vec<JobId>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(setting: Setting<'a>, plan: Plan, journal_bytes: u64) -> Self {
+        let (journal, fault, waiting, counts, rewritten) = Default::default();
+        Run { setting, plan: Mutex::new(plan), journal, journal_bytes, fault, waiting, counts, rewritten }
+    }
+
+    /// Adds the sources to `inputs`, and the jobs to `counts`.
+    pub fn finish(
+        self,
+        compilers: &mut [Compiler],
+        inputs: &mut Inputs,
+        counts: &mut Counts,
+    ) -> Result<Finished, Failure> {
+        let first_new = self.plan.lock().unwrap().record_count();
+        if first_new > 0 {
+            queue::for_each_job(&self.setting.target.shaders, compilers, |job, _| self.confirm(job));
+        }
+        let pending = self.count(|plan, job| plan.state(job) == State::Pending);
+        if pending > 0 {
+            let progress = Mutex::new(Progress::new(pending));
+            let visit = |job, compiler: &mut _| self.visit(job, compiler, first_new, &progress);
+            queue::for_each_job(&self.setting.target.shaders, compilers, visit);
+        }
+        inputs.add(self.setting.sources.found());
+        for (job, made, way) in std::mem::take(&mut *self.waiting.lock().unwrap()) {
+            self.deliver(job, &made, way, Some(inputs));
+        }
+        if let Some(fault) = self.fault.get() {
+            return Err(cannot_write(&self.setting.folder.journal(), fault));
+        }
+        counts.failed += self.count(|plan, job| plan.product(job).is_none());
+        for (count, own) in
+            [&mut counts.compiled, &mut counts.reused, &mut counts.up_to_date].into_iter().zip(self.counts)
+        {
+            *count += own.into_inner();
+        }
+        Ok(Finished { plan: self.plan.into_inner().unwrap(), rewritten: self.rewritten.into_inner().unwrap() })
+    }
+
+    fn count(&self, is_counted: impl Fn(&Plan, JobId) -> bool) -> usize {
+        let plan = self.plan.lock().unwrap();
+        plan.jobs().filter(|&job| is_counted(&plan, job)).count()
+    }
+
+    fn tally(&self, way: Way) {
+        self.counts[way as usize].fetch_add(1, Ordering::Relaxed);
+    }
+
+    /// Sees that a job which an earlier compile stands for has its outputs. If they cannot be had, it is pending again.
+    fn confirm(&self, job: JobId) {
+        let Setting { target, folder, blobs, .. } = self.setting;
+        let Some(product) = self.plan.lock().unwrap().product(job) else { return };
+        let is_there = if target.is_packed {
+            product.parts().all(|(_, digest)| blobs.size(digest).is_some())
+        } else {
+            let name = self.setting.job(job).name();
+            let found = |extension| files::load(folder.path.join(format!("{name}.{extension}")));
+            product.parts().all(|(extension, wanted)| found(extension).is_ok_and(|bytes| digest(&bytes) == wanted))
+        };
+        if is_there {
+            return self.tally(Way::UpToDate);
+        }
+        match product.parts().map(|(_, digest)| blobs.read(digest)).collect() {
+            Ok(parts) => self.deliver(job, &Arc::new(Made { product, parts }), Way::Reused, None),
+            Err(_) => self.plan.lock().unwrap().set(job, State::Pending),
         }
     }
-    inputs.check([&cache_path, &index_path])?;
-    let built = || manifest.jobs.iter().zip(&finished).filter_map(|(job, done)| Some((job, done.record.as_ref()?)));
-    let cache = Cache::new(built().map(|(job, record)| (job.name.as_str(), record)), sources);
-    if cache != build.cache {
-        files::write(&cache_path, &serde_json::to_vec(&cache)?)?;
+
+    /// Compiles a job if it is pending. The records from `first_new` on are this run's.
+    fn visit(&self, job: JobId, compiler: &mut Compiler, first_new: usize, progress: &Mutex<Progress>) {
+        let is_pending = self.plan.lock().unwrap().state(job) == State::Pending;
+        let settled = if is_pending && self.fault.get().is_none() { self.compile(job, compiler) } else { 0 };
+        let (plan, mut progress) = (self.plan.lock().unwrap(), progress.lock().unwrap());
+        if let State::Settled(number) = plan.state(job)
+            && number >= first_new
+        {
+            progress.note_visit(plan.class_size(number));
+        }
+        if settled > 0 {
+            progress.note_compile(settled);
+            self.setting.console.progress(|| progress.line());
+        }
     }
-    let index = json!({ "version": 1, "shaders": built().map(|(job, _)| index_entry(job)).collect::<Vec<_>>() });
-    write_if_changed(&index_path, (serde_json::to_string_pretty(&index)? + "\n").as_bytes())?;
 
-    let (failed, current) =
-        (finished.len() - built().count(), finished.iter().filter(|done| !done.was_compiled).count());
-    files::print_error(&format!(
-        "{} compiled, {current} up to date, {failed} failed\n",
-        finished.len() - current - failed
-    ));
-    Ok(failed == 0)
-}
-
-/// The size of this program's file, and a digest of its headers, where linkers put an id for each build.
-fn own_identity() -> std::io::Result<String> {
-    let (mut file, mut headers) = (fs::File::open(std::env::current_exe()?)?, [0; 4096]);
-    file.read_exact(&mut headers)?;
-    Ok(format!("{} {}", file.metadata()?.len(), digest(&headers)))
-}
-
-/// Waits until no other build uses the folder. The system releases the lock however the process ends.
-fn lock(out_dir: &Path) -> std::io::Result<fs::File> {
-    fs::create_dir_all(out_dir)?;
-    let file = fs::File::options().create(true).truncate(false).write(true).open(out_dir.join(".hlspv-lock"))?;
-    file.lock().map(|()| file)
-}
-
-fn index_entry(job: &Job) -> serde_json::Value {
-    json!({
-        "file": job.file,
-        "profile": job.profile,
-        "entry": job.options.entry(),
-        "permutation": job.permutation,
-        "spirv": format!("{}.spv", job.name),
-        "reflection": job.options.reflection.then(|| format!("{}.json", job.name)),
-    })
-}
-
-/// An output that stays the same keeps its time, so that what is made from it is not made again.
-fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    if fs::read(path).is_ok_and(|old| old == bytes) { Ok(()) } else { write_in_folder(path, bytes) }
-}
-
-fn write_in_folder(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
-    // A folder that cannot be made shows as a failure to write.
-    _ = path.parent().map(fs::create_dir_all);
-    files::write(path, bytes)
-}
-
-impl Build<'_> {
-    fn run_all(&self, jobs: &[Job], compilers: &mut [Compiler]) -> Vec<Finished> {
-        let threads = compilers.len().min(jobs.len());
-        let (queue, (sender, receiver)) = (Queue::new(jobs.len(), threads), mpsc::channel());
-        let mut finished = std::thread::scope(|scope| {
-            for (thread, compiler) in compilers[..threads].iter_mut().enumerate() {
-                let (queue, sender) = (&queue, sender.clone());
-                scope.spawn(move || {
-                    #[cfg(target_os = "linux")]
-                    crate::heap::number_thread(thread);
-                    while let Some(index) = queue.take(thread) {
-                        _ = sender.send((index, self.run(&jobs[index], compiler)));
-                    }
+    /// Returns how many jobs that settles. It is none if another thread has meanwhile compiled the same class.
+    fn compile(&self, job: JobId, compiler: &mut Compiler) -> usize {
+        let Setting { target, recipes, sources, console, .. } = self.setting;
+        let (recipe, reader) = (&recipes[job.shader], Reader::new(sources));
+        let (made, reads, is_news) = match recipe.compile(job.index, compiler, &reader) {
+            Ok((outcome, reads)) => {
+                let made = outcome.value.map(|module| Arc::new(self.made(&module)));
+                (made.ok_or("this shader does not compile".into()), reads, console.diagnostics(outcome.diagnostics))
+            }
+            Err(error) => (Err(format!("cannot read `{}`: {error}", recipe.shader.file)), recipe.nothing_read(), true),
+        };
+        let (class, facts) = (recipe.class(job.index, &reads), reader.facts());
+        let digits = recipe.digits(&class).expect("a job is in its own class");
+        let record =
+            Record { reads: reads.into(), facts: facts.clone(), product: made.as_ref().ok().map(|it| it.product) };
+        let settled = self.plan.lock().unwrap().settle(job.shader, &recipe.shader.space, &digits, record);
+        let Some(&first) = settled.first() else { return 0 };
+        match made {
+            Ok(made) => {
+                self.note(|journal| {
+                    self.store(&made, journal).and(journal.compile(recipe.digest, &facts, class, made.product))
                 });
+                for &index in &settled {
+                    self.deliver(
+                        JobId { index, ..job },
+                        &made,
+                        if index == first { Way::Compiled } else { Way::Reused },
+                        None,
+                    );
+                }
             }
-            drop(sender);
-            let shown = receiver.iter().zip(1..).inspect(|((_, done), count)| show(done, *count, jobs.len()));
-            shown.map(|(result, _)| result).collect::<Vec<_>>()
+            Err(reason) => {
+                let name = target.within(&self.setting.job(JobId { index: first, ..job }).name());
+                console.failure(&name, settled.len() - 1, &reason.into(), is_news);
+            }
+        }
+        settled.len()
+    }
+
+    fn made(&self, module: &Module) -> Made {
+        let json = module.reflection().map(|reflection| match self.setting.target.is_packed {
+            true => serde_json::to_vec(reflection),
+            false => serde_json::to_string_pretty(reflection).map(|text| (text + "\n").into_bytes()),
         });
-        finished.sort_by_key(|&(index, _)| index);
-        finished.into_iter().map(|(_, done)| done).collect()
+        let parts = Vec::from_iter([module.to_bytes()].into_iter().chain(json.map(|it| it.expect("it is plain data"))));
+        Made { product: Product { spirv: digest(&parts[0]), reflection: parts.get(1).map(|json| digest(json)) }, parts }
     }
 
-    fn run(&self, job: &Job, compiler: &mut Compiler) -> Finished {
-        let recipe = digest(json!([self.compiler, job.file, job.args, job.options.reflection]).to_string().as_bytes());
-        if let Some(record) = self.cache.current(&job.name, &recipe, self.sources, self.out_dir) {
-            return Finished { record: Some(record), ..Finished::default() };
-        }
-        let mut done = Finished { was_compiled: true, ..Finished::default() };
-        if let Err(failure) = self.compile(job, recipe, compiler, &mut done) {
-            let message = done.fail(job, &failure);
-            done.messages += &message;
-        }
-        done
-    }
-
-    fn compile(&self, job: &Job, recipe: String, compiler: &mut Compiler, done: &mut Finished) -> Result<(), Failure> {
-        let reader = Reader { sources: self.sources, asked: Mutex::default(), comparisons: Mutex::default() };
-        let text = reader.read(&job.file).map_err(|error| format!("cannot read `{}`: {error}", job.file))?;
-        let outcome = compiler.compile(&Source::new(&job.file, &text).with_includes(&reader), &job.options);
-        done.messages = render::diagnostics(&outcome.diagnostics, render::terminal_is_colored());
-        let module = outcome.value.ok_or("this shader does not compile")?;
-
-        let mut products = vec![("spv", module.to_bytes())];
-        if let Some(reflection) = module.reflection() {
-            products.push(("json", (serde_json::to_string_pretty(reflection)? + "\n").into_bytes()));
-        }
-        let mut outputs = Vec::new();
-        for (extension, bytes) in products {
-            let name = format!("{}.{extension}", job.name);
-            let path = self.out_dir.join(&name);
-            outputs.push((name, digest(&bytes)));
-            match fs::read(&path) {
-                Ok(old) if old == bytes => {}
-                Ok(old) if !old.starts_with(&SPIRV_MAGIC) => done.waiting.push((path, bytes)),
-                _ => write_in_folder(&path, &bytes)?,
+    /// Until a pack is written, the journal holds what is new in it.
+    fn store(&self, made: &Made, journal: &mut Journal) -> io::Result<()> {
+        let Setting { target, folder, blobs, .. } = self.setting;
+        for ((_, digest), bytes) in made.product.parts().zip(&made.parts) {
+            if target.is_packed && blobs.size(digest).is_none() {
+                blobs.add(digest, folder.journal().into(), journal.blob(digest, bytes)?);
             }
         }
-        let (inputs, comparisons) = (reader.asked.into_inner().unwrap(), reader.comparisons.into_inner().unwrap());
-        done.record = Some(Record { recipe, inputs, comparisons, outputs });
         Ok(())
     }
-}
 
-/// Prints a job's messages and, on a terminal, a progress bar below them.
-fn show(done: &Finished, count: usize, total: usize) {
-    if (done.was_compiled || count == total) && std::io::stderr().is_terminal() {
-        let bar = format!("[{:<BAR_WIDTH$}] {count}/{total}", "=".repeat(BAR_WIDTH * count / total));
-        let blank = " ".repeat(bar.len());
-        files::print_error(&format!("\r{blank}\r{}{}", done.messages, if count < total { &bar } else { "" }));
-    } else if !done.messages.is_empty() {
-        files::print_error(&done.messages);
+    fn note(&self, write: impl FnOnce(&mut Journal<'a>) -> io::Result<()>) {
+        let (Setting { folder, sources, .. }, whole) = (self.setting, self.journal_bytes);
+        let mut journal = self.journal.lock().unwrap();
+        let attempt = || {
+            let journal = match &mut *journal {
+                Some(journal) => journal,
+                empty => empty.insert(Journal::new(folder.append_to_journal(whole)?, whole, folder.owner, sources)?),
+            };
+            write(journal).and_then(|()| journal.flush())
+        };
+        if self.fault.get().is_none() {
+            _ = attempt().map_err(|error| self.fault.set(error));
+        }
+    }
+
+    /// Gives a job its outputs. The `inputs` are known only at the end.
+    fn deliver(&self, job: JobId, made: &Arc<Made>, way: Way, inputs: Option<&Inputs>) {
+        let Setting { target, console, .. } = self.setting;
+        match if target.is_packed { Ok(true) } else { self.write_files(job, made, inputs) } {
+            Ok(true) => self.tally(way),
+            Ok(false) => self.waiting.lock().unwrap().push((job, made.clone(), way)),
+            Err(failure) => {
+                self.plan.lock().unwrap().set(job, State::Unwritten);
+                console.failure(&target.within(&self.setting.job(job).name()), 0, &failure, false);
+            }
+        }
+    }
+
+    /// Returns false if that has to wait for the `inputs`. A file that stays the same keeps its time.
+    fn write_files(&self, job: JobId, made: &Made, inputs: Option<&Inputs>) -> Result<bool, Failure> {
+        let (stem, folder) = (self.setting.job(job).name(), &self.setting.folder.path);
+        let names =
+            Vec::from_iter(made.product.parts().map(|(extension, digest)| (format!("{stem}.{extension}"), digest)));
+        let mut differing = Vec::new();
+        for (path, bytes) in names.iter().map(|(name, _)| folder.join(name)).zip(&made.parts) {
+            match (files::load(&path), inputs) {
+                (Ok(old), _) if old == *bytes => continue,
+                (_, Some(inputs)) => inputs.check([&path])?,
+                (Ok(old), None) if !old.starts_with(&SPIRV_MAGIC) && !old.starts_with(REFLECTION_START) => {
+                    return Ok(false);
+                }
+                _ => {}
+            }
+            differing.push((path, bytes));
+        }
+        if !differing.is_empty() {
+            self.note(|journal| names.iter().try_for_each(|(name, digest)| journal.wrote(name, *digest)));
+            self.rewritten.lock().unwrap().push(job);
+        }
+        // The module goes last, so that whoever sees it fresh has its reflection too.
+        for (path, bytes) in differing.into_iter().rev().filter(|_| self.fault.get().is_none()) {
+            // A folder that cannot be made shows as a failure to write.
+            _ = path.parent().filter(|_| stem.contains('/')).map(fs::create_dir_all);
+            files::write(path, bytes)?;
+        }
+        Ok(true)
     }
 }

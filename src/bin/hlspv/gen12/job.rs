@@ -97,10 +97,10 @@ impl Job {
     fn compile_manifest(&mut self, path: &str, take: &mut impl FnMut(String, Compiled)) -> Result<(), Failure> {
         let (manifest, home) = (Manifest::read(path, path)?, std::env::current_dir()?);
         std::env::set_current_dir(Path::new(path).with_file_name("."))?;
-        for job in manifest.jobs {
-            let mut line = command_line(&[&job.args[..], &self.flags].concat())?;
+        for (target, job) in manifest.targets.iter().flat_map(|target| target.jobs().map(move |job| (target, job))) {
+            let mut line = command_line(&[&job.args()[..], &self.flags].concat())?;
             line.error_file = line.error_file.map(|file| home.join(file).to_string_lossy().into_owned());
-            take(job.name, compile(&job.file, &line, &self.options, &mut self.read)?);
+            take(target.within(&job.name()), compile(&job.shader.file, &line, &self.options, &mut self.read)?);
         }
         Ok(std::env::set_current_dir(home)?)
     }

@@ -117,8 +117,7 @@ impl hlspv::IncludeResolver for Workspace {
 fn from_manifest(path: &Path) -> Option<Options> {
     let folder = path.ancestors().skip(1).find(|folder| folder.join(manifest::NAME).is_file())?;
     let within = |relative: &str| folder.join(relative).to_string_lossy().into_owned();
-    let text = files::read_text(&within(manifest::NAME)).ok()?;
-    let mut options = manifest::editing_options(&text, |file| normalized(within(file)) == path)?;
+    let mut options = manifest::editing_options(&within(manifest::NAME), |file| normalized(within(file)) == path)?;
     options.include_paths.iter_mut().for_each(|include| *include = within(include));
     Some(options)
 }

@@ -1,0 +1,146 @@
+//! Ends the build of a target: its index or its pack, and the journal that the next build starts from.
+//!
+//! A job that has failed keeps the module that it had, marked as stale, so that a running engine never loses one.
+
+use super::digest::digest;
+use super::folder::{self, INDEX, PACK};
+use super::journal;
+use super::ledger::Ledger;
+use super::pack::{Layout, Packed};
+use super::plan::{JobId, Plan, Product, State};
+use super::report::List;
+use super::run::{SPIRV_MAGIC, Setting};
+use crate::{Failure, files};
+use hlspv::pack::Pack;
+use rustc_hash::FxHashSet;
+use serde::{Serialize, Serializer};
+use std::collections::BTreeMap;
+
+const INDEX_VERSION: u32 = 1;
+
+#[derive(Serialize)]
+struct Index<T> {
+    version: u32,
+    shaders: T,
+}
+
+#[derive(Serialize)]
+struct Entry<'a> {
+    name: &'a str,
+    file: &'a str,
+    profile: &'a str,
+    entry: &'a str,
+    permutation: BTreeMap<&'a str, &'a str>,
+    spirv: String,
+    reflection: Option<String>,
+    stale: bool,
+}
+
+/// A list that is never held in memory.
+struct Lazy<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Lazy<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+/// Tells the ledger of the files that the jobs have.
+pub fn keep_files(setting: Setting, plan: &Plan, ledger: &mut Ledger) {
+    for id in plan.jobs() {
+        let (job, product) = (setting.job(id), plan.product(id));
+        let name = job.name();
+        ledger.keep(format!("{name}.spv"), product.map(|it| it.spirv));
+        if job.shader.is_reflected() {
+            ledger.keep(format!("{name}.json"), product.and_then(|it| it.reflection));
+        }
+    }
+}
+
+pub fn index(setting: Setting, plan: &Plan, ledger: &mut Ledger) -> Result<(), Failure> {
+    let folder = &setting.folder.path;
+    let entry = |id| {
+        let (job, stale) = (setting.job(id), plan.product(id).is_none());
+        let (shader, name) = (job.shader, job.name());
+        let [spirv, json] = ["spv", "json"].map(|extension| format!("{name}.{extension}"));
+        if stale && !files::load(folder.join(&spirv)).is_ok_and(|old| old.starts_with(&SPIRV_MAGIC)) {
+            return None;
+        }
+        Some(Entry {
+            name: &shader.name,
+            file: &shader.file,
+            profile: &shader.profile,
+            entry: shader.entry(),
+            permutation: job.permutation().collect(),
+            spirv,
+            reflection: Some(json).filter(|json| shader.is_reflected() && (!stale || folder.join(json).is_file())),
+            stale,
+        })
+    };
+    let index = Index { version: INDEX_VERSION, shaders: Lazy(|| plan.jobs().filter_map(entry)) };
+    let digest = folder::update(&folder.join(INDEX), |out| {
+        serde_json::to_writer_pretty(&mut *out, &index)?;
+        out.write_all(b"\n")
+    })?;
+    ledger.keep(INDEX.into(), Some(digest));
+    Ok(())
+}
+
+/// Writes the pack unless it is as the `old` directory says. Lists the jobs whose bytes change, if that is wanted.
+pub fn pack(
+    setting: Setting,
+    plan: &Plan,
+    old: &[u8],
+    ledger: &mut Ledger,
+    changed: Option<&mut List>,
+) -> Result<(), Failure> {
+    let (Setting { target, blobs, .. }, path) = (setting, setting.folder.path.join(PACK));
+    let earlier = |id: JobId| {
+        let job = setting.job(id);
+        let found = Pack::new(old).ok()?.find(&job.shader.name, &Vec::from_iter(job.permutation()))?;
+        Some(Product { spirv: found.spirv.digest, reflection: found.reflection.map(|blob| blob.digest) })
+    };
+    let is_whole = |product: &Product| product.parts().all(|(_, digest)| blobs.size(digest).is_some());
+    let layout = Layout::new(&target.shaders, blobs, |id| match plan.product(id) {
+        Some(product) => Some(Packed { product, is_stale: false }),
+        None if plan.state(id) == State::Absent => None,
+        None => earlier(id).filter(is_whole).map(|product| Packed { product, is_stale: true }),
+    });
+    let layout = layout.map_err(|error| folder::cannot_write(&path, &error))?;
+    // Every blob has been checked by now, and first in the old pack.
+    if layout.directory != old || blobs.has_seen_damage() {
+        folder::replace(&path, |out| layout.write(blobs, out))?;
+        if let Some(changed) = changed {
+            for id in plan.jobs() {
+                if !changed.is_full() && plan.product(id).is_some_and(|product| earlier(id) != Some(product)) {
+                    changed.add(target, setting.job(id));
+                }
+            }
+        }
+    }
+    ledger.keep(PACK.into(), Some(digest(&layout.directory)));
+    Ok(())
+}
+
+/// Writes the journal afresh, with only what still holds. That of a pack's shard has the modules too.
+pub fn journal(setting: Setting, plan: &Plan, ledger: &Ledger) -> Result<(), Failure> {
+    let Setting { target, recipes, folder, sources, blobs, .. } = setting;
+    let holds_blobs = target.is_packed && folder.shard.is_some();
+    let written = folder::update(&folder.journal(), |out| {
+        let mut journal = journal::Writer::new(out, 0, folder.owner, sources)?;
+        let (mut is_written, mut stored) = (vec![false; plan.record_count()], FxHashSet::default());
+        for id in plan.jobs() {
+            let (State::Settled(number), Some(product)) = (plan.state(id), plan.product(id)) else { continue };
+            if std::mem::replace(&mut is_written[number], true) {
+                continue;
+            }
+            for (_, digest) in product.parts().filter(|&(_, digest)| holds_blobs && stored.insert(digest)) {
+                journal.blob(digest, &blobs.read(digest)?)?;
+            }
+            let (recipe, record) = (&recipes[id.shader], plan.record(number));
+            journal.compile(recipe.digest, &record.facts, recipe.class(id.index, &record.reads), product)?;
+        }
+        ledger.entries().try_for_each(|(name, digest)| journal.wrote(name, digest))
+    });
+    written.map(drop)
+}
