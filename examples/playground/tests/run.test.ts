@@ -82,4 +82,9 @@ browserTest("what cannot be run says why", async (page, url) => {
   await page.getByLabel("Flags").fill("-T ps_6_0");
   await replaceSource(page, "float4 big[100000]; float4 main(uint i : I) : SV_Target { return big[i]; }");
   await sees(page, "#run-message", "holds at most");
+  await replaceSource(
+    page,
+    "Buffer<float> a : register(t0); cbuffer B : register(b0) { float b; }; float main() : SV_Target { return a[0] + b; }",
+  );
+  await sees(page, "#run-message", "both at binding 0");
 });

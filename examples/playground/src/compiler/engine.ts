@@ -85,10 +85,9 @@ export class Latest {
   constructor(private readonly engine: Engine) {}
 
   ask<K extends Kind>(question: Question<K>, use: (reply: Reply<Answer<K>>) => void): void {
-    const turn = ++this.#turn;
-    clearTimeout(this.#timer);
+    this.cancel();
+    const turn = this.#turn;
     this.#timer = window.setTimeout(async () => {
-      this.engine.stop();
       const reply = await this.engine.ask(question);
       if (turn === this.#turn) use(reply);
     }, 120);

@@ -1,6 +1,6 @@
 import { standardKeymap } from "@codemirror/commands";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension } from "@codemirror/state";
+import { type ChangeSpec, EditorState, type Extension } from "@codemirror/state";
 import { drawSelection, EditorView, highlightSpecialChars, keymap } from "@codemirror/view";
 import type { Place } from "../compiler/protocol";
 import { colors } from "./languages";
@@ -12,6 +12,15 @@ export interface Row {
   cycles?: number;
   /** It declares something for its line, and is none of that line's own code. */
   isDeclaration?: boolean;
+}
+
+/** The one change that turns a text into another. What it leaves alone keeps its place on the screen. */
+function difference(old: string, text: string): ChangeSpec {
+  const shorter = Math.min(old.length, text.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && old[head] === text[head]) head++;
+  while (head + tail < shorter && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  return { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) };
 }
 
 /** Assembly whose lines are linked to the source. It is an editor, so that it can be searched and walked by keys. */
@@ -45,12 +54,10 @@ export class Listing {
       place ? { line: index + 1, text: place[0] === 0 ? `${place[1]}` : `↳${place[1]}` } : [],
     );
     const cycles = rows.flatMap(({ cycles }, index): [number, number][] => (cycles ? [[index + 1, cycles]] : []));
-    const { scrollTop } = this.#view.scrollDOM;
     this.#view.dispatch({
-      changes: { from: 0, to: this.#view.state.doc.length, insert: rows.map((row) => row.text).join("\n") },
+      changes: difference(this.#view.state.doc.toString(), rows.map((row) => row.text).join("\n")),
       effects: [originMargin.show.of(origins), costMargin.show.of(costNotes(cycles))],
     });
-    this.#view.scrollDOM.scrollTop = scrollTop;
   }
 
   /** Highlights the rows that come from a source line, and brings the first of its code into view. */

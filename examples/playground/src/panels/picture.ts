@@ -4,7 +4,8 @@ import type { Picture } from "../run/images";
 /** A picture without its alpha. Pointing at a pixel shows all four of its values. */
 export function pictureView({ name, size, bytes }: Picture, caption = name): HTMLElement {
   const canvas = h("canvas", { width: size, height: size, role: "img", ariaLabel: caption });
-  const opaque = bytes.map((byte, index) => (index % 4 === 3 ? 255 : byte));
+  const opaque = bytes.slice();
+  for (let alpha = 3; alpha < opaque.length; alpha += 4) opaque[alpha] = 255;
   canvas.getContext("2d")?.putImageData(new ImageData(opaque, size), 0, 0);
   const label = h("figcaption", {}, caption);
   canvas.onpointermove = ({ offsetX, offsetY }) => {

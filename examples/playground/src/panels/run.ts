@@ -24,7 +24,8 @@ export class RunPanel {
   }
 
   clear(): void {
-    this.simulator.cancel();
+    this.#again = undefined;
+    this.#halt("Waiting for the compiler…");
     this.#shapes.clear();
     for (const id of ["pictures", "settings", "sheets"]) fill(byId(id));
   }
@@ -45,9 +46,7 @@ export class RunPanel {
       else this.#again?.();
     } catch (error) {
       if (!(error instanceof Unrunnable)) throw error;
-      // The settings stay, since one of them may be the cause.
-      this.#shapes.delete("sheets");
-      for (const id of ["pictures", "sheets"]) fill(byId(id));
+      this.clear();
       this.#halt(error.message);
     }
   }

@@ -48,6 +48,6 @@ export function pictureOfTarget(words: number[]): Picture {
   return {
     name: "SV_Target",
     size: Math.sqrt(words.length),
-    bytes: new Uint8ClampedArray(Uint32Array.from(words).buffer),
+    bytes: new Uint8ClampedArray(new Uint32Array(words).buffer),
   };
 }

@@ -35,6 +35,23 @@ export interface Results {
 /** Why a shader cannot be run here. */
 export class Unrunnable extends Error {}
 
+/** One descriptor for each binding. A sampler needs none of its own, and several views of one buffer need one. */
+function distinct(descriptors: Descriptor[]): Descriptor[] {
+  const bound = new Map<string, Descriptor>();
+  for (const descriptor of descriptors) {
+    const slot = `binding ${descriptor.binding} of set ${descriptor.set}`;
+    const other = bound.get(slot);
+    if (!other || other.kind === "sampler") bound.set(slot, descriptor);
+    else if (descriptor.kind !== "sampler" && descriptor.name !== other.name) {
+      throw new Unrunnable(
+        `\`${other.name}\` and \`${descriptor.name}\` are both at ${slot}. To run this shader, move them apart with ` +
+          "flags such as `-fvk-t-shift 100 all -fvk-u-shift 200 all`.",
+      );
+    }
+  }
+  return [...bound.values()];
+}
+
 export class Plan {
   readonly settings: Field[] = [];
   readonly sheets: Sheet[] = [];
@@ -61,13 +78,7 @@ export class Plan {
         threads.reduce((all: number, each) => all * (each ?? 1), 1),
       ),
     );
-    // A buffer that is seen as several types has a descriptor for each. A texture may share a binding with its sampler.
-    const bound = reflection.descriptors.toSorted(
-      (a, b) => Number(a.kind === "sampler") - Number(b.kind === "sampler"),
-    );
-    const isFirst = (it: Descriptor) =>
-      bound.find(({ set, binding }) => set === it.set && binding === it.binding) === it;
-    const resources = bound.filter(isFirst).map((descriptor) => this.#resource(descriptor, elements));
+    const resources = distinct(reflection.descriptors).map((descriptor) => this.#resource(descriptor, elements));
     const pushed = reflection.push_constants;
     const pushConstants = pushed
       ? this.#buffer(pushed.name, "push constants", pushed.contents, 0, "constant").words
@@ -171,14 +182,15 @@ export class Plan {
   ) {
     const stride = contents.shape === "array" && contents.length === null ? contents.stride : 0;
     if (stride) this.#elements ??= this.#setting("Buffer length", [usualElements], 1024)[0];
-    const size = contents.size + stride * (this.#elements ?? 0);
+    const length = stride && Math.max(1, Math.min(this.#elements ?? 0, Math.floor(MOST_BUFFER_BYTES / stride)));
+    const size = contents.size + stride * length;
     if (size > MOST_BUFFER_BYTES) {
       throw new Unrunnable(
         `\`${name}\` would take ${size} bytes, and a buffer here holds at most ${MOST_BUFFER_BYTES}.`,
       );
     }
     const view = new DataView(new ArrayBuffer(4 * Math.ceil(size / 4)));
-    const leaves = [...leavesOf(contents, name, 0, stride && (this.#elements ?? 0))];
+    const leaves = [...leavesOf(contents, name, 0, length)];
     let next = 0;
     const fields = leaves.map((leaf) => {
       const constant = (column: number) => Number((leaf.row ?? column) === column);
