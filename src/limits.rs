@@ -37,6 +37,24 @@ pub(crate) const INSTANTIATION_STACK_BYTES: usize = STACK_BYTES / 2;
 /// Instances of templates and of default arguments in one compile.
 pub(crate) const TEMPLATE_INSTANCES: usize = 1 << 17;
 
+/// Elements of one parameter pack.
+pub(crate) const PACK_LENGTH: usize = 1024;
+
+/// Elements that all `...` in one compile expand to.
+pub(crate) const PACK_EXPANSIONS: usize = 1 << 21;
+
+/// Steps of one constant expression: about one for each statement, and for each scalar that is computed or copied.
+pub(crate) const CONSTEXPR_STEPS: u64 = 1 << 23;
+
+/// Those steps in one compile.
+pub(crate) const ALL_CONSTEXPR_STEPS: u64 = 1 << 26;
+
+/// `constexpr` calls in progress at once.
+pub(crate) const CONSTEXPR_DEPTH: usize = 512;
+
+/// Scalars in their variables.
+pub(crate) const CONSTEXPR_SCALARS: u64 = 1 << 20;
+
 /// Scalars in one array or struct.
 pub(crate) const TYPE_SCALARS: u64 = 1 << 26;
 

@@ -24,8 +24,9 @@ struct Labels {
 
 pub(super) struct Body<'c, 'a> {
     checker: &'c mut Checker<'a>,
-    /// The type that the function returns.
-    result: TypeId,
+    function: FunctionId,
+    /// Whether the function's result is `auto`.
+    deduces_result: bool,
     /// The checked statements of the blocks that are open. Closing a block takes its own away.
     statements: SmallVec<[StmtId; 64]>,
     in_loop: bool,
@@ -34,8 +35,14 @@ pub(super) struct Body<'c, 'a> {
 
 impl<'c, 'a> Body<'c, 'a> {
     /// The parameters must be in scope, and they share it with the outermost block.
-    pub fn check(checker: &'c mut Checker<'a>, result: TypeId, block: ast::StmtId) -> StmtId {
-        Body { checker, result, statements: SmallVec::new(), in_loop: false, in_switch: false }.block_here(block)
+    pub fn check(checker: &'c mut Checker<'a>, function: FunctionId, block: ast::StmtId) -> StmtId {
+        let (deduces_result, statements) = (checker.functions[function].awaits_result, SmallVec::new());
+        let body =
+            Body { checker, function, deduces_result, statements, in_loop: false, in_switch: false }.block_here(block);
+        if checker.functions[function].awaits_result {
+            checker.settle_result(function, TypeId::VOID);
+        }
+        body
     }
 
     fn in_block<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> R {
@@ -153,7 +160,10 @@ impl<'c, 'a> Body<'c, 'a> {
                     format!("`if` and `else if` are nested deeper than the limit of {}", limits::BRANCH_DEPTH);
                 self.checker.error(Code::LimitExceeded, span, message);
             }
-            Syntax::If { condition, then, otherwise } => self.scoped(span, |this| {
+            Syntax::If { condition, then, otherwise, is_constexpr: true } => {
+                self.scoped(span, |this| this.emit_chosen(condition, then, otherwise))
+            }
+            Syntax::If { condition, then, otherwise, .. } => self.scoped(span, |this| {
                 let condition = this.condition(condition);
                 let condition = this.checker.truth(condition);
                 this.checker
@@ -203,6 +213,34 @@ impl<'c, 'a> Body<'c, 'a> {
             Syntax::Discard => self.emit(StmtKind::Discard, span),
             Syntax::Return(value) => self.emit_return(value, span),
         }
+    }
+
+    /// `if constexpr`. In a template, the other branch need not make sense, and is not checked.
+    fn emit_chosen(&mut self, condition: ast::Condition, then: ast::StmtId, otherwise: Option<ast::StmtId>) {
+        let condition = self.condition(condition);
+        let condition = self.checker.truth(condition);
+        let holds = self.checker.constant_integer(condition).map(|value| value != 0);
+        self.checker.branch_depth += 1;
+        for (branch, runs_if) in [(then, true)].into_iter().chain(otherwise.map(|otherwise| (otherwise, false))) {
+            if holds == Some(runs_if) {
+                let block = self.block(branch);
+                self.statements.push(block);
+            } else if !self.checker.scopes.in_instance() || self.checker.scopes.in_generic_instance() {
+                self.check_discarded(branch);
+            }
+        }
+        // Without the branch, what the function returns is anybody's guess.
+        if holds.is_none() && self.checker.functions[self.function].awaits_result {
+            self.checker.settle_result(self.function, TypeId::ERROR);
+        }
+        self.checker.branch_depth -= 1;
+    }
+
+    fn check_discarded(&mut self, branch: ast::StmtId) {
+        let outer = self.checker.context;
+        self.checker.context.unevaluated = true;
+        self.block(branch);
+        self.checker.context = outer;
     }
 
     /// Runs `work` on an expression that is a part of no other.
@@ -370,7 +408,10 @@ impl<'c, 'a> Body<'c, 'a> {
     }
 
     fn emit_return(&mut self, value: Option<ast::ExprId>, span: Span) {
-        let wanted = self.result;
+        if self.deduces_result {
+            return self.emit_deducing_return(value, span);
+        }
+        let wanted = self.checker.program[self.function].declared.ty;
         let value = value.map(|value| self.full_expression(|checker| checker.initializer(value, wanted)));
         if value.is_none() && wanted != TypeId::VOID && !wanted.is_error() {
             self.checker.error(
@@ -378,6 +419,23 @@ impl<'c, 'a> Body<'c, 'a> {
                 span,
                 format!("this function must return a value of type `{}`", self.checker.type_name(wanted)),
             );
+        }
+        self.emit(StmtKind::Return(value), span);
+    }
+
+    /// The first `return` gives an `auto` function its type, and the others must agree.
+    fn emit_deducing_return(&mut self, value: Option<ast::ExprId>, span: Span) {
+        let value = value.map(|value| self.full_expression(|checker| checker.expr(value)));
+        let value = value.map(|value| self.checker.concrete(value));
+        let ty = value.map_or(TypeId::VOID, |value| self.checker.type_of(value));
+        let earlier = self.checker.program[self.function].declared.ty;
+        if self.checker.context.unevaluated {
+        } else if self.checker.functions[self.function].awaits_result {
+            self.checker.settle_result(self.function, ty);
+        } else if ty != earlier && !ty.is_error() && !earlier.is_error() {
+            let [here, before] = [ty, earlier].map(|ty| self.checker.type_name(ty));
+            let message = format!("this returns `{here}`, but an earlier `return` has made the result `{before}`");
+            self.checker.error(Code::TypeMismatch, span, message);
         }
         self.emit(StmtKind::Return(value), span);
     }

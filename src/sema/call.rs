@@ -38,7 +38,7 @@ impl Checker<'_> {
             _ => None,
         };
         let mut arguments = Operands::new();
-        ast[written].iter().for_each(|&argument| arguments.push(self.argument(argument)));
+        self.for_each_item(written, |this, argument| arguments.push(this.argument(argument)));
         self.call_checked(callee, method, &mut arguments, span)
     }
 
@@ -216,8 +216,9 @@ impl Checker<'_> {
             Type::Enum(id) => self.classes.enum_scope(id),
             Type::Struct(class) => {
                 let info = &self.classes[class];
-                for argument in info.origin.iter().flat_map(|origin| &origin.arguments).filter(|_| with_arguments) {
-                    if let &TemplateArg::Type(ty, _) = argument {
+                let origin = info.origin.iter().filter(|_| with_arguments);
+                for argument in origin.flat_map(|origin| self.templates.packs.flatten(&origin.arguments)) {
+                    if let TemplateArg::Type(ty, _) = argument {
                         self.collect_namespaces(ty, false, namespaces);
                     }
                 }
@@ -269,7 +270,8 @@ impl Checker<'_> {
         given: &[ExprId],
         span: Span,
     ) -> ExprId {
-        let Function { declared, parameters, owner, .. } = self.program[function];
+        let result = self.result_type(function, span);
+        let Function { parameters, owner, .. } = self.program[function];
         let mut arguments = Operands::new();
         arguments.extend(object.zip(owner).map(|(object, class)| self.convert(object, self.classes[class].ty)));
         if let Some(&object) = arguments.first() {
@@ -293,19 +295,22 @@ impl Checker<'_> {
                 self.output_argument(argument, &parameter, Reference { function, parameter: Some(index) })
             });
         }
-        if declared.ty.is_error() || arguments.iter().any(|&argument| self.type_of(argument).is_error()) {
+        if result.is_error() || arguments.iter().any(|&argument| self.type_of(argument).is_error()) {
             return self.invalid();
         }
         if !self.context.unevaluated {
-            if !self.complete(declared.ty, span) {
+            if !self.complete(result, span) {
                 return self.invalid();
             }
             self.suspect(suspect::declarations::deprecated(self, function, span));
             self.check_inline_call(function, &mut arguments, span);
-            self.functions.record_call(self.context.function, function, span);
         }
         let arguments = self.list(&arguments);
-        self.add(ExprKind::Call { function, arguments }, declared.ty, span)
+        let call = self.add(ExprKind::Call { function, arguments }, result, span);
+        if !self.context.unevaluated {
+            self.functions.record_call(self.context.function, function, Some(call), span);
+        }
+        call
     }
 
     /// What is passed for an `out` or `inout` parameter.

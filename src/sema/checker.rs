@@ -60,6 +60,10 @@ pub(super) struct Context {
     pub initializing: Option<VariableId>,
     pub early_read: Option<Span>,
     pub pack_matrix: Option<ast::MatrixOrder>,
+    /// In a pack expansion: which copy of the pattern this is.
+    pub element: Option<u32>,
+    /// Earlier expressions may have the same spans as those in hand, since they belong to another instance or copy.
+    pub first_expr: ExprId,
 }
 
 impl<'a> Checker<'a> {
@@ -108,7 +112,8 @@ impl<'a> Checker<'a> {
 
     /// Runs `work` as if it stood in `scope`, out of sight of the current locals. A probe goes on.
     pub fn within<R>(&mut self, scope: ScopeId, work: impl FnOnce(&mut Self) -> R) -> R {
-        let (context, position) = (std::mem::take(&mut self.context), self.scopes.enter(scope));
+        let inner = Context { first_expr: self.next_expr(), ..Context::default() };
+        let (context, position) = (std::mem::replace(&mut self.context, inner), self.scopes.enter(scope));
         let result = work(self);
         self.scopes.leave(position);
         self.context = context;
@@ -188,6 +193,10 @@ impl<'a> Checker<'a> {
     #[inline(always)]
     pub fn add(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
         self.program.exprs.add(Expr { kind, ty, span })
+    }
+
+    pub fn next_expr(&self) -> ExprId {
+        ExprId::from_index(self.program.exprs.len())
     }
 
     pub fn literal(&mut self, ty: TypeId, bits: u64, span: Span) -> ExprId {

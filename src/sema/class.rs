@@ -151,7 +151,12 @@ impl Checker<'_> {
         self.within(scope, |this| {
             this.program.structs[class].attributes =
                 this.attributes(List::default(), &[attributes, record.attributes], Sites::STRUCT);
-            this.ast[record.bases].iter().for_each(|&base| this.add_base(class, base));
+            for &ast::Base { ty, packs } in &this.ast[record.bases] {
+                match packs {
+                    Some(packs) => this.expand(packs, this.ast[ty].span, &mut |this| this.add_base(class, ty)),
+                    None => this.add_base(class, ty),
+                }
+            }
             this.declarations(record.members.unwrap_or_default());
         });
         self.close_class(class);

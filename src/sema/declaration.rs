@@ -190,13 +190,4 @@ impl Checker<'_> {
         self.context.buffer = outer;
         self.suspect(suspect::declarations::pack_offsets(&self.program, &self.program[buffer]));
     }
-
-    fn static_assert(&mut self, condition: ast::ExprId, message: Option<Symbol>) {
-        let value = self.expr(condition);
-        let value = self.truth(value);
-        if self.constant_integer(value) == Some(0) {
-            let reason = message.map(|text| format!(": {}", self.name(text))).unwrap_or_default();
-            self.error(Code::StaticAssertion, self.ast[condition].span, format!("static assertion failed{reason}"));
-        }
-    }
 }

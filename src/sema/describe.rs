@@ -12,6 +12,7 @@ use crate::syntax::ast::Modifiers;
 
 /// Template arguments nest without bound and can double at each level, so deeper ones are left out.
 const SHOWN_DEPTH: usize = 4;
+const SHOWN_ARGUMENTS: usize = 16;
 
 pub(super) struct Speller<'c> {
     program: &'c Program,
@@ -128,6 +129,7 @@ impl Speller<'_> {
     }
 
     fn spell_arguments(&self, arguments: &[TemplateArg], depth: usize) -> String {
+        let arguments = self.templates.packs.flatten(arguments);
         if arguments.is_empty() {
             return String::new();
         } else if depth == SHOWN_DEPTH {
@@ -138,14 +140,23 @@ impl Speller<'_> {
                 format!("const {}", self.spell_type(ty, depth + 1))
             }
             TemplateArg::Type(ty, _) => self.spell_type(ty, depth + 1),
-            TemplateArg::Value(ty, bits) => match self.program.underlying(ty).component().map(Scalar::class) {
-                Some(ScalarClass::Bool) => (bits != 0).to_string(),
-                Some(ScalarClass::Signed) => (bits as i64).to_string(),
-                _ => bits.to_string(),
-            },
+            TemplateArg::Value(ty, bits) => self.constant(ty, bits),
             TemplateArg::Template(template) => self.template_name(template),
+            TemplateArg::Pack(_) => unreachable!("no pack holds another"),
         };
-        format!("<{}>", arguments.iter().map(spell).collect::<Vec<_>>().join(", "))
+        let shown: Vec<_> = arguments.iter().take(SHOWN_ARGUMENTS).map(spell).collect();
+        format!("<{}{}>", shown.join(", "), if arguments.len() > shown.len() { ", ..." } else { "" })
+    }
+
+    /// A scalar or an enumerator, from the bits of an [`ExprKind::Literal`].
+    pub(super) fn constant(&self, ty: TypeId, bits: u64) -> String {
+        match self.program.underlying(ty).component().map(|scalar| (scalar.class(), fold::representation(scalar).1)) {
+            Some((ScalarClass::Bool, _)) => (bits != 0).to_string(),
+            Some((ScalarClass::Signed, _)) => (bits as i64).to_string(),
+            Some((ScalarClass::Float, 64)) => format!("{:?}", f64::from_bits(bits)),
+            Some((ScalarClass::Float, _)) => format!("{:?}", f64::from_bits(bits) as f32),
+            _ => bits.to_string(),
+        }
     }
 
     /// With its class and its template arguments.

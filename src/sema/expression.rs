@@ -68,9 +68,8 @@ impl Checker<'_> {
                 self.assign(op, target, value, span)
             }
             Syntax::Comma { left, right } => {
-                let left = self.expr(left);
-                let (left, right) = (self.concrete(left), self.expr(right));
-                self.add(ExprKind::Comma(left, right), self.type_of(right), span)
+                let (left, right) = (self.expr(left), self.expr(right));
+                self.comma(left, right, span)
             }
             Syntax::Conditional { condition: written, then, otherwise } => {
                 let condition = self.chooser(written);
@@ -101,6 +100,13 @@ impl Checker<'_> {
                 if is_coherent { self.coherent(result, span) } else { result }
             }
             Syntax::Sizeof(operand) => self.sizeof(operand, span),
+            Syntax::Fold { op, left, right } => self.fold_expression(op, [left, right], span),
+            Syntax::PackLength(symbol) => {
+                self.pack_length(ast::Name { symbol, span: Span::token(span.end() - 2) }, span)
+            }
+            Syntax::Expansion(_) | Syntax::Ellipsis => {
+                self.fail(Code::InvalidExpression, span, "`...` cannot stand here")
+            }
             Syntax::InitList(_) => {
                 self.fail(Code::InvalidExpression, span, "a `{ }` list can only initialize a variable")
             }
@@ -188,39 +194,6 @@ impl Checker<'_> {
         let literal = self.literal(TypeId::scalar(scalar), bits, span);
         self.constants.note_written_float(literal);
         literal
-    }
-
-    pub(super) fn evaluate(&mut self, expr: ExprId) -> Option<constants::Scalars> {
-        self.constants.evaluate(&self.program, expr)
-    }
-
-    /// A `Literal` if the expression is a scalar constant, and else the expression itself.
-    pub(super) fn fold(&mut self, expr: ExprId) -> ExprId {
-        let Expr { kind, ty, span } = self.program[expr];
-        if matches!(kind, ExprKind::Literal(_)) || !matches!(self.program.ty(ty), Type::Scalar(_) | Type::Enum(_)) {
-            return expr;
-        }
-        self.evaluate(expr).map_or(expr, |scalars| self.literal(ty, scalars[0], span))
-    }
-
-    /// The value of an expression that must be an integer constant. An unsigned one past `i64::MAX` gives that.
-    pub(super) fn constant_integer(&mut self, expr: ExprId) -> Option<i64> {
-        let (scalar, bits) = self.integer_bits(expr)?;
-        Some(if scalar.is_signed() { bits as i64 } else { i64::try_from(bits).unwrap_or(i64::MAX) })
-    }
-
-    /// The type and the bits of an expression that must be a constant integer, `bool` or enumerator.
-    pub(super) fn integer_bits(&mut self, expr: ExprId) -> Option<(Scalar, u64)> {
-        let (ty, span) = (self.type_of(expr), self.span_of(expr));
-        match self.program.underlying(ty).numeric() {
-            Some((scalar, shape)) if !scalar.is_float() && shape.components() == 1 => match self.evaluate(expr) {
-                Some(scalars) => return Some((scalar, scalars[0])),
-                None => self.error(Code::NotConstant, span, "this must be a constant, known when compiling"),
-            },
-            _ if ty.is_error() => {}
-            _ => self.error(Code::TypeMismatch, span, format!("expected an integer, found `{}`", self.type_name(ty))),
-        }
-        None
     }
 
     /// The object of the method being checked.

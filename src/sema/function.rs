@@ -1,6 +1,6 @@
 //! Functions and methods: their declarations, signatures and bodies.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use smallvec::SmallVec;
 
@@ -8,11 +8,13 @@ use super::annotation::Bearer;
 use super::attribute::Sites;
 use super::body::Body;
 use super::checker::Checker;
+use super::classes::ClassState;
 use super::functions::{FunctionInfo, FunctionSource};
 use super::overload::{Fit, Overload};
 use super::path::Prefix;
-use super::scope::{Binding, Entity, Target};
-use super::template::Instance;
+use super::scope::{Binding, Entity, Lazy, ScopeId, ScopeKind, Target};
+use super::template::{Instance, Pack};
+use super::type_spec::Qualified;
 use super::*;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::{Span, Symbol};
@@ -24,7 +26,7 @@ pub(super) struct Signature {
     pub parameters: List<VariableId>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
     pub(super) fn function_declaration(&mut self, declaration: ast::DeclId, function: ast::FunctionId) {
         let written = self.ast[function];
         let (name, mut source) =
@@ -109,7 +111,7 @@ impl Checker<'_> {
         if let Some(class) = owner.filter(|_| written.is_conversion && origin.is_none()) {
             self.classes.add_conversion(class, function);
         }
-        self.functions.add(source, written.body.is_some(), origin);
+        self.functions.add(self.ast, source, origin);
         function
     }
 
@@ -147,7 +149,10 @@ impl Checker<'_> {
             (is_own && self.same_parameters(function, source, signature)).then_some(function)
         })?;
         let (old, new) = (self.program[earlier].declared, signature.declared);
-        if old.ty != new.ty && !old.ty.is_error() && !new.ty.is_error() {
+        let deduces =
+            [self.functions[earlier].source, source].map(|it| self.ast.deduces_result(&self.ast[it.function]));
+        let differs = if deduces.contains(&true) { deduces.contains(&false) } else { old.ty != new.ty };
+        if differs && !old.ty.is_error() && !new.ty.is_error() {
             let message = format!("`{}` is declared again with another result type", self.name(new.name));
             self.report(
                 Diagnostic::error(Code::Redefinition, new.span, message).label(old.span, "first declared here"),
@@ -163,7 +168,8 @@ impl Checker<'_> {
         signature: Signature,
     ) -> bool {
         let (old, new) = (&self.ast[self.functions[function].source.function], &self.ast[source.function]);
-        if old.params.len() != new.params.len() || old.is_const != new.is_const {
+        let has_pack = [old, new].iter().any(|it| self.ast[it.params].iter().any(|it| it.packs.is_some()));
+        if old.params.len() != new.params.len() && !has_pack || old.is_const != new.is_const {
             return false;
         }
         self.signature(function);
@@ -172,7 +178,8 @@ impl Checker<'_> {
             (!ty.is_error()).then_some((ty, modifiers & (Modifiers::IN | Modifiers::OUT)))
         };
         let mut pairs = self.program[self.program[function].parameters].iter().zip(&self.program[signature.parameters]);
-        pairs.all(|(a, b)| key(a).is_some() && key(a) == key(b))
+        self.program[function].parameters.len() == signature.parameters.len()
+            && pairs.all(|(a, b)| key(a).is_some() && key(a) == key(b))
             && (!new.is_conversion || self.program[function].declared.ty == signature.declared.ty)
     }
 
@@ -198,6 +205,7 @@ impl Checker<'_> {
             signature.declared.attributes = List::store(&mut self.program.attribute_lists, &attributes);
             signature.declared.modifiers |= earlier.modifiers & Modifiers::EXPORT;
             self.adopt_signature(function, signature);
+            self.functions.set_awaits_result(function, self.ast.deduces_result(&self.ast[source.function]));
         }
         self.functions.set_definition(function, Some(source));
         true
@@ -207,7 +215,7 @@ impl Checker<'_> {
     fn refuse_other_defaults(&mut self, function: FunctionId, definition: FunctionSource, signature: Signature) {
         let (ast, first) = (self.ast, self.functions[function].source);
         let pairs = ast[ast[first.function].params].iter().zip(&ast[ast[definition.function].params]);
-        for (index, (old, new)) in pairs.enumerate() {
+        for (index, (old, new)) in pairs.take_while(|(old, new)| old.packs.or(new.packs).is_none()).enumerate() {
             let (Some(old), Some(new)) = (old.default, new.default) else { continue };
             let ty = self.program[self.program[signature.parameters][index]].declared.ty;
             let values = [(first.scope, old), (definition.scope, new)].map(|(scope, written)| {
@@ -265,10 +273,12 @@ impl Checker<'_> {
         let (declaration, written) = (&self.ast[source.declaration], &self.ast[source.function]);
         self.within(source.scope, |this| {
             this.context.pack_matrix = declaration.pack_matrix;
-            let result = this.resolve_type(written.return_type);
+            let is_auto = this.ast.is_auto(written.return_type) && !written.is_conversion;
+            let leading = (!is_auto).then(|| this.resolve_type(written.return_type));
+            let mut parameters = SmallVec::<[VariableId; 8]>::new();
+            this.ast[written.params].iter().for_each(|parameter| this.add_parameters(parameter, &mut parameters));
+            let result = leading.unwrap_or_else(|| this.auto_result(written));
             let ty = this.with_dimensions(result.ty, written.return_dimensions);
-            let parameters: SmallVec<[VariableId; 8]> =
-                this.ast[written.params].iter().map(|it| this.parameter(it)).collect();
             let declared = Declared {
                 name: written.name.name.symbol,
                 span: written.name.name.span,
@@ -279,6 +289,48 @@ impl Checker<'_> {
             };
             this.suspect(suspect::declarations::declared(this, &declared));
             Signature { declared, parameters: List::store(&mut this.program.variable_lists, &parameters) }
+        })
+    }
+
+    /// The type after `->`. Without one, `void` stands in until the body is checked.
+    fn auto_result(&mut self, written: &ast::Function) -> Qualified {
+        let result = written.trailing_type.map_or(Qualified::plain(TypeId::VOID), |ty| self.resolve_type(ty));
+        Qualified { modifiers: result.modifiers | self.ast[written.return_type].modifiers, ..result }
+    }
+
+    /// Adds the parameter, or those of a pack.
+    fn add_parameters(&mut self, written: &ast::Param, parameters: &mut SmallVec<[VariableId; 8]>) {
+        let first = parameters.len();
+        match written.packs {
+            Some(packs) => self.expand(packs, written.span, &mut |this| parameters.push(this.parameter(written))),
+            None => parameters.push(self.parameter(written)),
+        }
+        // A later parameter may name this one in `decltype`.
+        if let Some(name) = written.name.filter(|name| name.symbol != Symbol::EMPTY) {
+            let entity = self.parameter_entity(written, &parameters[first..]);
+            self.declare_parameter(name, entity);
+        }
+    }
+
+    fn parameter_entity(&mut self, written: &ast::Param, variables: &[VariableId]) -> Entity {
+        match *variables {
+            [only] if written.packs.is_none() || self.program[only].declared.ty.is_error() => Entity::Variable(only),
+            _ => Entity::Lazy(Lazy::Pack(Pack::Parameters(List::store(&mut self.program.variable_lists, variables)))),
+        }
+    }
+
+    /// Each parameter that `source` writes, with the indices of the function's parameters that it stands for.
+    fn written_parameters(
+        &self,
+        function: FunctionId,
+        source: FunctionSource,
+    ) -> impl Iterator<Item = (&'a ast::Param, Range<usize>)> + use<'a> {
+        let written = &self.ast[self.ast[source.function].params];
+        let (total, mut next) = (self.program[function].parameters.len(), 0);
+        written.iter().map(move |parameter| {
+            let length = if parameter.packs.is_some() { (total + 1).saturating_sub(written.len()) } else { 1 };
+            let end = total.min(next + length);
+            (parameter, std::mem::replace(&mut next, end)..end)
         })
     }
 
@@ -309,13 +361,7 @@ impl Checker<'_> {
             annotations: self.annotations(written.annotations, Bearer::Other),
         };
         self.suspect(suspect::declarations::declared(self, &declared));
-        let variable =
-            self.program.variables.add(Variable { declared, storage: Storage::Parameter, initializer: None });
-        // A later parameter may name this one in `decltype`.
-        if name.symbol != Symbol::EMPTY {
-            self.declare_parameter(name, variable);
-        }
-        variable
+        self.program.variables.add(Variable { declared, storage: Storage::Parameter, initializer: None })
     }
 
     pub(super) fn has_broken_signature(&self, function: FunctionId) -> bool {
@@ -326,48 +372,107 @@ impl Checker<'_> {
         self.ast[self.functions[function].source.function].is_const
     }
 
-    /// How many arguments a call may pass.
+    /// How many arguments a call may pass. With a pack, [`Self::takes_count`] knows better.
     pub(super) fn arity(&self, overload: Overload) -> RangeInclusive<usize> {
         let (first, definition) = match overload {
             Overload::Function(function) => (self.functions[function].source, self.functions[function].definition),
             Overload::Template(template) => (self.function_source(template), None),
         };
         let parameters = |source: FunctionSource| &self.ast[self.ast[source.function].params];
-        let required =
-            |source| parameters(source).iter().rposition(|it| it.default.is_none()).map_or(0, |last| last + 1);
-        required(first).min(definition.map_or(usize::MAX, required))..=parameters(first).len()
+        let singles = |source| parameters(source).iter().filter(|it| it.packs.is_none());
+        let required = |source| singles(source).rev().skip_while(|it| it.default.is_some()).count();
+        let most = if singles(first).count() == parameters(first).len() { parameters(first).len() } else { usize::MAX };
+        required(first).min(definition.map_or(usize::MAX, required))..=most
+    }
+
+    /// Whether a function that has its signature takes this many arguments.
+    pub(super) fn takes_count(&self, function: FunctionId, count: usize) -> bool {
+        let most = self.program[function].parameters.len();
+        count <= most && (count..most).all(|index| self.written_default(function, index).is_some())
+    }
+
+    fn written_default(&self, function: FunctionId, index: usize) -> Option<(ScopeId, ast::ExprId)> {
+        let FunctionInfo { source, definition, .. } = self.functions[function];
+        [source].into_iter().chain(definition).find_map(|it| {
+            let (parameter, _) = self.written_parameters(function, it).find(|(_, indices)| indices.contains(&index))?;
+            Some((it.scope, parameter.default?))
+        })
     }
 
     /// A default argument is checked anew at each call, as the function's declaration sees it.
     pub(super) fn default_argument(&mut self, function: FunctionId, index: usize, call: Span) -> ExprId {
         self.templates.count_default_argument();
-        let FunctionInfo { source, definition, .. } = self.functions[function];
-        let mut sources = [source].into_iter().chain(definition);
-        let found = sources.find_map(|it| Some((it.scope, self.ast[self.ast[it.function].params][index].default?)));
-        let Some((scope, written)) = found else { return self.invalid() };
+        let Some((scope, written)) = self.written_default(function, index) else { return self.invalid() };
         let ty = self.program[self.program[self.program[function].parameters][index]].declared.ty;
         let check = |this: &mut Self| this.within(scope, |this| this.initializer(written, ty));
         self.instantiate(call, |this| this.speller().function_name(function), check).unwrap_or(self.invalid())
     }
 
     pub(super) fn check_body(&mut self, function: FunctionId) {
-        let Some(source) = self.functions[function].definition else { return };
-        let Some(body) = self.ast[source.function].body.filter(|&body| !self.is_out_of_focus(self.ast[body].span))
-        else {
+        let Some(source) = self.functions[function].definition.filter(|_| !self.functions[function].is_checked) else {
             return;
         };
+        let written = &self.ast[source.function];
+        let is_wanted =
+            |&body: &ast::StmtId| self.ast.shows_body(written) || !self.is_out_of_focus(self.ast[body].span);
+        let Some(body) = written.body.filter(is_wanted) else { return };
+        self.functions.note_check(function);
         let Function { declared, parameters, .. } = self.program[function];
         let body = self.within(source.scope, |this| {
             (this.context.function, this.context.in_const_method) = (Some(function), this.is_const_method(function));
             this.complete(declared.ty, declared.span);
-            for index in 0..parameters.len() {
-                let variable = this.program[parameters][index];
-                let Declared { name, span, ty, .. } = this.program[variable].declared;
-                let entity = if this.complete(ty, span) { Entity::Variable(variable) } else { Entity::Error };
-                this.redeclare(ast::Name { symbol: name, span }, entity);
+            for (parameter, indices) in this.written_parameters(function, source) {
+                let variables = SmallVec::<[_; 4]>::from_slice(&this.program[parameters][indices]);
+                let is_whole = variables.iter().all(|&variable| {
+                    let Declared { span, ty, .. } = this.program[variable].declared;
+                    this.complete(ty, span)
+                });
+                let entity = if is_whole { this.parameter_entity(parameter, &variables) } else { Entity::Error };
+                parameter.name.into_iter().for_each(|name| this.redeclare(name, entity));
             }
-            Body::check(this, declared.ty, body)
+            Body::check(this, function, body)
         });
         self.program.functions[function].body = Some(body);
+    }
+
+    /// Checks a body ahead of its turn, for a call at `span` that needs its value or its type.
+    pub(super) fn check_body_now(&mut self, function: FunctionId, span: Span) {
+        let FunctionInfo { source, is_lazy, is_checked, .. } = self.functions[function];
+        // A method sees all of its class. As in C++, only a template's static methods cannot wait for that.
+        let is_open = |scope| matches!(self.scopes[scope].kind, ScopeKind::Class(it) if matches!(self.classes[it].state, ClassState::InProgress));
+        if is_checked || (self.program[function].has_this || !is_lazy) && self.scopes.chain(source.scope).any(is_open) {
+            return;
+        }
+        let check = |this: &mut Self| {
+            if is_lazy && this.functions[function].definition.is_none() {
+                this.find_function_definition(function);
+            }
+            this.check_body(function);
+        };
+        let span = if is_lazy { span } else { Span::NONE };
+        self.for_good(|this| this.instantiate(span, |this| this.speller().function_name(function), check));
+    }
+
+    /// The type that a call at `span` gives.
+    pub(super) fn result_type(&mut self, function: FunctionId, span: Span) -> TypeId {
+        if self.functions[function].awaits_result {
+            self.check_body_now(function, span);
+        }
+        let Declared { ty, span: declared, .. } = self.program[function].declared;
+        if !self.functions[function].awaits_result {
+            return ty;
+        }
+        let message = format!("`{}` is called before its result type is known", self.speller().function_name(function));
+        let error = Diagnostic::error(Code::InvalidType, span, message);
+        self.report(error.label(declared, "this takes the type of its first `return`"));
+        TypeId::ERROR
+    }
+
+    /// Gives an `auto` function the type that it returns.
+    pub(super) fn settle_result(&mut self, function: FunctionId, ty: TypeId) {
+        let modifiers = self.with_packing(ty, self.program[function].declared.modifiers);
+        let declared = &mut self.program.functions[function].declared;
+        (declared.ty, declared.modifiers) = (ty, modifiers);
+        self.functions.set_awaits_result(function, false);
     }
 }

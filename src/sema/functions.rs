@@ -1,8 +1,10 @@
 //! What analysis knows of functions, besides what it hands on in the [`Program`].
 //!
 //! - There is a row for each function of the program.
-//! - A lazy function is queued once, by its first call. So each body is checked once at most.
+//! - Each body is checked once at most. That of a lazy function waits for the end of the file, unless a call needs its
+//!   value or its type before.
 
+use super::checker::Context;
 use super::scope::ScopeId;
 use super::template::Instance;
 use super::*;
@@ -27,11 +29,21 @@ pub(super) struct FunctionInfo {
     pub has_signature: bool,
     /// Whether the body is checked only once the function is called.
     pub is_lazy: bool,
+    /// Whether the check of its body has begun.
+    pub is_checked: bool,
+    /// Whether its result is `auto`, and has no type yet.
+    pub awaits_result: bool,
     /// The call that made a lazy function needed.
     pub first_use: Option<Use>,
     pub calls: Vec<CallSite>,
     /// Errors that count only if an entry point reaches the function.
     faults: Vec<Diagnostic>,
+}
+
+impl FunctionInfo {
+    pub fn awaits_check(&self) -> bool {
+        self.is_lazy && !self.is_checked
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -45,6 +57,8 @@ pub(super) struct Use {
 #[derive(Clone, Copy)]
 pub(super) struct CallSite {
     pub callee: FunctionId,
+    /// There is none for an entry point, or for a function that is an instruction's operand.
+    pub call: Option<ExprId>,
     pub span: Span,
 }
 
@@ -75,13 +89,16 @@ impl Functions {
     }
 
     /// Adds the row for the program's latest function.
-    pub fn add(&mut self, source: FunctionSource, has_body: bool, origin: Option<Instance>) {
+    pub fn add(&mut self, ast: &ast::Ast, source: FunctionSource, origin: Option<Instance>) {
+        let written = &ast[source.function];
         self.all.push(FunctionInfo {
             source,
-            definition: has_body.then_some(source),
+            definition: written.body.map(|_| source),
             is_lazy: origin.is_some(),
             origin,
             has_signature: false,
+            is_checked: false,
+            awaits_result: ast.deduces_result(written),
             first_use: None,
             calls: Vec::new(),
             faults: Vec::new(),
@@ -92,6 +109,14 @@ impl Functions {
         self.all[function].has_signature = true;
     }
 
+    pub fn note_check(&mut self, function: FunctionId) {
+        self.all[function].is_checked = true;
+    }
+
+    pub fn set_awaits_result(&mut self, function: FunctionId, awaits: bool) {
+        self.all[function].awaits_result = awaits;
+    }
+
     pub fn set_definition(&mut self, function: FunctionId, definition: Option<FunctionSource>) {
         self.all[function].definition = definition;
     }
@@ -100,10 +125,19 @@ impl Functions {
         self.all[function].is_lazy = is_lazy;
     }
 
-    pub fn record_call(&mut self, caller: Option<FunctionId>, callee: FunctionId, span: Span) {
-        caller
-            .map_or(&mut self.initializer_calls, |caller| &mut self.all[caller].calls)
-            .push(CallSite { callee, span });
+    fn calls_of(&mut self, caller: Option<FunctionId>) -> &mut Vec<CallSite> {
+        caller.map_or(&mut self.initializer_calls, |caller| &mut self.all[caller].calls)
+    }
+
+    /// Forgets the latest calls as long as they lie in `span` of the code in hand, and tells whether there were any.
+    pub fn forget_calls(&mut self, context: &Context, span: Span) -> bool {
+        let calls = self.calls_of(context.function);
+        let is_inside = |site: &mut CallSite| span.to(site.span) == span && site.call >= Some(context.first_expr);
+        std::iter::from_fn(|| calls.pop_if(is_inside)).count() > 0
+    }
+
+    pub fn record_call(&mut self, caller: Option<FunctionId>, callee: FunctionId, call: Option<ExprId>, span: Span) {
+        self.calls_of(caller).push(CallSite { callee, call, span });
         if self[callee].is_lazy && self[callee].first_use.is_none() {
             let depth = caller.and_then(|caller| self[caller].first_use).map_or(0, |first| first.depth + 1);
             self.all[callee].first_use = Some(Use { caller, span, depth });

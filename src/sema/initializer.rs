@@ -38,7 +38,7 @@ impl Checker<'_> {
     fn collect_operands(&mut self, written: ast::ExprId, operands: &mut Operands) {
         match self.ast[written].kind {
             ast::ExprKind::InitList(items) => {
-                self.ast[items].iter().for_each(|&item| self.collect_operands(item, operands))
+                self.for_each_item(items, |this, item| this.collect_operands(item, operands))
             }
             _ => operands.push(self.expr(written)),
         }

@@ -3,6 +3,7 @@
 mod aggregate;
 mod annotation;
 
+mod assertion;
 mod attribute;
 mod attribute_check;
 mod body;

@@ -56,12 +56,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    pub(super) fn declare_parameter(&mut self, name: ast::Name, variable: VariableId) {
+    pub(super) fn declare_parameter(&mut self, name: ast::Name, entity: Entity) {
         if let Some(earlier) = self.scopes.local_in_block(name.symbol) {
             self.report_redefinition(name, earlier.span);
         }
-        self.mention(name, name.span, Target::Entity(Entity::Variable(variable)));
-        self.scopes.bind_local(name.symbol, Binding { entity: Entity::Variable(variable), span: name.span });
+        self.mention(name, name.span, Target::Entity(entity));
+        self.scopes.bind_local(name.symbol, Binding { entity, span: name.span });
     }
 
     pub(super) fn report_redefinition(&mut self, name: ast::Name, earlier: Span) {

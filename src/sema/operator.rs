@@ -306,6 +306,11 @@ impl Checker<'_> {
         self.add(ExprKind::Update { op, target, value }, ty, span)
     }
 
+    pub(super) fn comma(&mut self, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        let left = self.concrete(left);
+        self.add(ExprKind::Comma(left, right), self.type_of(right), span)
+    }
+
     pub(super) fn is_class(&self, expr: ExprId) -> bool {
         let ty = self.type_of(expr);
         ty.numeric().is_none() && matches!(self.program.ty(ty), Type::Struct(_))

@@ -117,7 +117,8 @@ impl Checker<'_> {
         let Some(entity) = self.lookup_after(prefix, segment.name, want) else {
             return self.unknown_name(prefix, segment.name, want);
         };
-        let Some(arguments) = segment.args else { return self.force(entity, span) };
+        let entity = self.force(entity, span);
+        let Some(arguments) = segment.args else { return entity };
         match (self.classes.template_of(entity, &self.program), entity) {
             (Some(template), _) => self.apply_written(template, arguments, span),
             (_, Entity::Functions(_) | Entity::Intrinsic(_) | Entity::Error) => entity,

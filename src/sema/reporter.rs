@@ -74,16 +74,23 @@ impl<'a> Reporter<'a> {
             Some(("go past", limits::TEMPLATE_INSTANCES, "instances"))
         } else {
             // Each level may nest expressions too, and the product of the two limits fits no stack.
-            let is_full = self.stack_start.abs_diff(stack_position()) > limits::INSTANTIATION_STACK_BYTES;
-            is_full.then_some(("take more than", limits::INSTANTIATION_STACK_BYTES >> 20, "MiB of stack"))
+            self.is_stack_full().then_some(("take more than", limits::INSTANTIATION_STACK_BYTES >> 20, "MiB of stack"))
         };
-        if let Some((verb, limit, unit)) = excess
-            && !std::mem::replace(&mut self.exhausted, true)
-        {
-            let message = format!("templates or default arguments {verb} the limit of {limit} {unit}");
-            self.diagnostics.error(Code::LimitExceeded, span, message);
+        if let Some((verb, limit, unit)) = excess {
+            self.give_up(span, format!("templates or default arguments {verb} the limit of {limit} {unit}"));
         }
         !self.exhausted
+    }
+
+    pub fn is_stack_full(&self) -> bool {
+        self.stack_start.abs_diff(stack_position()) > limits::INSTANTIATION_STACK_BYTES
+    }
+
+    /// Reports a limit on the whole compile, even during a probe.
+    pub fn give_up(&mut self, span: Span, message: String) {
+        if !std::mem::replace(&mut self.exhausted, true) {
+            self.diagnostics.error(Code::LimitExceeded, span, message);
+        }
     }
 
     /// Adds a step to the trail of the diagnostics from `first` on. A long trail keeps its inner steps and the outermost.

@@ -57,12 +57,11 @@ impl Reach<'_, '_> {
             self.checker.suspect(suspect::declarations::position(self.checker, &self.checker.program[root].declared));
             let patch_constants = self.patch_constant_function(root);
             self.checker.program.functions[root].patch_constant_function = patch_constants;
-            starts.extend(
-                [root]
-                    .into_iter()
-                    .chain(patch_constants)
-                    .map(|it| CallSite { callee: it, span: self.checker.program[it].declared.span }),
-            );
+            starts.extend([root].into_iter().chain(patch_constants).map(|it| CallSite {
+                callee: it,
+                call: None,
+                span: self.checker.program[it].declared.span,
+            }));
         }
         starts.into_iter().for_each(|start| self.check_reachable(start));
         self.checker.check_mutations(|function| self.visits[function] != Visit::New);
@@ -139,7 +138,9 @@ impl Reach<'_, '_> {
         let mut path: Vec<Step> = Vec::new();
         let mut next = Some(start);
         loop {
+            let is_folded = next.and_then(|site| site.call).is_some_and(|call| self.checker.fold_call(call));
             match next.map(|call| (call.callee, call.span, self.visits[call.callee])) {
+                _ if is_folded => {}
                 Some((function, span, Visit::New)) => {
                     self.check_reached(function, span);
                     self.visits[function] = Visit::OnPath;

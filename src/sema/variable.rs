@@ -6,7 +6,7 @@ use super::annotation::Bearer;
 use super::attribute::Sites;
 use super::checker::Checker;
 use super::path::Prefix;
-use super::scope::{Entity, ScopeId, Want};
+use super::scope::{Entity, Lazy, ScopeId, Want};
 use super::type_spec::Qualified;
 use super::*;
 use crate::diagnostic::{Code, Diagnostic};
@@ -67,7 +67,7 @@ impl Checker<'_> {
             let name = self.ast[declarator].name;
             if is_lazy {
                 let lazy = self.lazy_variables.add(LazyVariable { source, entity: None });
-                self.declare(name.name, Entity::Lazy(lazy));
+                self.declare(name.name, Entity::Lazy(Lazy::Member(lazy)));
             } else if let Some(path) = name.path {
                 self.define_out_of_line(source, path);
             } else {
@@ -85,14 +85,17 @@ impl Checker<'_> {
 
     /// `None` for `auto`.
     pub(super) fn variable_type(&mut self, ty: ast::TypeId) -> Option<Qualified> {
-        let is_auto = matches!(self.ast[ty].kind, ast::TypeKind::Name(name) if self.name(name) == "auto");
-        (!is_auto).then(|| self.resolve_type(ty))
+        (!self.ast.is_auto(ty)).then(|| self.resolve_type(ty))
     }
 
-    /// Declares a static member that has waited to be named. Any other entity stays as it is.
+    /// Declares a static member that has waited to be named, and picks from a pack. Any other entity stays as it is.
     #[inline(always)]
     pub(super) fn force(&mut self, entity: Entity, span: Span) -> Entity {
-        if let Entity::Lazy(lazy) = entity { self.declare_lazy(lazy, span) } else { entity }
+        match entity {
+            Entity::Lazy(Lazy::Member(lazy)) => self.declare_lazy(lazy, span),
+            Entity::Lazy(Lazy::Pack(pack)) => self.pack_element(pack, span),
+            _ => entity,
+        }
     }
 
     #[inline(never)]
@@ -385,6 +388,8 @@ impl Checker<'_> {
     fn set_initializer(&mut self, variable: VariableId, value: ExprId) {
         let Variable { declared, storage, .. } = self.program[variable];
         let is_const = declared.modifiers.contains(Modifiers::CONST);
+        let is_refused = self.is_constexpr_variable(variable) && self.require_constant(value).is_none();
+        let value = if is_refused { self.invalid() } else { value };
         let value = if is_const || storage == Storage::SpecializationConstant { self.fold(value) } else { value };
         let (ty, is_literal) = (self.type_of(value), self.program.literal(value).is_some());
         if matches!(self.program.ty(declared.ty), Type::UnsizedArray(_)) {
@@ -393,7 +398,7 @@ impl Checker<'_> {
         self.program.variables[variable].initializer = Some(value);
         match storage {
             Storage::Static | Storage::StaticLocal
-                if is_const && (is_literal || ty.is_error() || self.constants.has_value(&self.program, variable)) =>
+                if is_const && (is_literal || ty.is_error() || self.constant_value(variable).is_some()) =>
             {
                 self.program.variables[variable].storage = Storage::Constant;
             }
@@ -404,10 +409,19 @@ impl Checker<'_> {
         }
     }
 
+    fn is_constexpr_variable(&self, variable: VariableId) -> bool {
+        let Variable { declared, storage, .. } = self.program[variable];
+        declared.modifiers.contains(Modifiers::CONSTEXPR)
+            && matches!(storage, Storage::Local | Storage::Static | Storage::StaticLocal)
+    }
+
     fn check_uninitialized(&mut self, variable: VariableId) {
         let Variable { declared, storage, .. } = self.program[variable];
         match (storage, self.program.ty(declared.ty)) {
             (_, Type::String) => self.error(Code::InvalidDeclaration, declared.span, "a `string` needs an initializer"),
+            _ if self.is_constexpr_variable(variable) => {
+                self.error(Code::InvalidDeclaration, declared.span, "a `constexpr` variable needs an initializer")
+            }
             (Storage::SpecializationConstant, _) => self.check_specialization_constant(variable, false),
             (Storage::Local | Storage::StaticLocal | Storage::GroupShared, Type::UnsizedArray(_)) => {
                 let ty =

@@ -59,7 +59,7 @@ macro_rules! pools {
 }
 
 pools! {
-    exprs: Expr, expr_lists: ExprId, types: Type, type_lists: TypeId, paths: Path, segments: Segment, names: Name,
+    exprs: Expr, expr_lists: ExprId, types: Type, bases: Base, paths: Path, segments: Segment, names: Name,
     stmts: Stmt, stmt_lists: StmtId, decls: Decl, decl_lists: DeclId, declarators: Declarator, dimensions: Dimension,
     functions: Function, params: Param, records: Record, enums: Enum, enumerators: Enumerator, buffers: Buffer,
     headers: TemplateHeader, template_params: TemplateParam, attributes: Attribute, annotations: Annotation,
@@ -81,6 +81,25 @@ impl Ast {
             declarators: Vec::with_capacity(tokens / 24),
             ..Ast::default()
         }
+    }
+
+    /// Whether a type is written as `auto`.
+    pub fn is_auto(&self, ty: TypeId) -> bool {
+        matches!(self[ty].kind, TypeKind::Name(super::words::AUTO))
+    }
+
+    /// Whether a function's result has the type of what its body returns.
+    pub fn deduces_result(&self, function: &Function) -> bool {
+        self.is_auto(function.return_type) && function.trailing_type.is_none() && !function.is_conversion
+    }
+
+    pub fn is_constexpr(&self, function: &Function) -> bool {
+        self[function.return_type].modifiers.contains(Modifiers::CONSTEXPR)
+    }
+
+    /// Whether the check of a call may depend on the function's body.
+    pub fn shows_body(&self, function: &Function) -> bool {
+        self.is_constexpr(function) || self.deduces_result(function)
     }
 
     pub(super) fn exprs(&self) -> &[Expr] {
@@ -318,6 +337,35 @@ pub(crate) enum ExprKind {
     Sizeof(ExprId),
     /// `{ a, b }`, as an initializer or inside another list.
     InitList(List<ExprId>),
+    /// `pattern...`, in a list of arguments or of initializers.
+    Expansion(Repeated),
+    /// `(left op ... op right)`, where one side may be missing. Each side is an [`ExprKind::Expansion`].
+    Fold {
+        op: FoldOp,
+        left: Option<ExprId>,
+        right: Option<ExprId>,
+    },
+    /// `sizeof...(name)`. The name is the last token but one.
+    PackLength(Symbol),
+    /// A `...` that is a part of none of these.
+    Ellipsis,
+}
+
+/// An expression that stands for one copy for each element of the packs in it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Repeated {
+    pub pattern: ExprId,
+    pub packs: PackNames,
+}
+
+/// The names in a pattern that may be packs: those that are neither qualified nor expanded within it.
+pub(crate) type PackNames = List<Name>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FoldOp {
+    Binary(BinaryOp),
+    Assign(Option<BinaryOp>),
+    Comma,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -415,6 +463,8 @@ pub(crate) enum StmtKind {
         condition: Condition,
         then: StmtId,
         otherwise: Option<StmtId>,
+        /// `if constexpr`
+        is_constexpr: bool,
     },
     /// `init` is an `Empty`, `Expr` or `Decl` statement.
     For {
@@ -540,6 +590,8 @@ pub(crate) struct Declarator {
 pub(crate) struct Function {
     /// Its modifiers are also the function's: `static`, `inline`, `export`, `precise`.
     pub return_type: TypeId,
+    /// `auto f() -> T`
+    pub trailing_type: Option<TypeId>,
     pub name: DeclName,
     /// Empty for `(void)`.
     pub params: List<Param>,
@@ -564,6 +616,8 @@ pub(crate) struct Param {
     pub dimensions: List<Dimension>,
     pub annotations: List<Annotation>,
     pub default: Option<ExprId>,
+    /// `T... name`
+    pub packs: Option<PackNames>,
     pub span: Span,
 }
 
@@ -573,10 +627,17 @@ pub(crate) struct Record {
     pub name: DeclName,
     /// Attributes between the keyword and the name, such as `[raypayload]`.
     pub attributes: List<Attribute>,
-    pub bases: List<TypeId>,
+    pub bases: List<Base>,
     /// `None` when there is no body.
     pub members: Option<List<DeclId>>,
     pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Base {
+    pub ty: TypeId,
+    /// `T...`
+    pub packs: Option<PackNames>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -623,6 +684,8 @@ pub(crate) struct TemplateHeader {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct TemplateParam {
     pub kind: TemplateParamKind,
+    /// `class... T`
+    pub is_pack: bool,
     pub name: Option<Name>,
     /// Read as a template argument is: see [`Segment::args`].
     pub default: Option<ExprId>,

@@ -176,7 +176,7 @@ impl Kind {
             MinusMinus => PlusPlus,
             Char | Bool | This => Number,
             Continue | Discard => Break,
-            Ellipsis | Arrow | Hash | HashHash => Invalid,
+            Hash | HashHash => Invalid,
             other => other,
         }
     }

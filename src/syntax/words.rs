@@ -27,7 +27,7 @@ words! {
         TRUE "true" Bool, CLASS "class" Record, INTERFACE "interface" Record, UNION "union" Record,
         TBUFFER "tbuffer" Buffer, TEMPLATE "template" Template,
         DEFINED "defined" Ident, VA_ARGS "__VA_ARGS__" Ident, VA_OPT "__VA_OPT__" Ident,
-        VOID "void" Ident, INT "int" Ident, SAMPLER_STATE "sampler_state" Ident,
+        AUTO "auto" Ident, VOID "void" Ident, INT "int" Ident, SAMPLER_STATE "sampler_state" Ident,
         VECTOR "vector" Ident, MATRIX "matrix" Ident, RAY_QUERY "RayQuery" Ident, LOAD "Load" Ident, STORE "Store" Ident,
         TECHNIQUE "technique" Ident, TECHNIQUE10 "technique10" Ident, TECHNIQUE11 "technique11" Ident,
         CAPITAL_TECHNIQUE "Technique" Ident, ATTRIBUTE "__attribute__" Ident, SHORT_ATTRIBUTE "__attribute" Ident,

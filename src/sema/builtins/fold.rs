@@ -11,10 +11,7 @@ use crate::source::Span;
 impl Checker<'_> {
     pub(super) fn fold_intrinsic(&mut self, row: &Row, arguments: &[ExprId], ty: TypeId, span: Span) -> Option<ExprId> {
         let (result, Shape::Scalar) = ty.numeric()? else { return None };
-        if !matches!(
-            row.operation,
-            Operation::Glsl(_) | Operation::ByClass(_) | Operation::Math(_) | Operation::Bits(_)
-        ) {
+        if !super::is_arithmetic(row) {
             return None;
         }
         let mut values = SmallVec::<[ir::Scalar; 3]>::new();
@@ -23,13 +20,18 @@ impl Checker<'_> {
             values.push(fold::value(bits, self.type_of(argument).component()?));
         }
         let (kind, width) = fold::representation(result);
-        let value = evaluate(row.operation, &values, kind, width)?;
+        let value = evaluate_scalars(row.operation, &values, kind, width)?;
         // A literal is an `f64`, which would not keep the payload of every NaN.
         (!value.to_f64().is_nan()).then(|| self.literal(ty, fold::literal_bits(value), span))
     }
 }
 
-fn evaluate(operation: Operation, values: &[ir::Scalar], kind: ScalarKind, width: u32) -> Option<ir::Scalar> {
+pub(super) fn evaluate_scalars(
+    operation: Operation,
+    values: &[ir::Scalar],
+    kind: ScalarKind,
+    width: u32,
+) -> Option<ir::Scalar> {
     let first = *values.first()?;
     let from_bits = |bits| Some(ir::Scalar::from_bits(kind, width, bits));
     let float = |value| ir::Scalar::float(width, value);

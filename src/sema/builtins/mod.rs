@@ -7,6 +7,7 @@
 mod call;
 mod classes;
 mod constants;
+mod evaluate;
 mod fold;
 #[cfg(feature = "ide")]
 mod forms;
@@ -20,6 +21,7 @@ mod special;
 
 pub(super) use classes::{Class, class_of};
 pub(super) use constants::Value;
+pub(super) use evaluate::{Known, evaluate, is_arithmetic};
 #[cfg(feature = "ide")]
 pub(super) use forms::method_names;
 pub(crate) use operation::*;

@@ -27,6 +27,8 @@ pub(in crate::sema) struct Request<'r> {
 pub(in crate::sema) enum Refusal {
     NotATemplate,
     Count,
+    /// Its parameter pack has too many or too few elements.
+    PackLength(FunctionId),
     Argument(FunctionId, usize),
     Deduction,
     Substitution,
@@ -151,6 +153,9 @@ impl<'r, 'a> Resolution<'r, 'a> {
             _ => return Err(Refusal::Count),
         };
         self.checker.signature(function);
+        if !self.checker.takes_count(function, self.request.arguments.len()) {
+            return Err(Refusal::PackLength(function));
+        }
         let parameters = self.checker.program[function].parameters;
         let mut total = 0;
         for (index, &argument) in self.request.arguments.iter().enumerate() {
@@ -233,8 +238,12 @@ impl<'r, 'a> Resolution<'r, 'a> {
                 }
                 Err(Refusal::Count) => match self.checker.arity(overload).into_inner() {
                     (fewest, most) if fewest == most => format!("this takes {}", count(most, "argument")),
+                    (fewest, usize::MAX) => format!("this takes at least {}", count(fewest, "argument")),
                     (fewest, most) => format!("this takes {fewest} to {most} arguments"),
                 },
+                Err(Refusal::PackLength(function)) => {
+                    format!("this takes {}", count(self.checker.program[function].parameters.len(), "argument"))
+                }
                 Err(Refusal::Argument(function, index)) => {
                     let ty = self.checker.program
                         [self.checker.program[self.checker.program[function].parameters][index]]

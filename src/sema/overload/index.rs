@@ -41,11 +41,18 @@ pub(super) struct OverloadIndex {
     children: FxHashMap<(usize, Key), usize>,
     /// For each node, positions in the set.
     members: Vec<SmallVec<[u32; 2]>>,
+    /// The positions of the overloads with a parameter pack, which every search gives.
+    variadic: Vec<u32>,
 }
 
 impl Default for OverloadIndex {
     fn default() -> Self {
-        OverloadIndex { indexed: 0, children: FxHashMap::default(), members: vec![SmallVec::new(); 2] }
+        OverloadIndex {
+            indexed: 0,
+            children: FxHashMap::default(),
+            members: vec![SmallVec::new(); 2],
+            variadic: Vec::new(),
+        }
     }
 }
 
@@ -69,7 +76,8 @@ impl OverloadIndex {
             nodes.sort_unstable();
             nodes.dedup();
         }
-        let mut positions: Vec<_> = nodes.into_iter().flat_map(|node| &self.members[node]).copied().collect();
+        let mut positions: Vec<_> =
+            nodes.into_iter().flat_map(|node| &self.members[node]).chain(&self.variadic).copied().collect();
         positions.sort_unstable();
         positions
     }
@@ -89,9 +97,13 @@ impl Checker<'_> {
         let steps: Vec<_> = types.iter().map_while(|&ty| self.argument_keys(ty, fit)).collect();
         let mut index = self.overloads.indexes.remove(&set).unwrap_or_default();
         while let Some(&overload) = self.overloads[set].get(index.indexed) {
-            let parameters = self.input_types(overload);
-            for fit in [Fit::Exact, Fit::Converted] {
-                index.insert(fit, parameters.iter().map(|&ty| self.key(ty, fit)));
+            if *self.arity(overload).end() == usize::MAX {
+                index.variadic.push(index.indexed as u32);
+            } else {
+                let parameters = self.input_types(overload);
+                for fit in [Fit::Exact, Fit::Converted] {
+                    index.insert(fit, parameters.iter().map(|&ty| self.key(ty, fit)));
+                }
             }
             index.indexed += 1;
         }

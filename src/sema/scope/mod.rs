@@ -21,7 +21,7 @@ use self::grammar::GrammarScopes;
 use self::lookup::Remembered;
 use super::inline_spirv::GrammarName;
 use super::overload::OverloadsId;
-use super::template::{TemplateArg, TemplateArgs, TemplateName};
+use super::template::{Pack, TemplateArg, TemplateArgs, TemplateName};
 use super::type_spec::Qualified;
 use super::variable::LazyId;
 use super::*;
@@ -45,8 +45,8 @@ pub(super) enum Entity {
     /// A name whose declaration or use was reported as wrong.
     Error,
     Variable(VariableId),
-    /// A static data member of a template instance, which is declared when it is first named.
-    Lazy(LazyId),
+    /// What it stands for is settled where it is named.
+    Lazy(Lazy),
     Field(StructId, u32),
     /// An enumerator or a template's value parameter.
     Constant(TypeId, u64),
@@ -57,6 +57,14 @@ pub(super) enum Entity {
     BuiltinValue(builtins::Value),
     Intrinsic(builtins::Intrinsic),
     Grammar(GrammarName),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Lazy {
+    /// A static data member of a template instance, which is declared when it is first named.
+    Member(LazyId),
+    /// It stands for one of its elements.
+    Pack(Pack),
 }
 
 /// What a name in the source turned out to stand for.
@@ -394,6 +402,14 @@ impl Scopes {
         self.chain(self.position.scope).any(|scope| matches!(self.all[scope].kind, ScopeKind::Parameters(..)))
     }
 
+    /// Whether it is a part of a template that is being read without arguments.
+    pub fn in_generic_instance(&self) -> bool {
+        self.chain(self.position.scope).any(|scope| match &self.all[scope].kind {
+            ScopeKind::Parameters(_, arguments) => arguments.iter().any(|argument| argument.is_error()),
+            _ => false,
+        })
+    }
+
     /// The names that `scopes` declare, for suggestions.
     pub fn names_in(&self, scopes: &[ScopeId], with_locals: bool) -> impl Iterator<Item = Symbol> {
         let nested = self.nested.keys().filter(|(scope, _)| scopes.contains(scope)).map(|&(_, name)| name);
@@ -414,7 +430,14 @@ pub(super) enum Want {
 impl Want {
     pub fn takes(self, entity: Entity) -> bool {
         self == Want::Anything
-            || matches!(entity, Entity::Type(_) | Entity::Template(_) | Entity::Namespace(_) | Entity::Error)
+            || matches!(
+                entity,
+                Entity::Type(_)
+                    | Entity::Template(_)
+                    | Entity::Namespace(_)
+                    | Entity::Lazy(Lazy::Pack(Pack::Arguments(_)))
+                    | Entity::Error
+            )
     }
 }
 
@@ -425,6 +448,7 @@ impl From<TemplateArg> for Entity {
             TemplateArg::Value(ty, _) if ty.is_error() => Entity::Error,
             TemplateArg::Value(ty, bits) => Entity::Constant(ty, bits),
             TemplateArg::Template(name) => Entity::Template(name),
+            TemplateArg::Pack(pack) => Entity::Lazy(Lazy::Pack(Pack::Arguments(pack))),
         }
     }
 }

@@ -25,7 +25,9 @@ impl From<Qualified> for TemplateArg {
 
 impl Checker<'_> {
     pub(in crate::sema) fn template_arguments(&mut self, written: ast::List<ast::ExprId>) -> TemplateArgs {
-        self.ast[written].iter().map(|&argument| self.template_argument(argument)).collect()
+        let mut arguments = TemplateArgs::new();
+        self.for_each_item(written, |this, argument| arguments.push(this.template_argument(argument)));
+        arguments
     }
 
     pub(super) fn template_argument(&mut self, written: ast::ExprId) -> TemplateArg {
@@ -107,15 +109,25 @@ impl Checker<'_> {
         let source = self.templates.all[id].source;
         let mut arguments = TemplateArgs::new();
         for index in 0..source.parameters.len().max(given.len()) {
+            if self.ast[source.parameters].get(index).is_some_and(|parameter| parameter.is_pack) {
+                let (rest, spans) = (given.get(index..).unwrap_or_default(), spans.get(index..).unwrap_or_default());
+                if let [Some(pack @ TemplateArg::Pack(_)), ..] = *rest {
+                    arguments.push(self.fit_argument(source, &arguments, pack, span)?);
+                    continue;
+                }
+                arguments.push(self.fit_pack(source, &arguments, rest.iter().flatten().copied(), spans, span)?);
+                break;
+            }
             let argument =
                 given.get(index).copied().flatten().or_else(|| self.default_template_argument(id, &arguments, span));
             let span = spans.get(index).copied().unwrap_or(span);
             let Some(argument) = argument.filter(|_| index < source.parameters.len()) else {
                 if !self.reporter.fails_quietly() {
-                    let (name, wanted) = (
-                        self.name(self.templates.all[id].name.symbol),
-                        count(source.parameters.len(), "template argument"),
-                    );
+                    let name = self.name(self.templates.all[id].name.symbol);
+                    let wanted = match self.ast[source.parameters].iter().position(|parameter| parameter.is_pack) {
+                        Some(fewest) => format!("at least {}", count(fewest, "template argument")),
+                        None => count(source.parameters.len(), "template argument"),
+                    };
                     self.error(Code::InvalidTemplate, span, format!("`{name}` takes {wanted}, not {}", given.len()));
                 }
                 return None;
@@ -144,6 +156,20 @@ impl Checker<'_> {
         )
     }
 
+    fn fit_pack(
+        &mut self,
+        source: Source,
+        earlier: &[TemplateArg],
+        given: impl Iterator<Item = TemplateArg>,
+        spans: &[Span],
+        span: Span,
+    ) -> Option<TemplateArg> {
+        let spans = spans.iter().copied().chain(std::iter::repeat(span));
+        let fitted = given.zip(spans).map(|(element, span)| self.fit_argument(source, earlier, element, span));
+        let elements: TemplateArgs = fitted.collect::<Option<_>>()?;
+        self.new_pack(&elements, span)
+    }
+
     /// Fits an argument to the parameter after those that have `earlier` arguments.
     pub(super) fn fit_argument(
         &mut self,
@@ -157,6 +183,9 @@ impl Checker<'_> {
             if matches!(kind, TemplateParamKind::Type) { self.as_type_argument(argument, span) } else { argument };
         let wanted = match (kind, argument) {
             _ if argument.is_error() => return None,
+            (_, TemplateArg::Pack(pack)) => {
+                return self.fit_pack(source, earlier, self.templates.packs.elements(pack).iter().copied(), &[], span);
+            }
             (_, TemplateArg::Type(ty, _))
                 if matches!(self.program.ty(ty), Type::Object(Object { kind: ObjectKind::Heap { .. }, .. })) =>
             {

@@ -36,6 +36,14 @@ impl Checker<'_> {
             parameters: own.map(|it| it.params).unwrap_or_default(),
             declaration: id,
         };
+        if let [leading @ .., _] = &ast[source.parameters]
+            && let Some(pack) = leading.iter().find(|parameter| parameter.is_pack)
+            && !matches!(declaration.kind, DeclKind::Function(_))
+            && arguments.is_none()
+        {
+            let span = pack.name.map_or(name.name.span, |name| name.span);
+            self.error(Code::InvalidTemplate, span, "a parameter pack must be the last parameter of this template");
+        }
         match (declaration.kind, name.path) {
             _ if outer.iter().any(is_generic) => self.add_definition(name.name.symbol, id),
             (DeclKind::Function(function), _) if source.parameters.is_empty() => self.specialize_function(id, function),
@@ -125,9 +133,8 @@ impl Checker<'_> {
 
     fn redeclare_template(&mut self, id: TemplateId, name: ast::Name, mut source: Source) {
         let (earlier, span) = (self.templates.all[id].source, self.templates.all[id].name.span);
-        if self.is_definition(earlier) && self.is_definition(source)
-            || earlier.parameters.len() != source.parameters.len()
-        {
+        let packs = |source: Source| self.ast[source.parameters].iter().map(|parameter| parameter.is_pack);
+        if self.is_definition(earlier) && self.is_definition(source) || packs(earlier).ne(packs(source)) {
             return self.report_redefinition(name, span);
         }
         if self.is_definition(source) {

@@ -7,7 +7,7 @@ use smallvec::smallvec;
 
 use super::argument::DISTINCT_MODIFIERS;
 use super::pattern::Pattern;
-use super::{TemplateArg, TemplateArgs, TemplateName};
+use super::{Packs, TemplateArg, TemplateArgs, TemplateName};
 use crate::sema::checker::Checker;
 use crate::sema::classes::Classes;
 use crate::sema::inline_spirv::InlineTypes;
@@ -20,11 +20,58 @@ pub(in crate::sema) struct Anatomy<'c> {
     program: &'c Program,
     classes: &'c Classes,
     inline_types: &'c InlineTypes,
+    packs: &'c Packs,
+}
+
+/// Deduces the packs of an expansion, an element at a time. Meanwhile the slot of each holds the element in hand.
+pub(super) struct Gathering {
+    packs: Vec<GatheredPack>,
+}
+
+struct GatheredPack {
+    slot: usize,
+    /// What another expansion has deduced, and this one must agree with.
+    earlier: Option<Arc<[TemplateArg]>>,
+    elements: TemplateArgs,
+}
+
+impl Gathering {
+    pub fn new(slots: &[usize], deduced: &[Option<TemplateArg>], packs: &Packs) -> Self {
+        let start = |&slot: &usize| {
+            let earlier = if let Some(TemplateArg::Pack(id)) = deduced[slot] { Some(packs.elements(id)) } else { None };
+            GatheredPack { slot, earlier, elements: TemplateArgs::new() }
+        };
+        Gathering { packs: slots.iter().map(start).collect() }
+    }
+
+    pub fn next(
+        &mut self,
+        deduced: &mut [Option<TemplateArg>],
+        deduce: impl FnOnce(&mut [Option<TemplateArg>]) -> bool,
+    ) -> bool {
+        for pack in &self.packs {
+            deduced[pack.slot] = pack.earlier.as_ref().and_then(|earlier| earlier.get(pack.elements.len()).copied());
+        }
+        deduce(deduced)
+            && self.packs.iter_mut().all(|pack| deduced[pack.slot].map(|it| pack.elements.push(it)).is_some())
+    }
+
+    pub fn finish(self, deduced: &mut [Option<TemplateArg>], packs: &Packs) -> bool {
+        self.packs.into_iter().all(|GatheredPack { slot, earlier, elements }| {
+            deduced[slot] = Some(packs.intern(&elements));
+            earlier.is_none_or(|earlier| earlier.len() == elements.len())
+        })
+    }
 }
 
 impl Checker<'_> {
     pub(in crate::sema) fn anatomy(&self) -> Anatomy<'_> {
-        Anatomy { program: &self.program, classes: &self.classes, inline_types: &self.inline_types }
+        Anatomy {
+            program: &self.program,
+            classes: &self.classes,
+            inline_types: &self.inline_types,
+            packs: &self.templates.packs,
+        }
     }
 }
 
@@ -41,7 +88,8 @@ impl Anatomy<'_> {
                 Some((TemplateName::Matrix, smallvec![component(scalar), number(rows.into()), number(columns.into())]))
             }
             Type::Struct(class) => {
-                self.classes[class].origin.clone().map(|it| (TemplateName::User(it.template), it.arguments))
+                let origin = self.classes[class].origin.as_ref()?;
+                Some((TemplateName::User(origin.template), self.packs.flatten(&origin.arguments)))
             }
             Type::Object(object) => {
                 let element = (object.element != TypeId::VOID)
@@ -64,6 +112,10 @@ impl Anatomy<'_> {
                 a == b && x & DISTINCT_MODIFIERS == y & DISTINCT_MODIFIERS
             }
             (TemplateArg::Value(_, a), TemplateArg::Value(_, b)) => a == b,
+            (TemplateArg::Pack(a), TemplateArg::Pack(b)) => {
+                let (a, b) = (self.packs.elements(a), self.packs.elements(b));
+                a.len() == b.len() && a.iter().zip(&*b).all(|(&a, &b)| self.same_argument(a, b))
+            }
             _ => a == b,
         }
     }
@@ -93,10 +145,7 @@ impl Anatomy<'_> {
             (Pattern::Instance(head, patterns), TemplateArg::Type(ty, _)) => {
                 self.decompose(ty).is_some_and(|(template, arguments)| {
                     self.deduce(head, TemplateArg::Template(template), deduced)
-                        && patterns
-                            .iter()
-                            .zip(arguments)
-                            .all(|(pattern, argument)| self.deduce(pattern, argument, deduced))
+                        && self.deduce_list(patterns, &arguments, deduced)
                 })
             }
             (Pattern::Array(element, length), TemplateArg::Type(ty, modifiers)) => {
@@ -113,17 +162,60 @@ impl Anatomy<'_> {
         }
     }
 
+    /// Matches as far as both lists go, since the rest may be defaults. An expansion at the end takes all that is left.
+    pub(super) fn deduce_list(
+        &self,
+        patterns: &[Pattern],
+        arguments: &[TemplateArg],
+        deduced: &mut [Option<TemplateArg>],
+    ) -> bool {
+        for (index, pattern) in patterns.iter().enumerate() {
+            let rest = arguments.get(index..).unwrap_or_default();
+            match (pattern, rest) {
+                (Pattern::Expansion(..), _) if index + 1 < patterns.len() => break,
+                (Pattern::Expansion(element, packs), _) => {
+                    let mut gathering = Gathering::new(packs, deduced, self.packs);
+                    let fits = |&argument: &TemplateArg| {
+                        gathering.next(deduced, |deduced| self.deduce(element, argument, deduced))
+                    };
+                    return rest.iter().all(fits) && gathering.finish(deduced, self.packs);
+                }
+                (_, &[argument, ..]) if !self.deduce(pattern, argument, deduced) => return false,
+                _ => {}
+            }
+        }
+        true
+    }
+
     /// For each list of patterns, whether no other is more specialized than it.
     pub(super) fn most_specialized(&self, candidates: &[Arc<[Pattern]>]) -> Vec<bool> {
         let covers = |general: &[Pattern], special: &[Pattern]| {
-            let mut bound = FxHashMap::default();
             // An argument that is left to its default covers whatever the other says there.
-            general.iter().enumerate().all(|(index, general)| {
-                self.covers(general, special.get(index).unwrap_or(&Pattern::Opaque), &mut bound)
-            })
+            self.covers_list(general, special, Some(&Pattern::Opaque), &mut FxHashMap::default())
         };
         let is_beaten = |own: &Arc<[Pattern]>| candidates.iter().any(|other| covers(own, other) && !covers(other, own));
         candidates.iter().map(|own| !is_beaten(own)).collect()
+    }
+
+    /// `missing` stands in where `special` is the shorter list.
+    fn covers_list(
+        &self,
+        general: &[Pattern],
+        special: &[Pattern],
+        missing: Option<&Pattern>,
+        bound: &mut FxHashMap<usize, Pattern>,
+    ) -> bool {
+        for (index, own) in general.iter().enumerate() {
+            if let Pattern::Expansion(element, _) = own {
+                let mut rest = special.iter().skip(index);
+                return rest.all(|other| self.covers(element, other.element(), &mut bound.clone()));
+            }
+            let other = special.get(index).or(missing);
+            if other.is_some_and(|other| other.is_expansion() || !self.covers(own, other, bound)) {
+                return false;
+            }
+        }
+        !special.iter().any(Pattern::is_expansion)
     }
 
     /// Whether everything of the `special` shape has the `general` shape too.
@@ -141,8 +233,7 @@ impl Anatomy<'_> {
                 modifiers.contains(written) && bound.entry(index).or_insert_with(|| special.clone()) == special
             }
             (Pattern::Instance(head, patterns), Pattern::Instance(other_head, others)) => {
-                self.covers(head, other_head, bound)
-                    && patterns.iter().zip(others.iter()).all(|(a, b)| self.covers(a, b, bound))
+                self.covers(head, other_head, bound) && self.covers_list(patterns, others, None, bound)
             }
             (Pattern::Array(element, length), Pattern::Array(other_element, other_length)) => {
                 let lengths = length.as_ref().zip(other_length.as_ref());

@@ -2,6 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::deduce::Gathering;
 use super::pattern::Pattern;
 use super::{Instance, Source, TemplateArg, TemplateId};
 use crate::diagnostic::Code;
@@ -15,6 +16,21 @@ use crate::sema::scope::{Entity, Want};
 use crate::sema::{FunctionId, Id, Object, ObjectKind, Scalar, Type, TypeId};
 use crate::source::Span;
 use crate::syntax::ast::{self, DeclKind, Modifiers};
+
+/// An argument for each parameter of a template, as far as it is known.
+type Deduced = SmallVec<[Option<TemplateArg>; 4]>;
+
+/// What deduction goes by.
+#[derive(Clone, Copy)]
+struct Call<'t> {
+    template: TemplateId,
+    /// Those before any pack.
+    explicit: &'t [TemplateArg],
+    types: &'t [TypeId],
+    result: Option<TypeId>,
+    /// How many explicit arguments the first pack has.
+    pack_length: usize,
+}
 
 impl Checker<'_> {
     pub(in crate::sema) fn function_source(&self, id: TemplateId) -> FunctionSource {
@@ -72,55 +88,104 @@ impl Checker<'_> {
         explicit: &[TemplateArg],
         types: &[TypeId],
         result: Option<TypeId>,
-    ) -> Result<SmallVec<[Option<TemplateArg>; 4]>, Refusal> {
-        let source = self.templates.all[id].source;
-        if explicit.len() > source.parameters.len() {
+    ) -> Result<Deduced, Refusal> {
+        let parameters = &self.ast[self.templates.all[id].source.parameters];
+        // The first pack takes the rest of the explicit arguments, and deduction may add to them.
+        let pack = parameters.iter().position(|parameter| parameter.is_pack);
+        let (explicit, leading) = explicit.split_at(pack.unwrap_or(usize::MAX).min(explicit.len()));
+        if explicit.len() > parameters.len() {
             return Err(Refusal::Substitution);
         }
-        let mut deduced: SmallVec<[_; 4]> = smallvec![None; source.parameters.len()];
-        if explicit.len() < deduced.len() {
-            if let Some(result) = result {
-                let pattern = self.result_pattern(id);
-                self.deduce_argument(&pattern, result, &mut deduced);
-            }
-            let patterns = self.parameter_patterns(id);
-            let pairs = || patterns.iter().zip(types).filter(|(pattern, _)| pattern.deduces(explicit.len()));
-            if !pairs().all(|(pattern, &ty)| ty != ty.concrete() || self.deduce_argument(pattern, ty, &mut deduced)) {
+        let call = Call { template: id, explicit, types, result, pack_length: leading.len() };
+        let mut deduced = match self.deduce_from(call, explicit.len()) {
+            None if !leading.is_empty() => self.deduce_from(call, explicit.len() + 1),
+            deduced => deduced,
+        }
+        .ok_or(Refusal::Deduction)?;
+        deduced.iter_mut().zip(explicit).for_each(|(slot, &argument)| *slot = Some(argument));
+        for (index, (slot, parameter)) in deduced.iter_mut().zip(parameters).enumerate() {
+            if parameter.is_pack {
+                let given = if Some(index) == pack { leading } else { &[] };
+                let more = self.templates.packs.flatten(slot.as_slice()).into_iter().skip(given.len());
+                *slot = Some(self.templates.packs.intern(&given.iter().copied().chain(more).collect::<Vec<_>>()));
+            } else if slot.is_none() && parameter.default.is_none() {
                 return Err(Refusal::Deduction);
             }
-            // A literal takes the type that the other arguments deduce, and only else its own. A float is not cut to fit.
-            for (pattern, &ty) in pairs().filter(|(_, ty)| **ty != ty.concrete()) {
-                self.deduce_argument(pattern, ty.concrete(), &mut deduced);
-                if let &Pattern::Parameter(index, _) = pattern
-                    && let Some(TemplateArg::Type(taken, _)) = deduced[index]
-                    && ty.component() == Some(Scalar::LiteralFloat)
-                    && taken.component().is_some_and(|scalar| !scalar.is_float())
-                {
-                    return Err(Refusal::Deduction);
-                }
-            }
-        }
-        deduced.iter_mut().zip(explicit).for_each(|(slot, &argument)| *slot = Some(argument));
-        if deduced
-            .iter()
-            .zip(&self.ast[source.parameters])
-            .any(|(it, parameter)| it.is_none() && parameter.default.is_none())
-        {
-            return Err(Refusal::Deduction);
         }
         Ok(deduced)
     }
 
-    /// Matches the type of an argument, or else a base class of it or what a constant buffer holds.
-    fn deduce_argument(
+    /// Deduces the parameters from the `first` on.
+    fn deduce_from(&mut self, call: Call, first: usize) -> Option<Deduced> {
+        let mut deduced = smallvec![None; self.templates.all[call.template].source.parameters.len()];
+        if first == deduced.len() {
+            return Some(deduced);
+        }
+        if let Some(result) = call.result {
+            let pattern = self.result_pattern(call.template);
+            self.deduce_argument(&pattern, result, &mut deduced);
+        }
+        let (patterns, mut types) = (self.parameter_patterns(call.template), call.types);
+        let mut literals = SmallVec::<[(&Pattern, TypeId); 4]>::new();
+        let mut last_pack = None;
+        for (index, pattern) in patterns.iter().enumerate() {
+            let is_open = pattern.deduces(&|index| index >= first);
+            match (pattern, types) {
+                (Pattern::Expansion(element, packs), _) if index + 1 == patterns.len() => {
+                    last_pack = Some((element, packs)).filter(|_| is_open);
+                }
+                (Pattern::Expansion(..), _) => types = types.get(call.pack_length..).unwrap_or_default(),
+                (_, []) => {}
+                (_, &[ty, ref rest @ ..]) => {
+                    types = rest;
+                    if is_open && ty != ty.concrete() {
+                        literals.push((pattern, ty));
+                    } else if is_open {
+                        self.deduce_beside(call.explicit, pattern, ty, &mut deduced).then_some(())?;
+                    }
+                }
+            }
+        }
+        if let Some((element, packs)) = last_pack {
+            let mut gathering = Gathering::new(packs, &deduced, &self.templates.packs);
+            let fits = |&ty: &TypeId| {
+                gathering.next(&mut deduced, |deduced| match ty == ty.concrete() {
+                    true => self.deduce_argument(element, ty, deduced),
+                    false => self.deduce_literal(element, ty, deduced),
+                })
+            };
+            (types.iter().all(fits) && gathering.finish(&mut deduced, &self.templates.packs)).then_some(())?;
+        }
+        literals.into_iter().all(|(pattern, ty)| self.deduce_literal(pattern, ty, &mut deduced)).then_some(deduced)
+    }
+
+    /// The explicit arguments pick among bases. If nothing fits them, a conversion may yet do so.
+    fn deduce_beside(
         &mut self,
+        explicit: &[TemplateArg],
         pattern: &Pattern,
         ty: TypeId,
-        deduced: &mut SmallVec<[Option<TemplateArg>; 4]>,
+        deduced: &mut Deduced,
     ) -> bool {
-        let mut attempt = deduced.clone();
+        deduced.iter_mut().zip(explicit).for_each(|(slot, &argument)| *slot = Some(argument));
+        let fits = !explicit.is_empty() && self.deduce_argument(pattern, ty, deduced);
+        deduced[..explicit.len()].fill(None);
+        fits || self.deduce_argument(pattern, ty, deduced)
+    }
+
+    /// A literal takes the type that the other arguments deduce, and only else its own. A float is not cut to fit.
+    fn deduce_literal(&mut self, pattern: &Pattern, ty: TypeId, deduced: &mut [Option<TemplateArg>]) -> bool {
+        self.deduce_argument(pattern, ty.concrete(), deduced);
+        let &Pattern::Parameter(index, _) = pattern else { return true };
+        let Some(TemplateArg::Type(taken, _)) = deduced[index] else { return true };
+        ty.component() != Some(Scalar::LiteralFloat) || taken.component().is_none_or(Scalar::is_float)
+    }
+
+    /// Matches the type of an argument, or else a base class of it or what a constant buffer holds.
+    fn deduce_argument(&mut self, pattern: &Pattern, ty: TypeId, deduced: &mut [Option<TemplateArg>]) -> bool {
+        let mut attempt = Deduced::from_slice(deduced);
         if self.anatomy().deduce(pattern, TemplateArg::Type(ty, Modifiers::empty()), &mut attempt) {
-            *deduced = attempt;
+            deduced.copy_from_slice(&attempt);
             return true;
         }
         match (pattern, self.program.ty(ty)) {
@@ -199,7 +264,10 @@ impl Checker<'_> {
             return;
         };
         self.mention_function(name.name, function);
-        if self.define_function(function, source, signature) {
+        if self.functions[function].is_lazy && self.functions[function].is_checked {
+            let message = format!("`{}` is specialized after its first use", self.speller().function_name(function));
+            self.error(Code::InvalidTemplate, name.name.span, message);
+        } else if self.define_function(function, source, signature) {
             self.functions.set_definition(function, self.ast[written].body.map(|_| source));
             self.functions.set_lazy(function, self.declaring_class().is_some());
             if !self.functions[function].is_lazy {
@@ -235,7 +303,8 @@ impl Checker<'_> {
     pub(in crate::sema) fn finish_instances(&mut self) {
         (0..self.lazy_variables.len()).for_each(|index| self.initialize_from_outside(Id::from_index(index)));
         while let Some(function) = self.functions.next_needed() {
-            let Some(first_use) = self.functions[function].first_use.filter(|_| self.functions[function].is_lazy)
+            let Some(first_use) =
+                self.functions[function].first_use.filter(|_| self.functions[function].awaits_check())
             else {
                 continue;
             };

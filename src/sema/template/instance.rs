@@ -23,14 +23,16 @@ impl Checker<'_> {
         span: Span,
     ) -> Entity {
         let of_value = if let TemplateName::Inline(_) = template { Self::inline_operand } else { Self::value_argument };
-        let arguments: TemplateArgs =
-            self.ast[written].iter().map(|&it| self.template_argument_by(it, of_value)).collect();
-        for (argument, &written) in arguments.iter().zip(&self.ast[written]) {
+        let (mut arguments, mut spans) = (TemplateArgs::new(), SmallVec::<[Span; 8]>::new());
+        self.for_each_item(written, |this, argument| {
+            arguments.push(this.template_argument_by(argument, of_value));
+            spans.push(this.ast[argument].span);
+        });
+        for (argument, &span) in arguments.iter().zip(&spans) {
             if let (&TemplateArg::Type(ty, _), TemplateName::User(_)) = (argument, template) {
-                self.suspect(suspect::declarations::local_type(self, ty, self.ast[written].span));
+                self.suspect(suspect::declarations::local_type(self, ty, span));
             }
         }
-        let spans: SmallVec<[Span; 8]> = self.ast[written].iter().map(|&argument| self.ast[argument].span).collect();
         self.apply(template, &arguments, &spans, span)
     }
 
@@ -212,11 +214,7 @@ impl Checker<'_> {
         let patterns = self.specialization_patterns(id, index);
         let super::Specialization { source, arguments: written, .. } = self.templates.all[id].specializations[index];
         let mut deduced: SmallVec<[_; 4]> = smallvec![None; source.parameters.len()];
-        if !patterns
-            .iter()
-            .zip(wanted)
-            .all(|(pattern, &argument)| self.anatomy().deduce(pattern, argument, &mut deduced))
-        {
+        if !self.anatomy().deduce_list(&patterns, &self.templates.packs.flatten(wanted), &mut deduced) {
             return None;
         }
         let verify = |this: &mut Self| {

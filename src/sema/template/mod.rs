@@ -7,14 +7,17 @@
 mod argument;
 mod declare;
 mod deduce;
+mod expansion;
 mod function;
 #[cfg(feature = "ide")]
 mod generic;
 mod instance;
 mod out_of_line;
+mod pack;
 mod pattern;
 
 pub(super) use deduce::Anatomy;
+pub(super) use pack::{Pack, PackId, Packs};
 
 use std::sync::Arc;
 
@@ -40,6 +43,8 @@ pub(super) enum TemplateArg {
     /// With the bits of an [`super::ExprKind::Literal`].
     Value(TypeId, u64),
     Template(TemplateName),
+    /// All the arguments of a parameter pack. None of them is a pack.
+    Pack(PackId),
 }
 
 impl TemplateArg {
@@ -116,6 +121,9 @@ pub(super) struct Templates {
     definitions: FxHashMap<Symbol, Vec<Definition>>,
     /// How many have been checked. They may name each other, and so multiply as instances do.
     default_arguments: usize,
+    pub packs: Packs,
+    /// How many copies of patterns have been checked.
+    expanded: usize,
 }
 
 impl std::ops::Index<TemplateId> for Templates {

@@ -64,7 +64,8 @@ impl<'a> Checker<'a> {
         let name = self.declared_name(declaration)?;
         let (outer, own) = self.split_headers(declaration, name);
         let own = own.map(|header| header.params).unwrap_or_default();
-        if own.len() != own_arguments.len() {
+        let packs = own_arguments.iter().map(|argument| matches!(argument, TemplateArg::Pack(_)));
+        if packs.ne(self.ast[own].iter().map(|parameter| parameter.is_pack)) {
             return None;
         }
         let mut scope = owner;
@@ -94,7 +95,7 @@ impl<'a> Checker<'a> {
         Some(self.bind_parameters(Source { scope, parameters: own, declaration }, own_arguments))
     }
 
-    pub(super) fn find_function_definition(&mut self, function: FunctionId) {
+    pub(in crate::sema) fn find_function_definition(&mut self, function: FunctionId) {
         let (info, declared) = (&self.functions[function], self.program[function].declared);
         let arguments = info.origin.clone().map(|origin| origin.arguments).unwrap_or_default();
         for Definition { scope, declaration } in self.definitions(info.source.scope, declared.name, &arguments) {

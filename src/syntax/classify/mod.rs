@@ -203,13 +203,16 @@ impl<'a> Classifier<'a> {
             Kind::Eq => self.equals(at),
             Kind::Scope if self.previous == Previous::Name && !self.is_numeric_type(at - 1) => Previous::Scope,
             Kind::Scope => self.retag(at, Kind::RootScope, Previous::Scope),
+            Kind::Contextual if self.respell_constexpr_if(at) => Previous::Other,
             Kind::Contextual => self.contextual(at),
             Kind::Operator => self.operator(at),
-            Kind::Sizeof if self.kind(at + 1) != Kind::LParen => self.retag(at, Kind::BareSizeof, Previous::Other),
+            Kind::Sizeof if !matches!(self.kind(at + 1), Kind::LParen | Kind::Ellipsis) => {
+                self.retag(at, Kind::BareSizeof, Previous::Other)
+            }
             Kind::Template if matches!(self.previous, Previous::Dot | Previous::Scope) => {
                 self.retag(at, Kind::Padding, self.previous)
             }
-            Kind::Padding | Kind::Modifier => self.previous,
+            Kind::Padding | Kind::Modifier | Kind::Ellipsis => self.previous,
             Kind::PlusPlus | Kind::MinusMinus if matches!(self.previous, Previous::Name | Previous::Operand) => {
                 Previous::Operand
             }
@@ -279,7 +282,8 @@ impl<'a> Classifier<'a> {
     }
 
     fn keyword(&mut self, keyword: Kind, at: usize) -> Previous {
-        let names_next = matches!(self.kind(at + 1), Kind::Ident | Kind::Contextual);
+        let next = if self.kind(at + 1) == Kind::Ellipsis { at + 2 } else { at + 1 };
+        let names_next = matches!(self.kind(next), Kind::Ident | Kind::Contextual);
         let opens = match keyword {
             Kind::Enum => Body::Enumerators,
             Kind::Record if self.kind(at - 1) == Kind::Enum => return Previous::TagKeyword,
@@ -288,8 +292,8 @@ impl<'a> Classifier<'a> {
             Kind::Buffer => Body::Buffer,
             _ => {
                 self.level.item.is_typedef |= keyword == Kind::Typedef;
-                if names_next && !matches!(self.kind(at + 2), Kind::Scope | Kind::Lt) && keyword != Kind::Typedef {
-                    self.declare(at + 1, Meaning::TYPE);
+                if names_next && !matches!(self.kind(next + 1), Kind::Scope | Kind::Lt) && keyword != Kind::Typedef {
+                    self.declare(next, Meaning::TYPE);
                 }
                 return Previous::Other;
             }
@@ -428,7 +432,7 @@ impl<'a> Classifier<'a> {
             _ if matches!(self.previous, Previous::Name | Previous::Operand) => Bracket::Call,
             Kind::If | Kind::For | Kind::While | Kind::Switch => Bracket::Control,
             Kind::Decltype => Bracket::Decltype,
-            Kind::Sizeof | Kind::StaticAssert => Bracket::Call,
+            Kind::Sizeof | Kind::Ellipsis | Kind::StaticAssert => Bracket::Call,
             _ => Bracket::Operand,
         };
         self.brackets.push(Open { bracket, at });

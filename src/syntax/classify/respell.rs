@@ -1,7 +1,9 @@
 //! Turns rare spellings into the usual ones, so that the grammar needs no rules for them.
 
 use super::{Body, Classifier, Previous};
+use crate::syntax::ast::Modifiers;
 use crate::syntax::token::Kind;
+use crate::syntax::words;
 
 impl Classifier<'_> {
     /// `__attribute__((a, b))` is `[[a, b]]`.
@@ -20,6 +22,16 @@ impl Classifier<'_> {
         (self.tokens[at + 1].kind, self.tokens[at + 2].kind) = (Kind::LBracket, Kind::LBracket);
         (self.tokens[end - 1].kind, self.tokens[end].kind) = (Kind::RBracket, Kind::RBracket);
         true
+    }
+
+    /// `if constexpr` is one keyword, which stands at its second word.
+    pub(super) fn respell_constexpr_if(&mut self, at: usize) -> bool {
+        let is_one =
+            self.kind(at - 1) == Kind::If && words::modifiers_of(self.tokens[at].symbol) == Modifiers::CONSTEXPR;
+        if is_one {
+            (self.tokens[at - 1].kind, self.tokens[at].kind) = (Kind::Padding, Kind::If);
+        }
+        is_one
     }
 
     /// `float (min)(...)` keeps a macro of that name from expanding, and declares `min`.

@@ -11,7 +11,8 @@ pub(super) struct Outline {
     pub traits: Traits,
     /// The names that it adds to a namespace or adds something to, whatever the namespace.
     pub declares: Box<[Symbol]>,
-    /// The fingerprint of its *head*: all but the bodies of its plain functions. Other items can see no more.
+    /// The fingerprint of its *head*: all but the bodies of its plain functions, which are neither `constexpr` nor
+    /// `auto`. Other items can see no more.
     pub head_hash: Fingerprint,
     pub head: Mentions,
     pub bodies: Mentions,
@@ -306,7 +307,12 @@ impl Writer<'_> {
             self.draft.traits |= Traits::EXPORTED;
         }
         let Some(body) = function.body.map(|body| ast[body].span) else { return };
-        if !site.in_template {
+        if site.in_template {
+        } else if ast.shows_body(function) {
+            // What it calls may be defined between it and its use.
+            let written = slice(self.lexemes, &self.offsets(body)).iter().filter(|lexeme| is_name(lexeme.kind));
+            self.draft.more_late.extend(written.map(|lexeme| lexeme.symbol).chain([OPERATORS]));
+        } else {
             self.draft.bodies.push(self.offsets(body));
         }
         let defines_type = matches!(ast[function.return_type].kind, ast::TypeKind::Record(_) | ast::TypeKind::Enum(_));

@@ -140,8 +140,10 @@ fn is_buffer_head(head: &[Lexeme]) -> bool {
     head.iter().rev().take_while(|lexeme| lexeme.kind != Kind::RBrace).any(|lexeme| lexeme.kind == Kind::Buffer)
 }
 
-/// Whether `head` ends with a `)` and what may follow parameters: modifiers, semantics, dimensions and attributes.
+/// Whether `head` ends with a `)` and what may follow parameters: modifiers, semantics, dimensions, attributes and a
+/// result type.
 fn is_function_head(mut head: &[Lexeme]) -> bool {
+    head = head.split(|lexeme| lexeme.kind == Kind::Arrow).next().unwrap_or(head);
     let mut squares = 0;
     while let [before @ .., last] = head {
         head = match (before, last.kind) {

@@ -239,7 +239,7 @@ impl Builder<'_> {
         self.add(Record { keyword, name, attributes, bases: List::EMPTY, members: None, span })
     }
 
-    pub(super) fn record_body(&mut self, id: RecordId, bases: Option<List<TypeId>>, (members, close): Body) -> TypeId {
+    pub(super) fn record_body(&mut self, id: RecordId, bases: Option<List<Base>>, (members, close): Body) -> TypeId {
         let record = self.node(id);
         (record.bases, record.members) = (bases.unwrap_or_default(), Some(members));
         record.span = record.span.to(Span::token(close));
@@ -283,9 +283,13 @@ impl Builder<'_> {
         let is_void =
             |param: &Param| param.name.is_none() && matches!(self.ast[param.ty].kind, TypeKind::Name(words::VOID));
         let params = params.filter(|&list| !matches!(&self.ast[list], [only] if is_void(only))).unwrap_or_default();
+        if let Some(second) = self.ast[params].iter().filter(|param| param.packs.is_some()).nth(1) {
+            self.diagnostics.error(Code::Unsupported, second.span, "a function can have only one parameter pack");
+        }
         let span = self.ast[return_type].span.to(name.name.span).to(Span::token(close));
         let function = self.add(Function {
             return_type,
+            trailing_type: None,
             name,
             params,
             return_dimensions: dimensions.unwrap_or_default(),
@@ -317,6 +321,16 @@ impl Builder<'_> {
                 "only `const` may follow a function's parameters",
             );
         }
+        decl
+    }
+
+    pub(super) fn trailing_result(&mut self, decl: DeclId, ty: TypeId) -> DeclId {
+        let leading = self.function_of(decl).return_type;
+        if !self.ast.is_auto(leading) {
+            let message = "a function with `->` must start with `auto`";
+            self.diagnostics.error(Code::Syntax, self.ast[leading].span, message);
+        }
+        self.function_of(decl).trailing_type = Some(ty).filter(|&ty| !self.ast.is_auto(ty));
         decl
     }
 
@@ -353,11 +367,15 @@ impl Builder<'_> {
             dimensions: dimensions.unwrap_or_default(),
             annotations: annotations.unwrap_or_default(),
             default: None,
+            packs: None,
             span: self.ast[ty].span.to(name.unwrap_or_default().span),
         })
     }
 
     pub(super) fn default_argument(&mut self, param: ParamId, value: ExprId) -> ParamId {
+        if self.ast[param].packs.is_some() {
+            self.diagnostics.error(Code::Syntax, self.ast[value].span, "a parameter pack cannot have a default");
+        }
         self.node(param).default = Some(value);
         param
     }
@@ -389,7 +407,7 @@ impl Builder<'_> {
         name: Option<u32>,
         default: Option<ExprId>,
     ) -> TemplateParam {
-        TemplateParam { kind, name: name.map(|name| self.name(name)), default }
+        TemplateParam { kind, is_pack: false, name: name.map(|name| self.name(name)), default }
     }
 
     pub(super) fn attribute(&mut self, namespace: Option<u32>, name: u32, args: Option<Mark>, last: u32) -> Attribute {

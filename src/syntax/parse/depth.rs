@@ -88,6 +88,7 @@ fn children(ast: &Ast, tree: Tree) -> (Option<Tree>, Vec<Tree>) {
             ExprKind::Paren(operand)
             | ExprKind::Unary { operand, .. }
             | ExprKind::Sizeof(operand)
+            | ExprKind::Expansion(Repeated { pattern: operand, .. })
             | ExprKind::Member { base: operand, .. } => exprs(&[operand]),
             ExprKind::Binary { left, right, .. }
             | ExprKind::Comma { left, right }
@@ -97,6 +98,7 @@ fn children(ast: &Ast, tree: Tree) -> (Option<Tree>, Vec<Tree>) {
             ExprKind::Index { base, index } => exprs(&[base, index.unwrap_or(base)]),
             ExprKind::MemberPath { base, path: member } => [exprs(&[base]), path(member)].concat(),
             ExprKind::Cast { ty, operand } => vec![Tree::Type(ty), Tree::Expr(operand)],
+            ExprKind::Fold { left, right, .. } => left.into_iter().chain(right).map(Tree::Expr).collect(),
             ExprKind::InitList(items) => exprs(&ast[items]),
             ExprKind::Path(id) => path(id),
             ExprKind::Type(ty) => vec![Tree::Type(ty)],

@@ -5,6 +5,7 @@ mod decl;
 mod depth;
 mod drive;
 mod expr;
+mod pack;
 mod recover;
 mod stmt;
 
@@ -76,6 +77,10 @@ pub(super) struct Builder<'a> {
     exprs: Vec<ExprId>,
     stmts: Vec<StmtId>,
     decls: Vec<DeclId>,
+    /// The tokens that each `...` so far has taken, in order. None lies within another.
+    expanded: Vec<Span>,
+    /// Whether there has been a `...` in place of an operand.
+    may_fold: bool,
     /// How many more errors to recover from before the input is cut short.
     patience: &'a Cell<u32>,
     last_error: Option<u32>,
@@ -116,6 +121,8 @@ impl<'a> Builder<'a> {
             exprs,
             stmts,
             decls,
+            expanded: Vec::new(),
+            may_fold: false,
             patience,
             last_error: None,
             damaged: false,

@@ -5,6 +5,7 @@ use crate::diagnostic::Code;
 use crate::source::Span;
 use crate::syntax::ast::*;
 use crate::syntax::token::Kind;
+use crate::syntax::words;
 
 impl Builder<'_> {
     #[inline]
@@ -32,6 +33,19 @@ impl Builder<'_> {
     /// A statement that ends with the statement `last`.
     pub(super) fn control(&mut self, keyword: u32, kind: StmtKind, last: StmtId) -> StmtId {
         self.stmt(kind, keyword, self.ast[last].span.end() - 1)
+    }
+
+    pub(super) fn branch(
+        &mut self,
+        keyword: u32,
+        condition: Condition,
+        then: StmtId,
+        otherwise: Option<StmtId>,
+    ) -> StmtId {
+        // The classifier has made one keyword of `if constexpr`.
+        let is_constexpr = words::modifiers_of(self.name(keyword).symbol) == Modifiers::CONSTEXPR;
+        let first = if is_constexpr { keyword - 1 } else { keyword };
+        self.control(first, StmtKind::If { condition, then, otherwise, is_constexpr }, otherwise.unwrap_or(then))
     }
 
     pub(super) fn for_body(&mut self, head: StmtId, statement: StmtId) -> StmtId {

@@ -11,7 +11,7 @@ float use() { return outer(1.0f); }
 
 [numthreads(1, 1, 1)] void main() {}
 
-//! templates.hlsl:4:53: error[E0315]: static assertion failed: too large
+//! templates.hlsl:4:53: error[E0315]: static assertion failed: too large (`8 <= 4` is false)
 //!    ,-[templates.hlsl:4:53]
 //!  4 | template <typename T> struct Small { _Static_assert(sizeof(T) <= 4, "too large"); };
 //!    :                                                     ^^^^^^^^^^^^^^

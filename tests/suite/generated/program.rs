@@ -14,6 +14,8 @@ pub struct Program {
     pub flags: String,
     pub packing: Packing,
     pub entry: Entry,
+    /// Whether it uses `constexpr`, `auto` and variadic templates.
+    pub is_modern: bool,
     /// Every struct and array, each after its parts.
     pub aggregates: Vec<Type>,
     pub variables: Vec<Variable>,
@@ -48,6 +50,8 @@ pub enum Home {
     This,
     Static,
     StaticConst,
+    /// A local whose value the compiler must work out.
+    Constexpr,
     /// A static of the function with this index.
     StaticIn(usize),
     Shared,
@@ -81,6 +85,8 @@ pub struct Function {
     pub generic: Option<Type>,
     /// It writes only its own variables, so the order of its calls in an expression does not matter.
     pub is_pure: bool,
+    /// It sees only its parameters, and calls only others of its kind.
+    pub is_constexpr: bool,
     pub noinline: bool,
     pub body: Vec<Statement>,
 }

@@ -19,7 +19,7 @@ pub struct Current {
 impl Generator {
     pub(super) fn function(&mut self) {
         let (globals, index) = (self.scope.clone(), self.program.functions.len());
-        let is_pure = self.one_in(3);
+        let (is_pure, is_constexpr) = (self.one_in(3) || self.is_constant && self.one_in(2), self.is_constant);
         if is_pure {
             self.scope.iter_mut().for_each(|visible| visible.is_mutable = false);
         }
@@ -31,7 +31,7 @@ impl Generator {
             Some(param) => self.program.variables[param.variable].ty.clone(),
             None => result.clone(),
         });
-        if self.has(Feature::Statics) && !is_pure && !is_template && self.one_in(4) {
+        if self.has(Feature::Statics) && !is_pure && !is_constexpr && !is_template && self.one_in(4) {
             let ty = self.any_type();
             let initial = vec![self.scalars(&ty); LANES];
             let variable = self.new_variable(ty, Home::StaticIn(index), true);
@@ -44,7 +44,7 @@ impl Generator {
         body.push(Statement::simple(Action::Return, vec![self.expression(&result, 2)]));
         let name = self.overloaded_name(&params).filter(|_| generic.is_none()).unwrap_or(index);
         let noinline = self.one_in(8);
-        self.program.functions.push(Function { name, params, result, generic, is_pure, noinline, body });
+        self.program.functions.push(Function { name, params, result, generic, is_pure, is_constexpr, noinline, body });
         self.scope = globals;
     }
 
@@ -88,7 +88,11 @@ impl Generator {
             // A method of a derived class would hide its base's.
             let is_in_same_scope = is_method(params) == is_method(&other.params)
                 && (!is_method(params) || own[0] == types(&other.params)[0]);
-            other.generic.is_none() && is_plain(&other.params) && is_in_same_scope && types(&other.params) != own
+            other.is_constexpr == self.is_constant
+                && other.generic.is_none()
+                && is_plain(&other.params)
+                && is_in_same_scope
+                && types(&other.params) != own
         };
         (is_plain(params) && self.program.functions.iter().filter(|other| other.name == name).all(differs))
             .then_some(name)
@@ -140,16 +144,43 @@ impl Generator {
         }
         let observed = self.scope.iter().filter(|visible| visible.variable != LANE);
         body.extend(observed.map(|own| Statement::simple(Action::Observe, vec![self.variable(own.variable)])));
+        let constants = if self.program.is_modern { 4 } else { 0 };
+        (0..constants).for_each(|_| body.extend(self.evaluated()));
         let idioms = if self.has(Feature::Idioms) { 6 } else { 0 };
         body.extend((0..idioms).map(|_| Statement::simple(Action::Observe, vec![self.idiom()])));
         body.push(Statement::simple(Action::Return, Vec::new()));
         let (name, params) = (self.program.functions.len(), Vec::new());
-        let entry = Function { name, params, result: WORD, generic: None, is_pure: false, noinline: false, body };
+        let entry = Function {
+            name,
+            params,
+            result: WORD,
+            generic: None,
+            is_pure: false,
+            is_constexpr: false,
+            noinline: false,
+            body,
+        };
         self.program.functions.push(entry);
     }
 
+    /// Declares and observes a `constexpr` variable, whose value is a call if one can be made.
+    fn evaluated(&mut self) -> [Statement; 2] {
+        self.current.calls_left = 2;
+        let value = self.when_compiling(|this| {
+            let ty = this.any_type();
+            this.call(None, false, 1).unwrap_or_else(|| this.expression(&ty, 3))
+        });
+        let variable = self.reserve(value.ty.clone(), Home::Constexpr);
+        [(Action::Declare(variable), value), (Action::Observe, self.variable(variable))]
+            .map(|(action, expr)| Statement::simple(action, vec![expr]))
+    }
+
     pub(super) fn call(&mut self, wanted: Option<&Type>, may_write: bool, depth: usize) -> Option<Expr> {
-        let fits = |own: &Function| (may_write || own.is_pure) && wanted.is_none_or(|ty| own.result == *ty);
+        let fits = |own: &Function| {
+            (may_write || own.is_pure)
+                && (own.is_constexpr || !self.is_constant)
+                && wanted.is_none_or(|ty| own.result == *ty)
+        };
         let callable = (0..self.program.functions.len()).filter(|&at| fits(&self.program.functions[at]));
         let index = self.choose(callable.collect())?;
         self.current.calls_left = self.current.calls_left.checked_sub(1)?;

@@ -50,6 +50,8 @@ enum Feature {
     FewTypes,
     /// Most stores go to an element that is not known when compiling.
     Indexing,
+    /// See [`Program::is_modern`].
+    Modern,
 }
 
 struct Generator {
@@ -61,6 +63,8 @@ struct Generator {
     palette: Vec<Type>,
     scope: Vec<Visible>,
     current: functions::Current,
+    /// Whether the code in hand must be one that the compiler can evaluate.
+    is_constant: bool,
 }
 
 /// A variable in scope.
@@ -79,14 +83,28 @@ pub fn program(seed: u64) -> Program {
     let flags =
         format!("-T cs_6_6 -enable-16bit-types -no-warnings -fspv-target-env={target} {layout} {order} {debug}");
     let (aggregates, variables, statics, functions, classes, words) = Default::default();
-    let program =
-        Program { flags, packing, entry: ENTRIES[0], aggregates, variables, statics, functions, classes, words };
+    let program = Program {
+        flags,
+        packing,
+        entry: ENTRIES[0],
+        is_modern: false,
+        aggregates,
+        variables,
+        statics,
+        functions,
+        classes,
+        words,
+    };
     let (palette, scope, current) = Default::default();
-    let mut generator = Generator { state: seed, features: 0, program, palette, scope, current };
+    let mut generator = Generator { state: seed, features: 0, program, palette, scope, current, is_constant: false };
     (generator.features, generator.program.entry) = (generator.bits(), generator.pick(&ENTRIES));
+    generator.program.is_modern = generator.has(Feature::Modern);
     generator.words();
     generator.palette();
     generator.globals();
+    if generator.program.is_modern {
+        (0..1 + generator.below(3)).for_each(|_| generator.when_compiling(Generator::function));
+    }
     (0..generator.below(5)).for_each(|_| generator.function());
     generator.entry_point();
     generator.program
@@ -95,6 +113,16 @@ pub fn program(seed: u64) -> Program {
 impl Generator {
     fn has(&self, feature: Feature) -> bool {
         self.features >> feature as u32 & 1 != 0
+    }
+
+    /// Runs `make` with no variable in sight, and without resources.
+    fn when_compiling<R>(&mut self, make: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = (std::mem::take(&mut self.scope), self.palette.clone(), self.is_constant);
+        self.palette.retain(|ty| !ty.has_handles());
+        self.is_constant = true;
+        let made = make(self);
+        (self.scope, self.palette, self.is_constant) = outer;
+        made
     }
 
     fn bits(&mut self) -> u64 {

@@ -36,7 +36,7 @@ impl Generator {
     pub(super) fn element(&mut self) -> Option<Expr> {
         let is_indexable = |place: &Expr| matches!(place.ty, Type::Array(..) | Type::Matrix(..));
         let whole = (0..12).find_map(|_| self.place(None, Use::Write, 1).filter(is_indexable))?;
-        let index = if self.one_in(2) { self.word(0) } else { self.variable(LANE) };
+        let index = if self.one_in(2) || self.is_constant { self.word(0) } else { self.variable(LANE) };
         Some(Expr::new(&whole.ty.part(0), Form::Index, vec![whole, index]))
     }
 
@@ -74,6 +74,9 @@ impl Generator {
     }
 
     pub(super) fn word(&mut self, depth: usize) -> Expr {
+        if self.is_constant {
+            return self.literal(&WORD);
+        }
         let handle = Type::Vector(Kind::Handle(self.pick(&self.program.classes.clone())), 1);
         let depth = if self.has(Feature::Handles) { depth } else { 0 };
         Expr::new(&WORD, Form::Word, vec![self.expression(&handle, depth), self.expression(&WORD, 0)])

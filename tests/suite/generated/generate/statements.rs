@@ -22,7 +22,7 @@ impl Generator {
     }
 
     fn attempt(&mut self, context: Context) -> Option<Statement> {
-        let is_pure = self.current.is_pure;
+        let is_pure = self.current.is_pure || self.is_constant;
         match self.below([22, 20, 19, 15][context.depth]) {
             0 => Some(self.declaration()),
             1..=6 => self.assignment(),

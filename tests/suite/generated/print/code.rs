@@ -4,6 +4,9 @@ use super::join;
 use crate::generated::layout;
 use crate::generated::program::*;
 
+/// The operators that a modern program applies through a fold, and the templates that do so.
+pub const FOLDS: [(&str, &str); 3] = [("-", "difference"), ("^", "parity"), ("<<", "shifted")];
+
 /// Arrays and resources go by the names of their typedefs.
 pub fn name(ty: &Type) -> String {
     match *ty {
@@ -164,6 +167,9 @@ impl Printer<'_> {
             ("/" | "%", [a, b]) => format!("({a} {op} (({b} & {}) + {}))", number(15), number(1)),
             _ if op.starts_with(char::is_alphabetic) => format!("{op}({})", args.join(", ")),
             (_, [a]) => format!("({op}{a})"),
+            (_, [a, b]) if let Some((_, fold)) = FOLDS.iter().find(|row| row.0 == op && self.program.is_modern) => {
+                format!("{fold}({a}, {b})")
+            }
             _ => format!("({})", args.join(&format!(" {op} "))),
         };
         match (kind, op) {
@@ -188,12 +194,13 @@ impl Printer<'_> {
             template.insert(0, self.name(ty));
         }
         let template = if template.is_empty() { String::new() } else { format!("<{}>", template.join(", ")) };
-        format!("{object}f{}{template}({})", function.name, join(plain.into_iter().chain(self.lane("lane")), ", "))
+        let plain = join(plain.into_iter().chain(self.lane(function, "lane")), ", ");
+        format!("{object}f{}{template}({plain})", function.name)
     }
 
     /// This parameter or argument, if the program hands the invocation's index from function to function.
-    pub fn lane(self, text: &str) -> Option<String> {
-        self.program.entry.lane.is_none().then(|| text.into())
+    pub fn lane(self, function: &Function, text: &str) -> Option<String> {
+        (self.program.entry.lane.is_none() && !function.is_constexpr).then(|| text.into())
     }
 }
 
@@ -239,6 +246,7 @@ impl Printer<'_> {
         let block = |at: usize| format!("{{\n{}{}}}", self.lines(&blocks[at], depth + 1), "  ".repeat(depth));
         match *action {
             Action::Declare(index) if exprs.is_empty() => self.declarator(index) + ";",
+            Action::Declare(index) if self.is_auto(index, &exprs[0]) => format!("auto v{index} = {};", text(0)),
             Action::Declare(index) => format!("{} = {};", self.declarator(index), text(0)),
             Action::DeclareByList(index) => {
                 let parts = match exprs[0].form {
@@ -275,8 +283,15 @@ impl Printer<'_> {
             Action::Return if exprs.is_empty() => {
                 format!("hashes[lane] = hash; InterlockedAdd(hashes[{LANES}], hash); return;")
             }
+            // The result may be `auto`.
+            Action::Return if self.program.is_modern => format!("return ({}){};", self.name(&exprs[0].ty), text(0)),
             Action::Return => format!("return {};", text(0)),
         }
+    }
+
+    fn is_auto(self, index: usize, value: &Expr) -> bool {
+        let is_local = self.program.variables[index].home == Home::Local;
+        self.program.is_modern && is_local && index.is_multiple_of(2) && !matches!(value.form, Form::Implicit)
     }
 
     fn declarator(self, index: usize) -> String {
@@ -284,6 +299,7 @@ impl Printer<'_> {
         let storage = match home {
             Home::Static => "static ",
             Home::StaticConst => "static const ",
+            Home::Constexpr => "constexpr ",
             _ => "",
         };
         format!("{storage}{} v{index}", self.name(ty))

@@ -16,8 +16,17 @@ void see32(int x) { see(uint(x) + uint(x >> 31)); }
 const TEMPLATES: &str = "\
 template <typename T> T pick(bool first, T a, T b) { if (first) return a; return b; }
 template <typename T> void swap(inout T a, inout T b) { T old = a; a = b; b = old; }
-template <typename T, int N> struct Box { T head; T items[N]; };
 ";
+
+const MODERN_TEMPLATES: &str = "\
+template <uint N, typename T, typename... Rest> constexpr auto nth(T first, Rest... rest) {
+  if constexpr (N == 0) return first; else return nth<N - 1>(rest...);
+}
+template <typename... T> constexpr auto pick(bool first, T... both) { if (first) return nth<0>(both...); return nth<1>(both...); }
+template <typename T> constexpr void swap(inout T a, inout T b) { auto old = a; a = b; b = old; }
+";
+
+const BOX: &str = "template <typename T, int N> struct Box { T head; T items[N]; };\n";
 
 pub fn write(program: &Program) -> String {
     let (printer, reached) = (Printer { program, generic: None }, reached(program));
@@ -29,7 +38,10 @@ pub fn write(program: &Program) -> String {
     let functions = reached.iter().map(|&index| definition(program, index));
     let rest = join(globals.chain(statics).chain(functions), "");
 
-    let mut text = String::from(TEMPLATES);
+    let mut text = String::from(if program.is_modern { MODERN_TEMPLATES } else { TEMPLATES }) + BOX;
+    for (op, name) in code::FOLDS.into_iter().filter(|_| program.is_modern) {
+        text += &format!("template <typename... T> constexpr auto {name}(T... all) {{ return (all {op} ...); }}\n");
+    }
     for (index, &class) in program.classes.iter().enumerate() {
         let ty = name(&Type::Vector(Kind::Handle(class), 1));
         text += &format!("typedef {} {ty};\n", resource_type(class, true, &WORD));
@@ -40,6 +52,7 @@ pub fn write(program: &Program) -> String {
     for ty in &program.aggregates {
         text += &aggregate(program, ty, &reached);
         if rest.contains(&format!("make_{}(", name(ty))) {
+            text += if program.is_modern { "constexpr " } else { "" };
             text += &constructor(ty);
         }
     }
@@ -138,9 +151,12 @@ fn signature(printer: Printer, function: &Function, qualifier: &str) -> String {
             .find(|row| row.0 == param.mode)?;
         Some(format!("{mode}{} v{}", printer.name(&printer.program.variables[param.variable].ty), param.variable))
     };
-    let params = join(function.params.iter().filter_map(param).chain(printer.lane("uint lane")), ", ");
+    let params = join(function.params.iter().filter_map(param).chain(printer.lane(function, "uint lane")), ", ");
     let attribute = if function.noinline { "[noinline] " } else { "" };
-    format!("{attribute}{} {qualifier}f{}({params})", printer.name(&function.result), function.name)
+    let constexpr = if function.is_constexpr { "constexpr " } else { "" };
+    let is_auto = printer.program.is_modern && function.name.is_multiple_of(2);
+    let result = if is_auto { "auto".into() } else { printer.name(&function.result) };
+    format!("{attribute}{constexpr}{result} {qualifier}f{}({params})", function.name)
 }
 
 fn definition(program: &Program, index: usize) -> String {
@@ -164,6 +180,7 @@ fn definition(program: &Program, index: usize) -> String {
     let statics = statics.map(|(index, Variable { ty, initial, .. })| {
         format!("  static {} v{index} = {};\n", printer.name(ty), printer.literal(ty, &initial[0]))
     });
-    let body = join(statics, "") + &printer.lines(&function.body, 1);
+    let lane = function.is_constexpr.then(|| "  const uint lane = 0;\n".into());
+    let body = join(statics.chain(lane), "") + &printer.lines(&function.body, 1);
     format!("{template}{} {{\n{body}}}\n", signature(printer, function, &qualifier))
 }
