@@ -1,41 +1,48 @@
 //! Shows how a literal operand becomes words. Needs no Vulkan driver.
 //!
 //! `cargo run --example 05_wide_literals`
+//!
+//! A `vk::Literal` is read as an unsigned number of its type's width. It takes as few 32-bit words as hold it, the low
+//! word first, and zero takes one. So one 64-bit literal may fill two operands.
+//!
+//! `OpTypeInt` takes two words, a width and a sign. The shader spells them in several ways, and widens a byte with
+//! each type.
 
 use hlspv::{Options, Source};
 
-/// No tool knows this opcode, so its operands are written without any check.
-const OPCODE: u32 = 60001;
-
 const SHADER: &str = "
-using Tagged = vk::SpirvOpaqueType<60001, vk::Literal<vk::integral_constant<OPERAND> > >;
-[[vk::ext_instruction(60002)]] Tagged make();
-[numthreads(1, 1, 1)] void main() { make(); }";
+#include <vk/spv.h>
+template <typename T, T Value> using Words = vk::Literal<vk::integral_constant<T, Value> >;
+
+// Two literals of one word each: 8 bits, and no sign. A small 64-bit value takes one word too.
+using Unsigned = vk::SpirvType<spv::OpTypeInt, 1, 1, Words<uint64_t, 8>, Words<bool, false> >;
+
+// One literal of two words: 8 in the low one, and 1 in the high one.
+using Signed = vk::SpirvType<spv::OpTypeInt, 1, 1, Words<uint64_t, 0x100000008> >;
+
+RWStructuredBuffer<int> numbers;
+
+[numthreads(1, 1, 1)]
+void main() {
+    Signed low = spv::SConvert<Signed>(numbers[0]);
+    numbers[1] = spv::SConvert<int>(low);
+    numbers[2] = spv::UConvert<uint>(spv::Bitcast<Unsigned>(low));
+}";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    // A literal is read as an unsigned number of its type's width. It takes as few 32-bit words as hold it, the low
-    // word first, and zero takes one.
-    for operand in ["uint, 0", "bool, true", "int, -1", "uint64_t, 7", "uint64_t, 0x100000002", "int64_t, -2"] {
-        let mut options = Options::new("cs_6_0".parse()?);
-        options.defines.push(("OPERAND".into(), operand.into()));
-        let module = hlspv::compile(&Source::new("tagged.hlsl", SHADER), &options).into_result()?;
-
-        // After a header of five words, each instruction starts with its length and its opcode. A type's id is next.
-        let mut rest = &module.words()[5..];
-        while let Some(&first) = rest.first() {
-            let instruction = rest.split_off(..first as usize >> 16).ok_or("the module is cut short")?;
-            if first & 0xFFFF == OPCODE {
-                println!("{operand:<22} {:X?}", &instruction[2..]);
-            }
-        }
-    }
+    let module = hlspv::compile(&Source::new("words.hlsl", SHADER), &Options::new("cs_6_0".parse()?)).into_result()?;
+    let matters = |line: &&str| ["OpTypeInt", "Convert", "OpBitcast"].iter().any(|word| line.contains(word));
+    module.disassemble().lines().filter(matters).for_each(|line| println!("{line}"));
     Ok(())
 }
 
 // It prints:
-// uint, 0                [0]
-// bool, true             [1]
-// int, -1                [FFFFFFFF]
-// uint64_t, 7            [7]
-// uint64_t, 0x100000002  [2, 1]
-// int64_t, -2            [FFFFFFFE, FFFFFFFF]
+// %5 = OpTypeInt 32 1
+// %12 = OpTypeInt 32 0
+// %15 = OpTypeInt 8 1
+// %20 = OpTypeInt 8 0
+// %16 = OpSConvert %15 %14
+// %17 = OpSConvert %5 %16
+// %21 = OpBitcast %20 %16
+// %22 = OpUConvert %12 %21
+// %23 = OpBitcast %5 %22

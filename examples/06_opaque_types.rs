@@ -1,16 +1,17 @@
 //! Builds a sampled image from the handle of a texture. Needs no Vulkan driver.
 //!
 //! `cargo run --example 06_opaque_types`
+//!
+//! Some SPIR-V types have no size, such as images and cooperative matrices. A `vk::SpirvOpaqueType` spells one. It can
+//! be a local, a parameter or a result, and putting it in a buffer is an error at that line.
 
 use hlspv::{Options, Source};
 
 const SHADER: &str = "
-// A vk::SpirvOpaqueType has no size, so it cannot lie in a buffer. As an operand, a resource stands for its handle:
-// Texture2D is an OpTypeImage here.
-using Combined = vk::SpirvOpaqueType</* OpTypeSampledImage */ 27, Texture2D<float4> >;
+#include <vk/spv.h>
 
-[[vk::ext_instruction(/* OpSampledImage */ 86)]] Combined combine(Texture2D<float4> image, SamplerState filter);
-[[vk::ext_instruction(/* OpImageSampleImplicitLod */ 87)]] float4 fetch(Combined from, float2 uv);
+// As an operand, a resource stands for its handle: Texture2D is an OpTypeImage here.
+using Combined = vk::SpirvOpaqueType<spv::OpTypeSampledImage, Texture2D<float4> >;
 
 Texture2D<float4> albedo;
 SamplerState filter;
@@ -19,7 +20,10 @@ SamplerState filter;
 vk::SampledTexture2D<float4> detail;
 
 float4 main(float2 uv : TEXCOORD) : SV_Target {
-    return fetch(combine(albedo, filter), uv) * detail.Sample(uv * 8);
+    Combined both = spv::SampledImage<Combined>(albedo, filter);
+    // A bit of a mask may bring operands of its own, which follow it.
+    float4 blurred = spv::ImageSampleImplicitLod<float4>(both, uv, spv::ImageOperandsBiasMask, 2.0);
+    return blurred * detail.Sample(uv * 8);
 }";
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -31,7 +35,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     // Putting the opaque type in a buffer is an error at that line, not an invalid module.
     let wrong = SHADER
-        .replace("combine(albedo, filter), uv", "stored[0], uv")
+        .replace("spv::SampledImage<Combined>(albedo, filter)", "stored[0]")
         .replace("SamplerState filter;", "StructuredBuffer<Combined> stored;");
     let outcome = hlspv::compile(&Source::new("detail.hlsl", &wrong), &options);
     outcome.diagnostics.iter().for_each(|error| println!("{error}"));
@@ -41,9 +45,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 // It prints:
 // %10 = OpTypeImage %5 2D 2 0 0 1 Unknown
 // %18 = OpTypeSampledImage %10
-// %25 = OpTypeImage %5 2D 0 0 0 1 Unknown
-// %26 = OpTypeSampledImage %25
+// %26 = OpTypeImage %5 2D 0 0 0 1 Unknown
+// %27 = OpTypeSampledImage %26
 // %19 = OpSampledImage %18 %11 %15
-// %21 = OpImageSampleImplicitLod %20 %19 %7
-// %30 = OpImageSampleImplicitLod %20 %27 %22
-// detail.hlsl:10:28: error[E0504]: an opaque SPIR-V type has no size, so it cannot be in a buffer
+// %21 = OpImageSampleImplicitLod %20 %19 %7 Bias %22
+// %31 = OpImageSampleImplicitLod %20 %28 %23
+// detail.hlsl:8:28: error[E0504]: an opaque SPIR-V type has no size, so it cannot be in a buffer

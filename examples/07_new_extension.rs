@@ -1,6 +1,11 @@
 //! Wraps an extension that the compiler has never heard of in a template. Needs no Vulkan driver.
 //!
 //! `cargo run --example 07_new_extension`
+//!
+//! What is newer than the compiler's grammar has no name in `<vk/spv.h>`, but it can be written in numbers: a type by
+//! its opcode, and an instruction as a function with `vk::ext_instruction`. This is also the form that DXC takes.
+//!
+//! The header hides the numbers in a class, so that the shader is plain HLSL.
 
 use hlspv::{Options, Source};
 
@@ -9,14 +14,18 @@ const HEADER: &str = r#"
 #define NEEDS_QUEUES [[vk::ext_extension("SPV_EXAMPLE_queue")]] [[vk::ext_capability(61000)]]
 
 namespace detail {
-template <typename Q> NEEDS_QUEUES [[vk::ext_instruction(/* OpQueueOpen */ 61002)]] Q open([[vk::ext_literal]] uint slot);
-template <typename Q, typename T> [[vk::ext_instruction(/* OpQueuePush */ 61003)]] void push(Q queue, T item);
+template <typename Q> NEEDS_QUEUES [[vk::ext_instruction(/* OpQueueOpen */ 61002)]]
+Q open([[vk::ext_literal]] uint slot);
+
+template <typename Q, typename T> [[vk::ext_instruction(/* OpQueuePush */ 61003)]]
+void push(Q queue, T item);
 }
 
 template <typename T, uint Capacity>
 struct Queue {
     // Operands may depend on the template's parameters.
-    using Handle = vk::SpirvOpaqueType</* OpTypeQueue */ 61001, T, vk::Literal<vk::integral_constant<uint, Capacity> > >;
+    using Length = vk::Literal<vk::integral_constant<uint, Capacity> >;
+    using Handle = vk::SpirvOpaqueType</* OpTypeQueue */ 61001, T, Length>;
     Handle handle;
 
     template <uint Slot> static Queue open() {

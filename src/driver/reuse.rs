@@ -124,7 +124,7 @@ impl Job<'_> {
                     _ => {}
                 }
                 let is_independent = origins.independent.is_some();
-                (self.written(lowered, origins, program), is_independent)
+                (Some(self.written(lowered, origins, program).ok_or(StartOver::Whole)?), is_independent)
             }
         };
         if let Some((recipe, module)) =

@@ -135,8 +135,23 @@ impl Instruction {
         }
     }
 
-    /// If it cannot stand in the middle of a function, what to write for it.
-    pub fn replacement(self) -> Option<&'static str> {
+    /// If it cannot stand in the middle of a function, the rest of a sentence that says so.
+    pub fn misplacement(self) -> Option<String> {
+        use Op::*;
+        let has = |kind| self.row().operands.iter().any(|operand| operand.kind == kind);
+        let is_declaration = has(OperandKind::IdResult) && !has(OperandKind::IdResultType)
+            || matches!(self.op()?, GraphEntryPointARM | AsmINTEL | ConstantFunctionPointerINTEL)
+            || matches!(
+                self.op()?,
+                ConditionalExtensionINTEL | ConditionalEntryPointINTEL | ConditionalCapabilityINTEL
+            )
+            || self.row().name.ends_with("ContinuedINTEL");
+        let advice = self.replacement().map(|replacement| format!("; use {replacement}"));
+        let advice = advice.or(is_declaration.then(Default::default))?;
+        Some(format!("cannot stand among a function's instructions{advice}"))
+    }
+
+    fn replacement(self) -> Option<&'static str> {
         use Op::*;
         Some(match self.op()? {
             Capability => "`vk::ext_capability`",
@@ -150,7 +165,7 @@ impl Instruction {
             String => "a string as the operand",
             Source | SourceContinued | SourceExtension | Name | MemberName | ModuleProcessed => "`-fspv-debug`",
             MemoryModel => "`-fspv-use-vulkan-memory-model`",
-            op if op.is_type() => "`vk::SpirvType`",
+            _ if self.row().name.starts_with("Type") => "`vk::SpirvType`",
             op if op.is_annotation() => "`vk::ext_decorate`",
             _ => return None,
         })

@@ -49,7 +49,7 @@ macro_rules! with_trace {
     ($before:literal, $after:literal) => {
         concat!(
             $before,
-            " acceleration_structure #flags #cull_mask #record_offset #record_stride #miss_index",
+            " scene #flags #cull_mask #record_offset #record_stride #miss_index",
             " origin least_distance direction greatest_distance ",
             $after
         )
@@ -99,7 +99,6 @@ fn core_notation(op: Op, name: &str) -> &'static str {
         ArrayLength => "*structure member",
         PtrEqual | PtrNotEqual | PtrDiff => "* *",
         ConstantSizeOfEXT | CooperativeMatrixLengthKHR | CooperativeMatrixLengthNV => "%type",
-        IsNodePayloadValidAMDX => "%payload_type #node_index",
 
         AtomicLoad => "*pointer scope semantics",
         AtomicStore => "&pointer scope semantics ~value",
@@ -156,7 +155,7 @@ fn core_notation(op: Op, name: &str) -> &'static str {
         TraceRayMotionNV => with_trace!("", "time &payload"),
         ExecuteCallableKHR => "#record_index &callable_data",
         ReportIntersectionKHR => "distance #hit_kind",
-        RayQueryInitializeKHR => with_ray!("&query acceleration_structure #flags #cull_mask", ""),
+        RayQueryInitializeKHR => with_ray!("&query scene #flags #cull_mask", ""),
         RayQueryGenerateIntersectionKHR => "&query distance",
         RayQueryTerminateKHR | RayQueryConfirmIntersectionKHR | RayQueryProceedKHR => "&query",
         _ if name.starts_with("RayQuery") => "*query #intersection",
@@ -170,15 +169,15 @@ fn core_notation(op: Op, name: &str) -> &'static str {
         HitObjectRecordMissNV | HitObjectRecordMissMotionNV => with_ray!("&hit_object #miss_index", "time"),
         HitObjectRecordFromQueryEXT => "&hit_object *query #record_index *attributes #hit_kind",
         HitObjectRecordHitNV => with_ray!(
-            "&hit_object acceleration_structure instance primitive geometry #hit_kind #record_offset #record_stride",
+            "&hit_object scene instance primitive geometry #hit_kind #record_offset #record_stride",
             "*attributes"),
         HitObjectRecordHitMotionNV => with_ray!(
-            "&hit_object acceleration_structure instance primitive geometry #hit_kind #record_offset #record_stride",
+            "&hit_object scene instance primitive geometry #hit_kind #record_offset #record_stride",
             "time *attributes"),
         HitObjectRecordHitWithIndexNV => with_ray!(
-            "&hit_object acceleration_structure instance primitive geometry #hit_kind #record_index", "*attributes"),
+            "&hit_object scene instance primitive geometry #hit_kind #record_index", "*attributes"),
         HitObjectRecordHitWithIndexMotionNV => with_ray!(
-            "&hit_object acceleration_structure instance primitive geometry #hit_kind #record_index",
+            "&hit_object scene instance primitive geometry #hit_kind #record_index",
             "time *attributes"),
         HitObjectSetShaderBindingTableRecordIndexEXT => "&hit_object #record_index",
         HitObjectExecuteShaderEXT | HitObjectExecuteShaderNV | HitObjectReorderExecuteShaderEXT =>

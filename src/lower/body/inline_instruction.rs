@@ -48,9 +48,8 @@ impl Body<'_, '_> {
         let number = program.integer(instruction, 0).unwrap_or_default();
         let set = program.string(instruction, 1).map_or("", |set| self.interner.resolve(set));
         let known = Instruction::numbered(set, number);
-        if let Some((known, replacement)) = known.zip(known.and_then(Instruction::replacement)) {
-            let message = format!("`{known}` cannot stand among a function's instructions; use {replacement}");
-            return Some(self.b.fail(ty, Code::InlineSpirv, message));
+        if let Some((known, problem)) = known.zip(known.and_then(Instruction::misplacement)) {
+            return Some(self.b.fail(ty, Code::InlineSpirv, format!("`{known}` {problem}")));
         }
         let (object, arguments) = arguments.split_at(usize::from(function.has_this));
         object.iter().for_each(|&object| self.discard(object));

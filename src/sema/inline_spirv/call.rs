@@ -66,8 +66,8 @@ struct InstructionCall<'c, 'a> {
 impl InstructionCall<'_, '_> {
     fn check(&mut self, name: Span, explicit: &[TemplateArg], arguments: &[ExprId]) -> Option<ExprId> {
         let instruction = self.instruction;
-        if let Some(replacement) = instruction.replacement() {
-            return self.refuse(name, format!("cannot stand among a function's instructions; use {replacement}"));
+        if let Some(problem) = instruction.misplacement() {
+            return self.refuse(name, problem);
         }
         let mut types = self.types(explicit)?.into_iter();
         if instruction.has_result() {

@@ -45,7 +45,7 @@ impl GrammarName {
 
     /// The names worth offering: not the former ones, the shifts, or the functions that cannot be called.
     pub fn all(set: Option<Set>) -> Vec<String> {
-        let functions = Instruction::all(set).filter(|(_, instruction)| instruction.replacement().is_none());
+        let functions = Instruction::all(set).filter(|(_, instruction)| instruction.misplacement().is_none());
         let mut names: Vec<String> = functions.map(|(name, _)| name.into()).collect();
         if set.is_none() {
             names.extend(Instruction::all(None).map(|(name, _)| format!("Op{name}")));

@@ -6,11 +6,23 @@ use super::Checked;
 use super::memory::{self, Access};
 use super::module::{Id, Inst, Module, Pointer};
 use super::shapes::COOPERATIVE;
-use super::signatures::{I32, NUMBERS, RESULT, Want, may_be_equal};
+use super::signatures::{I32, NUMBERS, RESULT, U32, Want, may_be_equal};
+
+// The operands of a matrix's type.
+const SCOPE: usize = 1;
+const ROWS: usize = 2;
+const COLUMNS: usize = 3;
+const USE: usize = 4;
 
 pub(super) fn check(module: &Module, inst: &Inst) -> Checked {
     use Op::*;
+    if inst.name.starts_with("CooperativeMatrix") {
+        check_generation(module, inst)?;
+    }
     match inst.op {
+        CompositeConstructCoopMatQCOM => check_line(module, inst, inst.ty, module.type_of(inst.arg(0)))?,
+        CompositeExtractCoopMatQCOM => check_line(module, inst, module.type_of(inst.arg(0)), inst.ty)?,
+        CooperativeMatrixConvertNV | CooperativeMatrixTransposeNV => check_change_of_use(module, inst)?,
         CooperativeMatrixLoadKHR | CooperativeMatrixLoadNV => check_matrix_access(module, inst, Access::Read, 1)?,
         CooperativeMatrixStoreKHR | CooperativeMatrixStoreNV => check_matrix_access(module, inst, Access::Write, 2)?,
         CooperativeMatrixMulAddKHR | CooperativeMatrixMulAddNV => check_product(module, inst)?,
@@ -38,6 +50,45 @@ pub(super) fn check(module: &Module, inst: &Inst) -> Checked {
         }
         _ => {}
     }
+    Ok(())
+}
+
+/// The four first instructions of NVIDIA's take its matrices, and all others those of Khronos.
+fn check_generation(module: &Module, inst: &Inst) -> Checked {
+    let is_first = (Op::CooperativeMatrixLoadNV..=Op::CooperativeMatrixLengthNV).contains(&inst.op);
+    let wanted = if is_first { Op::TypeCooperativeMatrixNV } else { Op::TypeCooperativeMatrixKHR };
+    let mut types = module.operands(inst).iter().flat_map(|&id| [id, module.type_of(id)]).chain([inst.ty]);
+    let other = types.find(|&ty| module.shape(ty).form == COOPERATIVE && module.def(ty).op != wanted);
+    need!(other.is_none(), inst, "matrices that are each an `Op{wanted:?}`");
+    Ok(())
+}
+
+/// The array holds one row of the matrix, or one column of a B matrix, and may have it packed in words.
+fn check_line(module: &Module, inst: &Inst, matrix: Id, array: Id) -> Checked {
+    let (ty, element) = (module.def(matrix), module.without_array(array));
+    let extent = if module.integer(ty.arg(USE)) == Some(Use::MatrixBKHR as u64) { ROWS } else { COLUMNS };
+    let bits = |count: Option<u64>, ty| count.map(|count| count.saturating_mul(module.shape(ty).bits.into()));
+    let sizes = bits(module.integer(ty.arg(extent)), matrix).zip(bits(module.length(array), element));
+    let fits =
+        (element == ty.arg(0) || U32.allows(module, inst, element)) && sizes.is_none_or(|(line, own)| line == own);
+    need!(fits, inst, "an array that holds one line of {}, not {}", module.show(matrix), module.show(array));
+    Ok(())
+}
+
+fn check_change_of_use(module: &Module, inst: &Inst) -> Checked {
+    const ACCUMULATOR: u64 = Use::MatrixAccumulatorKHR as u64;
+    let (from, to) = (module.def(module.type_of(inst.arg(0))), module.def(inst.ty));
+    let Some(uses) = module.integer(from.arg(USE)).zip(module.integer(to.arg(USE))) else { return Ok(()) };
+    let extents = if inst.op == Op::CooperativeMatrixTransposeNV {
+        need!(uses == (ACCUMULATOR, Use::MatrixBKHR as u64), inst, "an accumulator, and a B matrix as its result");
+        [COLUMNS, ROWS]
+    } else {
+        need!((uses.0 == ACCUMULATOR) != (uses.1 == ACCUMULATOR), inst, "an accumulator on exactly one side");
+        [ROWS, COLUMNS]
+    };
+    let fits =
+        [ROWS, COLUMNS].into_iter().zip(extents).all(|(own, other)| may_be_equal(module, from.arg(own), to.arg(other)));
+    need!(fits, inst, "matrices whose rows and columns fit each other");
     Ok(())
 }
 
@@ -113,10 +164,6 @@ fn check_vector_product(module: &Module, inst: &Inst, rows: usize) -> Checked {
 }
 
 fn check_product(module: &Module, inst: &Inst) -> Checked {
-    const SCOPE: usize = 1;
-    const ROWS: usize = 2;
-    const COLUMNS: usize = 3;
-    const USE: usize = 4;
     let [a, b, c] = [0, 1, 2].map(|index| module.def(module.type_of(inst.arg(index))));
     let result = module.def(inst.ty);
     for (ty, wanted) in [(a, Use::MatrixAKHR), (b, Use::MatrixBKHR), (c, Use::MatrixAccumulatorKHR)] {

@@ -62,6 +62,7 @@ const NOT_IN_VULKAN: &[Capability] = {
     &[
         Addresses,
         AtomicStorage,
+        BlockingPipesALTERA,
         DeviceEnqueue,
         Float16Buffer,
         GenericPointer,
@@ -90,6 +91,7 @@ pub(super) const UNLESS_NEW: &str = "; if it is new, declare its extension with 
 pub(super) enum Set {
     Glsl,
     DebugInfo,
+    Printf,
     /// Any operands are right, if they are ids.
     NonSemantic,
     /// Only the grammar's rows are checked.
@@ -102,6 +104,7 @@ impl Set {
         Some(match name {
             "GLSL.std.450" => Set::Glsl,
             "NonSemantic.Shader.DebugInfo.100" => Set::DebugInfo,
+            "NonSemantic.DebugPrintf" => Set::Printf,
             _ if name.starts_with("NonSemantic.") => Set::NonSemantic,
             "SPV_AMD_gcn_shader" => Set::Tabled(&grammar::SPV_AMD_GCN_SHADER_INSTRUCTION_TABLE),
             "SPV_AMD_shader_ballot" => Set::Tabled(&grammar::SPV_AMD_SHADER_BALLOT_INSTRUCTION_TABLE),
@@ -121,7 +124,7 @@ impl Set {
             Set::Glsl => Some(&grammar::GLSL_STD_450_INSTRUCTION_TABLE),
             Set::DebugInfo => Some(&grammar::NONSEMANTIC_SHADER_DEBUGINFO_100_INSTRUCTION_TABLE),
             Set::Tabled(table) => Some(table),
-            Set::NonSemantic | Set::Unchecked => None,
+            Set::Printf | Set::NonSemantic | Set::Unchecked => None,
         }
     }
 }
@@ -201,7 +204,7 @@ impl Features {
             inst,
             "no instruction set is named `{name}`{UNLESS_NEW}"
         );
-        if matches!(set, Some(Set::DebugInfo | Set::NonSemantic)) {
+        if matches!(set, Some(Set::DebugInfo | Set::Printf | Set::NonSemantic)) {
             self.require_extension(inst, &format_args!("`{name}`"), &["SPV_KHR_non_semantic_info"])?;
         }
         self.sets.push((inst.id, set.unwrap_or(Set::Unchecked)));

@@ -43,6 +43,7 @@ const LIKE: Want = INTS.size_of(RESULT);
 const EACH_LIKE: Want = EACH_INT.size_of(RESULT);
 
 const LONG_VECTOR: Want = Opaque(Op::TypeVectorIdEXT);
+const TENSOR_LAYOUT: Want = Opaque(Op::TypeTensorLayoutNV);
 const OFFSET: Want = INT.bits(32 | 64);
 const FIXED: Want = I32.constant();
 
@@ -113,6 +114,17 @@ signatures! { signature(Op):
         LONG_VECTOR, [LONG_VECTOR, FIXED, ANY, OFFSET, FIXED, FIXED, FIXED, FIXED, BOOLEAN.constant()];
     CooperativeVectorMatrixMulAddNV => LONG_VECTOR,
         [LONG_VECTOR, FIXED, ANY, OFFSET, FIXED, ANY, OFFSET, FIXED, FIXED, FIXED, FIXED, BOOLEAN.constant()];
+    CooperativeMatrixLoadTensorNV => COOPERATIVE_MATRIX, [PointerTo(&ANY), SAME, TENSOR_LAYOUT];
+    CooperativeMatrixStoreTensorNV => ANY, [PointerTo(&ANY), COOPERATIVE_MATRIX, TENSOR_LAYOUT];
+    CompositeConstructCoopMatQCOM => COOPERATIVE_MATRIX, [Array(&NUMBERS, 0)];
+    CompositeExtractCoopMatQCOM => Array(&NUMBERS, 0), [COOPERATIVE_MATRIX];
+    BitCastArrayQCOM | ExtractSubArrayQCOM => Array(&NUMBERS, 0), [Array(&NUMBERS, 0), I32];
+    CreateTensorLayoutNV | TensorLayoutSetDimensionNV | TensorLayoutSetStrideNV | TensorLayoutSetBlockSizeNV
+        | TensorLayoutSliceNV | TensorLayoutSetClampValueNV => TENSOR_LAYOUT, [SAME, I32];
+    CreateTensorViewNV | TensorViewSetDimensionNV | TensorViewSetStrideNV | TensorViewSetClipNV =>
+        Opaque(Op::TypeTensorViewNV), [SAME, I32, I32, I32, I32];
+    // No rule speaks of an instruction that is given a real tensor, so this only refuses other things.
+    TensorReadARM | TensorWriteARM | TensorQuerySizeARM => ANY, [Opaque(Op::TypeTensorARM)];
     TypeTensorLayoutNV => ANY, [FIXED, FIXED];
     TypeTensorViewNV => ANY, [FIXED, BOOLEAN.constant(), FIXED, FIXED, FIXED, FIXED, FIXED];
 
@@ -183,6 +195,11 @@ signatures! { signature(Op):
     ImageQueryLevels | ImageQuerySamples => INT, [IMAGE];
     ImageQueryLod => REAL.vector(2), [SAMPLED, COORDINATE];
     ImageSparseTexelsResident => BOOLEAN, [INT];
+    ImageSampleWeightedQCOM => REAL.vector(4), [SAMPLED, COORDINATE, SAMPLED];
+    ImageBoxFilterQCOM => REAL.vector(4), [SAMPLED, COORDINATE, COORDINATE];
+    ImageBlockMatchSSDQCOM | ImageBlockMatchSADQCOM | ImageBlockMatchWindowSSDQCOM | ImageBlockMatchWindowSADQCOM
+        | ImageBlockMatchGatherSSDQCOM | ImageBlockMatchGatherSADQCOM =>
+        REAL.vector(4), [SAMPLED, I32.vector(2), SAMPLED, I32.vector(2), I32.vector(2)];
     ColorAttachmentReadEXT => NUMBERS, [IMAGE, I32] in PIXEL;
     DepthAttachmentReadEXT => F32, [I32] in PIXEL;
     StencilAttachmentReadEXT => I32, [I32] in PIXEL;
@@ -322,6 +339,10 @@ signatures! { glsl_signature(Glsl):
 }
 
 pub(super) fn check_extended(module: &Module, inst: &Inst) -> Checked {
+    if matches!(module.features.set(inst.arg(0)), Some(Set::Printf)) {
+        let (inst, format) = (Inst { name: "DebugPrintf", ..*inst }, module.def(inst.arg(2)));
+        need_operand!(format.op == Op::String, inst, 0, "a string", module.show(format.ty));
+    }
     let (Some(Set::Glsl), Some(op)) = (module.features.set(inst.arg(0)), Glsl::from_u32(inst.arg(1))) else {
         return Ok(());
     };

@@ -68,6 +68,7 @@ mod structure;
 mod synchronization;
 mod types;
 mod variables;
+mod vendors;
 mod wording;
 
 use std::fmt;
@@ -185,6 +186,7 @@ fn check_instruction(module: &Module, inst: &Inst) -> Checked {
             images::check(module, inst)?;
             synchronization::check(module, inst)?;
             rays::check(module, inst)?;
+            vendors::check(module, inst)?;
             entry_points::check_instruction(module, inst)
         }
     }

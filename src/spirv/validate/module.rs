@@ -313,7 +313,7 @@ impl<'a> Module<'a> {
 
     pub fn is_non_semantic(&self, inst: &Inst) -> bool {
         matches!(inst.op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR)
-            && matches!(self.features.set(inst.arg(0)), Some(Set::DebugInfo | Set::NonSemantic))
+            && matches!(self.features.set(inst.arg(0)), Some(Set::DebugInfo | Set::Printf | Set::NonSemantic))
     }
 }
 

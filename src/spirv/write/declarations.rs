@@ -215,6 +215,7 @@ impl Writer<'_> {
             }
             ConstantKind::Spelled { op, ref operands, .. } => {
                 self.push_module_operands(&mut words, operands);
+                self.need_for_opcode(op as u16);
                 op
             }
         };

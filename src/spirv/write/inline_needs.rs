@@ -3,7 +3,7 @@
 use super::Writer;
 use crate::ir::grammar::{Instruction, Kind};
 use crate::ir::spv::{Capability as Cap, FPEncoding};
-use crate::ir::{Function, InstId, Op, Operand, Type, TypeKind};
+use crate::ir::{Function, InstId, Op, Operand, StorageClass, Type, TypeKind};
 
 impl Writer<'_> {
     pub(super) fn need_for_inline_inst(&mut self, function: &Function, id: InstId) {
@@ -25,6 +25,14 @@ impl Writer<'_> {
             }
             Some(Op::CooperativeMatrixLoadTensorNV | Op::CooperativeMatrixStoreTensorNV) => {
                 self.need(Cap::VulkanMemoryModel);
+            }
+            Some(Op::PtrEqual | Op::PtrNotEqual | Op::UntypedPtrAccessChainKHR) => {
+                let pointer = function.values_of(id).next().map(|value| self.module.type_in(function, value));
+                match pointer.and_then(|pointer| self.module.storage_behind(pointer)) {
+                    Some(StorageClass::StorageBuffer) => self.need(Cap::VariablePointersStorageBuffer),
+                    Some(StorageClass::Workgroup) => self.need(Cap::VariablePointers),
+                    _ => {}
+                }
             }
             _ => {}
         }

@@ -18,7 +18,7 @@ impl Writer<'_> {
         }
     }
 
-    fn need_for_opcode(&mut self, opcode: u16) {
+    pub(super) fn need_for_opcode(&mut self, opcode: u16) {
         if self.features.looked_up.insert((Op::Nop, opcode.into()))
             && let Some(row) = INSTRUCTION_TABLE.lookup_opcode(opcode.into())
         {

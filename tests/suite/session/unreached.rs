@@ -6,7 +6,7 @@ use hlspv::{Compiler, Options, Source};
 const LIBRARY: &str = "-Tlib_6_3 -fspv-target-env=universal1.5";
 
 /// Flags, and declarations that may test the macro `P`. `USE` is what the entry point stores.
-const CASES: [(&str, &str); 13] = [
+const CASES: [(&str, &str); 17] = [
     (
         "",
         "#if P != 1\ncbuffer C : register(b0) { float x; }\n#endif\n#if P\nBuffer<float> b;\n#else\nBuffer<float> b : register(t1);\n#endif\n#define USE b[0]",
@@ -37,6 +37,17 @@ const CASES: [(&str, &str); 13] = [
     (
         "",
         "#if P\nvoid f() { Buffer<float> b = ResourceDescriptorHeap[0]; }\n#endif\nBuffer<float> b;\n#define USE b[0]",
+    ),
+    ("", "namespace spv {}\n#if P\n#include <vk/spv.h>\n#endif\nuint unused() { return spv::OpIAdd; }"),
+    ("", "#if P\n#include <vk/spv.h>\n#else\nnamespace spv { enum { OpIAdd }; }\n#endif\n#define USE spv::OpIAdd"),
+    (
+        "",
+        "#include <vk/spv.h>\nfloat g() { return P; } float f() { return g(); }\n#define USE spv::FunctionCall<float>(f)",
+    ),
+    (
+        "",
+        "#include <vk/spv.h>\n#define BYTE vk::SpirvType<21, 1, 1, vk::Literal<vk::integral_constant<uint64_t, 0x100000008> > >
+         using Unused = BYTE;\n#if P == 2\n#define USE spv::FNegate<float>(spv::Undef<BYTE >())\n#endif",
     ),
     (LIBRARY, "[numthreads(1, 1, 1)] void f();\n#if P\nvoid f() {}\n#endif"),
     (LIBRARY, "template <class T> export T f(T x) { return x; } int g() { return f(1); }"),

@@ -1,5 +1,6 @@
 //! The validator, held against spirv-val both ways.
 
+mod every_instruction;
 mod mutants;
 mod mutate;
 mod programs;
