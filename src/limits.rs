@@ -58,6 +58,12 @@ pub(crate) const CONSTEXPR_SCALARS: u64 = 1 << 20;
 /// Scalars in one array or struct.
 pub(crate) const TYPE_SCALARS: u64 = 1 << 26;
 
+/// Components of a vector, since Shader Model 6.9.
+pub(crate) const VECTOR_COMPONENTS: u64 = 1024;
+
+/// Operators and operands in an expression of specialization constants that is part of a type.
+pub(crate) const SPECIALIZED_STEPS: usize = 256;
+
 /// Arrays and structs nested in each other.
 pub(crate) const TYPE_DEPTH: u32 = 255;
 

@@ -63,6 +63,8 @@ pub(crate) struct Bindings<'a> {
 struct Census {
     resources: u32,
     has_data: bool,
+    /// Whether an array of resources in it has a length that depends on specialization constants.
+    has_specialized_count: bool,
 }
 
 impl<'a> Bindings<'a> {
@@ -148,6 +150,16 @@ impl<'a> Bindings<'a> {
             self.descriptor(Source::Globals);
             return;
         }
+        let is_plain_array = matches!(program.ty(declared.ty), Type::SpecializedArray(element, _)
+            if matches!(program.ty(element), Type::Object(_) | Type::Spirv(_)));
+        if census.has_specialized_count && !is_plain_array {
+            let message = format!(
+                "a specialization constant can count the descriptors of `{}` only if that is an array of resources \
+                 with one dimension",
+                name()
+            );
+            context.diagnostics.error(Code::InvalidBinding, declared.span, message);
+        }
         let descriptor = self.descriptor(Source::Variable(id));
         self.counts_elements |= matches!(program.ty(program.array_element(declared.ty)), Type::Struct(_));
         if let Type::Object(object) = program.ty(declared.ty)
@@ -163,6 +175,10 @@ impl<'a> Bindings<'a> {
                 let each = self.census(element);
                 Census { resources: each.resources.saturating_mul(length), ..each }
             }
+            Type::SpecializedArray(element, _) => {
+                let each = self.census(element);
+                Census { has_specialized_count: each.resources > 0, ..each }
+            }
             Type::UnsizedArray(element) => self.census(element),
             Type::Struct(id) => {
                 if let Some(&known) = self.census.get(&id) {
@@ -174,14 +190,17 @@ impl<'a> Bindings<'a> {
                     sum = Census {
                         resources: sum.resources.saturating_add(each.resources),
                         has_data: sum.has_data | each.has_data,
+                        has_specialized_count: sum.has_specialized_count | each.has_specialized_count,
                     };
                 }
                 self.census.insert(id, sum);
                 sum
             }
-            Type::Object(object) if register_class(object.kind).is_some() => Census { resources: 1, has_data: false },
-            Type::Spirv(id) if self.program[id].layout.is_none() => Census { resources: 1, has_data: false },
-            _ => Census { resources: 0, has_data: true },
+            Type::Object(object) if register_class(object.kind).is_some() => {
+                Census { resources: 1, ..Census::default() }
+            }
+            Type::Spirv(id) if self.program[id].layout.is_none() => Census { resources: 1, ..Census::default() },
+            _ => Census { has_data: true, ..Census::default() },
         }
     }
 

@@ -43,13 +43,18 @@ impl Rule {
         matches!(self, Self::Direct3dConstants | Self::Direct3dConstantsByRows)
     }
 
+    /// Whether each element of an array starts a register.
+    pub fn pads_arrays(self) -> bool {
+        matches!(self, Self::Std140 | Self::RelaxedStd140) || self.packs_registers()
+    }
+
     fn is_relaxed(self) -> bool {
         matches!(self, Self::RelaxedStd140 | Self::RelaxedStd430) || self.packs_registers()
     }
 
     /// The least alignment of an array, matrix or struct.
     fn aggregate_alignment(self) -> u32 {
-        if matches!(self, Self::Std140 | Self::RelaxedStd140) || self.packs_registers() { REGISTER } else { 1 }
+        if self.pads_arrays() { REGISTER } else { 1 }
     }
 }
 
@@ -181,6 +186,7 @@ impl<'a> Layouts<'a> {
         match self.program.ty(self.program.underlying(ty)) {
             Type::Scalar(scalar) => vector_extent(scalar, 1, rule),
             Type::Vector(scalar, count) => vector_extent(scalar, count.into(), rule),
+            Type::LongVector(scalar, count) => vector_extent(scalar, count.into(), Rule::Scalar),
             Type::Matrix(scalar, rows, columns) => {
                 if MatrixForm::of(scalar, rows, columns, layout) == MatrixForm::Vector {
                     return vector_extent(scalar, u32::from(rows * columns), rule);
@@ -192,12 +198,10 @@ impl<'a> Layouts<'a> {
                 let last = if rule.packs_registers() { vector.size } else { stride };
                 Extent { size: stride * (count - 1) + last, alignment }
             }
-            Type::Array(element, count) => {
-                let extent = self.extent(element, layout);
-                let stride = extent.stride(rule);
-                let last = if rule.packs_registers() && extent.size > 0 { extent.size } else { stride };
-                let size = stride.saturating_mul(count.saturating_sub(1)).saturating_add(last);
-                Extent { size, alignment: extent.alignment.max(rule.aggregate_alignment()) }
+            Type::Array(element, count) => self.array_extent(element, count, layout),
+            // Nothing may lie after it, so its size only tells what the default takes.
+            Type::SpecializedArray(element, count) => {
+                self.array_extent(element, self.program[count].default as u32, layout)
             }
             Type::UnsizedArray(element) => {
                 Extent { size: 0, alignment: self.extent(element, layout).alignment.max(rule.aggregate_alignment()) }
@@ -210,6 +214,14 @@ impl<'a> Layouts<'a> {
             }
             _ => Extent { size: 0, alignment: 1 },
         }
+    }
+
+    fn array_extent(&mut self, element: TypeId, count: u32, layout: Layout) -> Extent {
+        let (extent, rule) = (self.extent(element, layout), layout.rule);
+        let stride = extent.stride(rule);
+        let last = if rule.packs_registers() && extent.size > 0 { extent.size } else { stride };
+        let size = stride.saturating_mul(count.saturating_sub(1)).saturating_add(last);
+        Extent { size, alignment: extent.alignment.max(rule.aggregate_alignment()) }
     }
 
     /// The distance between the elements of an array.

@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Layout, StageVariable};
-use crate::ir::{FunctionId, GlobalId, Module};
+use crate::ir::{FunctionId, GlobalId, Module, Value};
 use crate::options::Stage;
-use crate::sema::{Field, Slot, TypeId};
+use crate::sema::{Field, Slot, SpecializedId, TypeId};
 use crate::source::Span;
 
 /// Recorded during lowering, for reflection.
@@ -16,6 +16,8 @@ pub(crate) struct Origins {
     pub pinned: FxHashSet<GlobalId>,
     /// The register and the space of each variable that has a `register`, if reflection is wanted.
     pub registers: FxHashMap<GlobalId, (Option<Slot>, u32)>,
+    /// What the constants stand for that are lengths of arrays and sizes of workgroups.
+    pub sizes: FxHashMap<Value, SpecializedId>,
     pub entry_points: Vec<EntryOrigin>,
     /// Whether code that no entry point reaches could have caused an error.
     pub depends_on_unreached_code: bool,

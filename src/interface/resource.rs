@@ -72,8 +72,12 @@ pub(crate) fn type_name(program: &Program, interner: &Interner, ty: TypeId) -> S
     match program.ty(ty) {
         Type::Scalar(scalar) => scalar.name().into(),
         Type::Vector(scalar, count) => format!("{}{count}", scalar.name()),
+        Type::LongVector(scalar, count) => format!("vector<{}, {count}>", scalar.name()),
         Type::Matrix(scalar, rows, columns) => format!("{}{rows}x{columns}", scalar.name()),
         Type::Array(element, length) => format!("{}[{length}]", type_name(program, interner, element)),
+        Type::SpecializedArray(element, length) => {
+            format!("{}[{}]", type_name(program, interner, element), program.spell_specialized(interner, length))
+        }
         Type::UnsizedArray(element) => format!("{}[]", type_name(program, interner, element)),
         Type::Struct(id) => {
             [program[id].qualifier.unwrap_or_default(), program[id].name].map(|part| interner.resolve(part)).concat()

@@ -20,7 +20,7 @@ macro_rules! storage_classes {
 storage_classes! {
     UniformConstant Input Uniform Output Workgroup Private Function PushConstant Image StorageBuffer
     CallableDataKHR IncomingCallableDataKHR RayPayloadKHR HitAttributeKHR IncomingRayPayloadKHR
-    ShaderRecordBufferKHR PhysicalStorageBuffer TaskPayloadWorkgroupEXT
+    ShaderRecordBufferKHR PhysicalStorageBuffer TaskPayloadWorkgroupEXT HitObjectAttributeEXT
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -65,6 +65,8 @@ pub(crate) enum TypeKind {
     },
     AccelerationStructure,
     RayQuery,
+    /// A value like any other, until the optimizer gives each a variable.
+    HitObject,
     /// Any other type. Make one with [`Module::spirv_type`].
     Opaque {
         opcode: u16,

@@ -84,7 +84,7 @@ impl Walk<'_> {
 
     fn holds_numbers(&self, ty: TypeId) -> bool {
         match self.program.ty(self.program.array_element(ty)) {
-            Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..) | Type::Enum(_) => true,
+            Type::Scalar(_) | Type::Vector(..) | Type::LongVector(..) | Type::Matrix(..) | Type::Enum(_) => true,
             Type::Struct(id) => {
                 self.program[id].fields.last().is_some_and(|field| self.holds_numbers(field.declared.ty))
             }

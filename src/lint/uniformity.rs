@@ -359,7 +359,10 @@ impl Analysis<'_> {
         let program = self.program;
         match (program[base].kind, program.ty(program[base].ty)) {
             (_, Type::Object(object)) => matches!(object.kind, ObjectKind::Heap { .. }),
-            (ExprKind::Variable(variable), Type::Array(element, _) | Type::UnsizedArray(element)) => {
+            (
+                ExprKind::Variable(variable),
+                Type::Array(element, _) | Type::SpecializedArray(element, _) | Type::UnsizedArray(element),
+            ) => {
                 let is_resource =
                     matches!(program.ty(element), Type::Object(object) if object.kind != ObjectKind::BufferPointer);
                 is_resource && program[variable].storage == Storage::Uniform

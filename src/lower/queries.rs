@@ -141,7 +141,7 @@ pub(super) fn by_class<T>(program: &Program, [float, signed, unsigned]: [T; 3], 
 
 /// Whether a value of this type is a matrix or an array of rows in SPIR-V.
 pub(super) fn is_held_as_rows(ty: TypeId) -> bool {
-    matches!(ty.numeric(), Some((_, Shape::Matrix(2.., 2..))))
+    matches!(ty.numeric(), Some((_, Shape::Matrix(2.., 2..) | Shape::LongVector(_))))
 }
 
 /// Whether a callee may write through this parameter.

@@ -183,7 +183,7 @@ impl Facts {
                 }
             }
             kind => TypeFacts {
-                has_resource: module.is_resource(ty),
+                has_resource: module.is_resource(ty) || *kind == TypeKind::HitObject,
                 has_query: *kind == TypeKind::RayQuery,
                 has_bool: module.scalar_of(ty) == Type::BOOL,
                 has_opaque: matches!(kind, TypeKind::Opaque { .. }),

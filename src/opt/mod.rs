@@ -9,6 +9,7 @@ mod exits;
 mod facts;
 mod graph;
 mod groups;
+mod hit_objects;
 mod lanes;
 mod scopes;
 mod share;
@@ -21,7 +22,7 @@ mod walk;
 use self::facts::Facts;
 use self::graph::Graph;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::ir::{Flags, Function, FunctionId, Module};
+use crate::ir::{Flags, Function, FunctionId, Module, TypeKind};
 use crate::options::{Optimization, Options};
 
 /// What the passes need to know of the options.
@@ -49,8 +50,12 @@ struct Rebuilt {
 /// Rebuilds every entry point and export, and the few functions that they still call, as SPIR-V allows them.
 /// All other functions lose their bodies.
 pub(crate) fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) {
+    let has_hit_objects = module.types.contains(&TypeKind::HitObject);
     for id in simplify(module, options, diagnostics) {
         let mut function = std::mem::take(&mut module.functions[id]);
+        if has_hit_objects && let Err(error) = hit_objects::give_variables(module, &mut function) {
+            diagnostics.push(*error);
+        }
         exits::legalize(module, &mut function);
         validate(module, &function, "legalizing exits");
         check::report_illegal(module, &function, diagnostics);

@@ -47,9 +47,17 @@ pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> 
             }
             (_, contents) => {
                 let is_compared = usages.iter().any(|usage| usage.compared.contains(id));
-                descriptors.extend(
-                    descriptor(module, origins, *id, name, hlsl_type, contents, is_compared).map(|it| (*id, it)),
-                );
+                let Some(mut described) = descriptor(module, origins, *id, name, hlsl_type, contents, is_compared)
+                else {
+                    continue;
+                };
+                if let TypeKind::Array { length, .. } = module.kind(global.ty)
+                    && let Some(&size) = origins.sizes.get(length)
+                {
+                    let size = describer.size(size);
+                    (described.count, described.specialized_count) = (Some(size.default), Some(size));
+                }
+                descriptors.push((*id, described));
             }
         }
     }
@@ -82,6 +90,10 @@ pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> 
             name: module.strings[entry.name].to_string(),
             stage: *stage,
             workgroup_size: entry.workgroup_size.map(|size| size.map(|count| module.as_u32(count))),
+            specialized_workgroup_size: entry
+                .workgroup_size
+                .map(|size| size.map(|count| origins.sizes.get(&count).map(|&id| describer.size(id))))
+                .filter(|sizes| sizes.iter().any(Option::is_some)),
             uses_push_constants: origins
                 .variables
                 .iter()
@@ -95,10 +107,9 @@ pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> 
     let entry_points = entry_points.collect();
 
     let mut specialization_constants = Vec::new();
-    for (value, constant) in (0..).map(|index| Value::Const(ir::ConstId(index))).zip(&module.constants) {
+    for constant in &module.constants {
         if let ConstantKind::Spec { id, default, name, .. } = constant.kind
             && let Some((kind, bits)) = module.scalar_kind(constant.ty)
-            && (is_used(value) || module.kept_constants.contains(&value))
         {
             let name = name.map_or("", |name| &module.strings[name]).into();
             specialization_constants.push(SpecializationConstant {
@@ -198,6 +209,7 @@ fn descriptor(
         binding: global.decoration(spv::Decoration::Binding)?,
         kind,
         count: if module.is_array(global.ty) { module.part_count(global.ty) } else { Some(1) },
+        specialized_count: None,
         hlsl_type,
         writable: match kind {
             DescriptorKind::StorageBuffer => {

@@ -1,11 +1,11 @@
 //! HLSL's types with their layouts, as [`DataType`]s.
 
-use super::{DataShape, DataType, Member, ScalarType};
+use super::{DataShape, DataType, Member, ScalarType, SpecializedSize};
 use crate::interface::{self, Layout, Layouts, MatrixForm, Rule, Rules, StructLayout};
 use crate::ir::ScalarKind;
 use crate::limits;
 use crate::options::Options;
-use crate::sema::{Field, ObjectKind, Program, Scalar, Type, TypeId};
+use crate::sema::{AttributeKind, Field, ObjectKind, Program, Scalar, SpecializedId, Type, TypeId};
 use crate::source::Interner;
 use rustc_hash::FxHashMap;
 
@@ -60,6 +60,7 @@ impl<'a> Describer<'a> {
         let shape = match self.program.ty(self.program.underlying(ty)) {
             Type::Scalar(scalar) => DataShape::Scalar { scalar: stored(scalar) },
             Type::Vector(scalar, count) => DataShape::Vector { scalar: stored(scalar), components: count.into() },
+            Type::LongVector(scalar, count) => DataShape::Vector { scalar: stored(scalar), components: count.into() },
             Type::Matrix(scalar, rows, columns) => {
                 let adjacent = if layout.row_major { columns } else { rows };
                 let stride = match MatrixForm::of(scalar, rows, columns, layout) {
@@ -69,8 +70,12 @@ impl<'a> Describer<'a> {
                 let (rows, columns) = (rows.into(), columns.into());
                 DataShape::Matrix { scalar: stored(scalar), rows, columns, row_major: layout.row_major, stride }
             }
-            Type::Array(element, length) => self.array(element, Some(length), layout),
-            Type::UnsizedArray(element) => self.array(element, None, layout),
+            Type::Array(element, length) => self.array(element, Some(length), None, layout),
+            Type::SpecializedArray(element, length) => {
+                let length = self.size(length);
+                self.array(element, Some(length.default), Some(length), layout)
+            }
+            Type::UnsizedArray(element) => self.array(element, None, None, layout),
             Type::Struct(id) => {
                 let laid_out = self.layouts.of_struct(id, layout.rule);
                 self.members(&self.program[id].fields, &laid_out, layout.rule)
@@ -89,10 +94,29 @@ impl<'a> Describer<'a> {
         DataType { hlsl_type, size: self.layouts.extent(ty, layout).size, pointee, shape }
     }
 
-    fn array(&mut self, element: TypeId, length: Option<u32>, layout: Layout) -> DataShape {
+    pub fn size(&self, id: SpecializedId) -> SpecializedSize {
+        let program = self.program;
+        let constant_ids = program[id].constants.iter().filter_map(|&constant| {
+            program.integer(program.attribute(program[constant].declared.attributes, AttributeKind::ConstantId)?, 0)
+        });
+        SpecializedSize {
+            expression: program.spell_specialized(self.interner, id),
+            constant_ids: constant_ids.collect(),
+            default: program[id].default as u32,
+        }
+    }
+
+    fn array(
+        &mut self,
+        element: TypeId,
+        length: Option<u32>,
+        specialized: Option<SpecializedSize>,
+        layout: Layout,
+    ) -> DataShape {
         DataShape::Array {
             element: Box::new(self.data(element, layout)),
             length,
+            specialized_length: specialized.map(Box::new),
             stride: self.layouts.stride(element, layout),
         }
     }
@@ -100,7 +124,7 @@ impl<'a> Describer<'a> {
     /// What a structured or byte-address buffer holds.
     pub fn elements(&mut self, element: TypeId, layout: Layout) -> DataType {
         let hlsl_type = interface::type_name(self.program, self.interner, element) + "[]";
-        DataType { hlsl_type, size: 0, pointee: None, shape: self.array(element, None, layout) }
+        DataType { hlsl_type, size: 0, pointee: None, shape: self.array(element, None, None, layout) }
     }
 
     pub fn members(&mut self, fields: &[Field], laid_out: &StructLayout, rule: Rule) -> DataShape {

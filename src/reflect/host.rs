@@ -48,7 +48,7 @@ pub(super) fn structs(reflection: &Reflection, reserved: &'static str) -> Vec<Ho
     let buffers = reflection.descriptors.iter().filter_map(|descriptor| descriptor.contents.as_ref());
     for contents in buffers.chain(blocks).chain(&reflection.pointees) {
         match &contents.shape {
-            DataShape::Array { element, length: None, stride } => {
+            DataShape::Array { element, length: None, stride, .. } => {
                 let element = host.ty(element);
                 host.padded(element, *stride);
             }
@@ -108,7 +108,9 @@ impl Host {
     /// The elements of an array or the vectors of a matrix, with their number and stride.
     fn repetition(&mut self, data: &DataType) -> Option<(HostType, u32, u32)> {
         match data.shape {
-            DataShape::Array { ref element, length, stride } => Some((self.ty(element), length.unwrap_or(0), stride)),
+            DataShape::Array { ref element, length, stride, .. } => {
+                Some((self.ty(element), length.unwrap_or(0), stride))
+            }
             DataShape::Matrix { scalar, rows, columns, row_major, stride } => {
                 let (count, length) = if row_major { (rows, columns) } else { (columns, rows) };
                 Some((HostType::scalar(scalar).array(length), count, stride))

@@ -73,6 +73,9 @@ pub struct EntryPoint {
     pub stage: Stage,
     /// For compute, mesh and amplification shaders. `None` in a dimension that depends on a specialization constant.
     pub workgroup_size: Option<[Option<u32>; 3]>,
+    /// What those dimensions are, if there are any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub specialized_workgroup_size: Option<[Option<SpecializedSize>; 3]>,
     /// The inputs that the parameters declare.
     pub inputs: Vec<StageVariable>,
     /// The outputs that the result and the parameters declare.
@@ -156,6 +159,9 @@ pub struct Descriptor {
     pub kind: DescriptorKind,
     /// How many descriptors it takes; `None` for an unbounded array.
     pub count: Option<u32>,
+    /// If that depends on specialization constants, how. `count` is then the default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub specialized_count: Option<SpecializedSize>,
     /// Such as `RWTexture2D<float4>`, `cbuffer` or `counter`.
     pub hlsl_type: String,
     /// Whether shaders may write it.
@@ -288,6 +294,18 @@ pub struct SpecializationConstant {
     pub default_bits: u64,
 }
 
+/// A length, a count or a size of a workgroup that depends on specialization constants.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SpecializedSize {
+    /// As HLSL would write it with the names of the constants, such as `lights` or `(lights * 2) + 1`.
+    pub expression: String,
+    /// The [`SpecializationConstant::id`] of each constant in it.
+    pub constant_ids: Vec<u32>,
+    /// Its value if the application sets none of them.
+    pub default: u32,
+}
+
 /// A type as it lies in a buffer. Sizes, offsets and strides are in bytes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -344,6 +362,9 @@ pub enum DataShape {
         element: Box<DataType>,
         /// `None` if it is unbounded.
         length: Option<u32>,
+        /// If that depends on specialization constants, how. `length` and the sizes are then those of the default.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        specialized_length: Option<Box<SpecializedSize>>,
         /// The distance between elements.
         stride: u32,
     },

@@ -1,6 +1,6 @@
 //! Merges the stages of a pipeline into what `vkCreatePipelineLayout` needs, and finds where they disagree.
 
-use super::{DataShape, DataType, Descriptor, DescriptorKind, EntryPoint, Reflection, StageVariable};
+use super::{DataShape, DataType, Descriptor, DescriptorKind, EntryPoint, Reflection, SpecializedSize, StageVariable};
 use crate::options::Stage;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -82,6 +82,9 @@ pub struct LayoutBinding {
     pub other_kinds: Vec<DescriptorKind>,
     /// The most that any stage declares; `None` if that is unbounded.
     pub count: Option<u32>,
+    /// If that depends on specialization constants, how. `count` is then the default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub specialized_count: Option<SpecializedSize>,
     /// The `VkShaderStageFlags` of the stages that have it.
     pub stage_flags: u32,
 }
@@ -193,7 +196,9 @@ impl PipelineLayout {
         let first = claims.iter().find(|it| it.descriptor.kind != Sampler || !is_combined).unwrap_or(&claims[0]);
         let Descriptor { binding, ref name, count, .. } = *first.descriptor;
         let (name, kind) = (name.clone(), kind_of(first));
-        let mut merged = LayoutBinding { binding, name, kind, other_kinds: Vec::new(), count, stage_flags: 0 };
+        let specialized_count = claims.iter().find_map(|claim| claim.descriptor.specialized_count.clone());
+        let mut merged =
+            LayoutBinding { binding, name, kind, other_kinds: Vec::new(), count, specialized_count, stage_flags: 0 };
         for claim in claims {
             merged.stage_flags |= claim.stage_flags;
             merged.count = merged.count.zip(claim.descriptor.count).map(|(a, b)| a.max(b));
@@ -218,7 +223,7 @@ impl PipelineLayout {
             return;
         } else if a.name != b.name {
             DisagreementKind::DescriptorName
-        } else if a.count != b.count {
+        } else if a.count != b.count || a.specialized_count != b.specialized_count {
             DisagreementKind::DescriptorCount
         } else {
             let contents = a.contents.as_ref().zip(b.contents.as_ref());
@@ -227,9 +232,13 @@ impl PipelineLayout {
                 .for_each(|(a, b)| self.compare_contents(&place, (first.stage, a), (second.stage, b)));
         };
         let view = |claim: &Claim| {
-            let Descriptor { hlsl_type, name, count, .. } = claim.descriptor;
-            let length =
-                count.map_or("[]".into(), |count| if count == 1 { String::new() } else { format!("[{count}]") });
+            let Descriptor { hlsl_type, name, count, specialized_count, .. } = claim.descriptor;
+            let length = match (specialized_count, count) {
+                (Some(size), _) => format!("[{}]", size.expression),
+                (_, Some(1)) => String::new(),
+                (_, Some(count)) => format!("[{count}]"),
+                (_, None) => "[]".into(),
+            };
             (claim.stage, format!("has `{hlsl_type} {name}{length}`"))
         };
         self.disagree(kind, &place, [view(first), view(second)]);

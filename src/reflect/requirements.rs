@@ -54,8 +54,9 @@ fn row(key: &str) -> impl Iterator<Item = &'static str> + use<> {
 }
 
 impl Reflection {
-    /// Takes in what the finished module declares.
+    /// Takes in what the finished module declares, and drops the specialization constants that it lacks.
     pub(crate) fn add_requirements(&mut self, words: &[u32]) {
+        let mut constant_ids = Vec::new();
         let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
         while let Some(&first) = rest.first()
             && let Some(([_, operands @ ..], after)) = rest.split_at_checked(first as usize >> 16)
@@ -74,10 +75,14 @@ impl Reflection {
                     self.require(&name, row(&name));
                     self.extensions.push(name);
                 }
-                _ => break,
+                (Some(Op::Decorate), &[_, kind, id]) if kind == spv::Decoration::SpecId as u32 => constant_ids.push(id),
+                (Some(Op::Function), _) => break,
+                _ => {}
             }
             rest = after;
         }
+        constant_ids.sort_unstable();
+        self.specialization_constants.retain(|constant| constant_ids.binary_search(&constant.id).is_ok());
     }
 
     fn require<'a>(&mut self, name: &str, ways: impl Iterator<Item = &'a str>) {

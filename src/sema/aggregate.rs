@@ -12,6 +12,8 @@ pub(super) struct Composition {
     weight: u64,
     depth: u32,
     is_numeric: bool,
+    /// Whether it is numeric but for the lengths of its specialized arrays.
+    is_fillable: bool,
     has_bit_fields: bool,
     layout: Option<Extent>,
 }
@@ -30,6 +32,7 @@ impl Default for Composition {
             weight: 1,
             depth: 1,
             is_numeric: true,
+            is_fillable: true,
             has_bit_fields: false,
             layout: Some(Extent { size: 0, align: 1 }),
         }
@@ -38,14 +41,22 @@ impl Default for Composition {
 
 impl Program {
     fn composition(&self, ty: TypeId) -> Composition {
-        let leaf =
-            |layout| Composition { leaves: 1, weight: 1, depth: 0, is_numeric: false, has_bit_fields: false, layout };
+        let leaf = |layout| Composition {
+            leaves: 1,
+            weight: 1,
+            depth: 0,
+            is_numeric: false,
+            is_fillable: false,
+            has_bit_fields: false,
+            layout,
+        };
         if let Some((scalar, shape)) = self.underlying(ty).numeric() {
             let (leaves, bytes) = (u64::from(shape.components()), u64::from(scalar.bits() / 8));
             return Composition {
                 leaves,
                 weight: leaves,
                 is_numeric: true,
+                is_fillable: true,
                 ..leaf(Some(Extent { size: leaves * bytes, align: bytes }))
             };
         }
@@ -66,6 +77,11 @@ impl Program {
                 }
             }
             Type::UnsizedArray(element) => Composition { depth: self.composition(element).depth + 1, ..leaf(None) },
+            Type::SpecializedArray(element, length) => {
+                let Composition { weight, depth, is_fillable, .. } = self.composition(element);
+                let weight = weight.saturating_mul(self[length].default);
+                Composition { weight, depth: depth + 1, is_fillable, ..leaf(None) }
+            }
             Type::Struct(class) => self[class].composition,
             Type::Spirv(id) => {
                 leaf(self[id].layout.map(|it| Extent { size: it.size.into(), align: it.alignment.into() }))
@@ -87,6 +103,7 @@ impl Program {
             whole.weight = whole.weight.saturating_add(part.weight);
             whole.depth = whole.depth.max(part.depth + 1);
             whole.is_numeric &= part.is_numeric;
+            whole.is_fillable &= part.is_fillable;
             whole.has_bit_fields |= part.has_bit_fields || field.bits.is_some();
             whole.layout = whole.layout.zip(part.layout).map(|(before, Extent { size, align })| {
                 let bits = field.bits.map(u64::from);
@@ -127,6 +144,11 @@ impl Program {
     /// Whether a complete type holds nothing but numbers.
     pub(super) fn is_numeric_aggregate(&self, ty: TypeId) -> bool {
         ty.numeric().is_some() || self.composition(ty).is_numeric
+    }
+
+    /// Whether one number can be repeated to fill a complete type.
+    pub(super) fn is_fillable(&self, ty: TypeId) -> bool {
+        self.composition(ty).is_fillable
     }
 
     pub(super) fn has_bit_fields(&self, ty: TypeId) -> bool {

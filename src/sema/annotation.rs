@@ -150,7 +150,7 @@ const ANY_CLASS: &str = "bcistu";
 fn register_classes(ty: Type) -> &'static str {
     use ObjectKind::*;
     let kind = match ty {
-        Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..) => return "cbi",
+        Type::Scalar(_) | Type::Vector(..) | Type::LongVector(..) | Type::Matrix(..) => return "cbi",
         Type::Object(object) => object.kind,
         _ => return ANY_CLASS,
     };

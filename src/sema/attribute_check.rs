@@ -131,7 +131,8 @@ impl Checker<'_> {
             'c' if is_specialized => return Some(value),
             // Lowering finds out whether this depends on specialization constants alone.
             'n' if ty.component().is_some_and(|scalar| !scalar.is_float()) && self.evaluate(value).is_none() => {
-                return Some(self.convert(value, TypeId::UINT));
+                let count = self.convert(value, TypeId::UINT);
+                return Some(self.specialized(count).map_or(count, |id| self.program[id].expr));
             }
             'i' | 'n' => {
                 let is_float = ty.component().is_some_and(Scalar::is_float);

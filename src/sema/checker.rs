@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
             ast,
             dialect,
             stage,
-            scopes: Scopes::new(ast, interner, dialect.enable_16bit_types),
+            scopes: Scopes::new(ast, interner, dialect),
             interner,
             reporter: Reporter::new(diagnostics),
             program,

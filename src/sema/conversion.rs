@@ -35,9 +35,10 @@ impl Checker<'_> {
             (Type::Enum(id), _) if to.numeric().is_some() => {
                 (explicit || !self.program[id].is_scoped).then_some(Conversion::Numeric)
             }
-            (Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..) | Type::Enum(_), Type::Enum(_)) => {
-                explicit.then_some(Conversion::Numeric)
-            }
+            (
+                Type::Scalar(_) | Type::Vector(..) | Type::LongVector(..) | Type::Matrix(..) | Type::Enum(_),
+                Type::Enum(_),
+            ) => explicit.then_some(Conversion::Numeric),
             (Type::ResultId(inner), _) => other(inner == to),
             (_, Type::ResultId(inner)) => other(inner == from),
             (Type::Object(object), target) => match (object.kind, target) {
@@ -56,7 +57,9 @@ impl Checker<'_> {
             (Type::Scalar(scalar), Type::Object(object)) if object.kind == ObjectKind::BufferPointer => {
                 other(explicit && scalar.is_integer())
             }
-            (Type::Array(element, _), Type::UnsizedArray(wanted)) => other(element == wanted),
+            (Type::Array(element, _) | Type::SpecializedArray(element, _), Type::UnsizedArray(wanted)) => {
+                other(element == wanted)
+            }
             (source, target) => {
                 if !self.try_complete(from) || !self.try_complete(to) {
                     return None;
@@ -78,7 +81,7 @@ impl Checker<'_> {
     }
 
     fn is_aggregate(&self, ty: TypeId) -> bool {
-        matches!(self.program.ty(ty), Type::Struct(_) | Type::Array(..))
+        matches!(self.program.ty(ty), Type::Struct(_) | Type::Array(..) | Type::SpecializedArray(..))
     }
 
     /// Whether a cast can fill `to` from the leaves of `from`.
@@ -87,6 +90,9 @@ impl Checker<'_> {
             return false;
         }
         let is_single = self.program.underlying(from).numeric().is_some_and(|(_, shape)| shape.components() == 1);
+        if is_single && self.program.is_fillable(to) {
+            return true;
+        }
         if self.program.is_numeric_aggregate(from) && self.program.is_numeric_aggregate(to) {
             return is_single || self.program.leaf_count(from) >= self.program.leaf_count(to);
         }
@@ -281,7 +287,7 @@ impl Checker<'_> {
     pub(super) fn truth(&mut self, expr: ExprId) -> ExprId {
         let (ty, span) = (self.type_of(expr), self.span_of(expr));
         match self.program.ty(ty) {
-            Type::Vector(..) | Type::Matrix(..) if self.program.leaf_count(ty) > 1 => {
+            Type::Vector(..) | Type::LongVector(..) | Type::Matrix(..) if self.program.leaf_count(ty) > 1 => {
                 let message = format!("a condition must be a scalar, and this is `{}`", self.type_name(ty));
                 self.report(Diagnostic::error(Code::TypeMismatch, span, message).help("reduce it with `any` or `all`"));
                 self.invalid()

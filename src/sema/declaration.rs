@@ -6,7 +6,7 @@ use super::annotation::Bearer;
 use super::attribute::Sites;
 use super::checker::Checker;
 use super::path::Prefix;
-use super::scope::{Binding, Entity, ScopeId, ScopeKind, Want};
+use super::scope::{Binding, Entity, ScopeId, Want};
 use super::type_spec::Qualified;
 use super::*;
 use crate::diagnostic::Code;
@@ -150,7 +150,7 @@ impl Checker<'_> {
         let scope = match self.scopes.own(outer, symbol) {
             Some(Binding { entity: Entity::Namespace(scope), .. }) => scope,
             _ => {
-                let scope = self.scopes.open(outer, ScopeKind::Namespace(symbol));
+                let scope = self.scopes.open_namespace(outer, symbol);
                 match name {
                     Some(name) => self.declare(name, Entity::Namespace(scope)),
                     None => self.scopes.bind(outer, symbol, Binding { entity: Entity::Namespace(scope), span }),

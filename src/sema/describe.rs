@@ -51,8 +51,9 @@ impl Speller<'_> {
             Type::String => return "string".into(),
             Type::Scalar(scalar) => return scalar.name().into(),
             Type::Vector(scalar, count) => return format!("{}{count}", scalar.concrete().name()),
+            Type::LongVector(scalar, count) => return format!("vector<{}, {count}>", scalar.concrete().name()),
             Type::Matrix(scalar, rows, columns) => return format!("{}{rows}x{columns}", scalar.concrete().name()),
-            Type::Array(..) | Type::UnsizedArray(_) => {
+            Type::Array(..) | Type::SpecializedArray(..) | Type::UnsizedArray(_) => {
                 return self.spell_type(self.program.array_element(ty), depth) + &self.spell_dimensions(ty);
             }
             Type::Struct(class) => self.qualified_name(self.program[class].qualifier, self.program[class].name),
@@ -93,17 +94,15 @@ impl Speller<'_> {
 
     /// A specialization constant by its name, and an expression of some by theirs.
     pub(super) fn specialized(&self, id: SpecializedId) -> String {
-        let Specialized { expr, constants, .. } = &self.program[id];
-        let names: Vec<_> = constants.iter().map(|&it| self.name(self.program[it].declared.name)).collect();
-        match self.program[*expr].kind {
-            ExprKind::Variable(_) => names.concat(),
-            _ => format!("f({})", names.join(", ")),
-        }
+        self.program.spell_specialized(self.interner, id)
     }
 
     fn spell_dimensions(&self, ty: TypeId) -> String {
         match self.program.ty(ty) {
             Type::Array(element, length) => format!("[{length}]{}", self.spell_dimensions(element)),
+            Type::SpecializedArray(element, length) => {
+                format!("[{}]{}", self.specialized(length), self.spell_dimensions(element))
+            }
             Type::UnsizedArray(element) => format!("[]{}", self.spell_dimensions(element)),
             _ => String::new(),
         }

@@ -1,7 +1,7 @@
 //! The options that analysis depends on. It sees no others, but for the stage and the entry point.
 
 use crate::diagnostic::Code;
-use crate::options::{LanguageVersion, Options, Stage, WarningLevel};
+use crate::options::{LanguageVersion, Options, ShaderModel, Stage, WarningLevel};
 use crate::syntax::WarningPragmas;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -10,6 +10,8 @@ pub(crate) struct Dialect {
     pub(super) enable_16bit_types: bool,
     pub(super) row_major: bool,
     pub(super) is_library: bool,
+    /// Shader Model 6.9 brings long vectors and the namespace `dx`.
+    pub(super) since_6_9: bool,
     /// False if the flags turn `-Wconversion` off and no pragma turns it on. Engines silence thousands of these
     /// warnings, which are then not even worded.
     pub(super) warns_of_conversions: bool,
@@ -25,6 +27,7 @@ impl Dialect {
             enable_16bit_types,
             row_major,
             is_library: options.stage() == Stage::Library,
+            since_6_9: options.shader_model() >= ShaderModel::new(6, 9),
             warns_of_conversions,
         }
     }

@@ -18,7 +18,11 @@ impl Checker<'_> {
             let value = self.expr(written);
             self.suspect(suspect::values::comma(&self.program, value));
             return match (self.program.ty(ty), self.program.ty(self.type_of(value))) {
-                (Type::UnsizedArray(element), Type::Array(given, _)) if element == given => value,
+                (Type::UnsizedArray(element), Type::Array(given, _) | Type::SpecializedArray(given, _))
+                    if element == given =>
+                {
+                    value
+                }
                 _ => self.convert(value, ty),
             };
         };
@@ -52,10 +56,14 @@ impl Checker<'_> {
         is_spelled_out: bool,
         span: Span,
     ) -> ExprId {
-        let is_composite = matches!(self.program.ty(ty), Type::Vector(..) | Type::Matrix(..));
+        let is_composite = matches!(self.program.ty(ty), Type::Vector(..) | Type::LongVector(..) | Type::Matrix(..));
         match *arguments {
             _ if ty.is_error() => self.invalid(),
-            [] if matches!(self.program.ty(ty), Type::Object(Object { kind: ObjectKind::RayQuery, .. })) => {
+            [] if matches!(
+                self.program.ty(ty),
+                Type::Object(Object { kind: ObjectKind::RayQuery | ObjectKind::HitObject, .. })
+            ) =>
+            {
                 self.add(ExprKind::Construct(List::default()), ty, span)
             }
             [] => self.fail(Code::InvalidInitializer, span, format!("`{}()` needs arguments", self.type_name(ty))),
@@ -71,6 +79,11 @@ impl Checker<'_> {
     fn construct(&mut self, ty: TypeId, operands: &mut [ExprId], span: Span) -> ExprId {
         if ty.is_error() || operands.iter().any(|&operand| self.type_of(operand).is_error()) {
             return self.invalid();
+        }
+        let is_copy = matches!(*operands, [only] if self.type_of(only) == ty);
+        if matches!(self.program.ty(ty), Type::SpecializedArray(..)) && !is_copy {
+            let message = format!("no list fits `{}`, whose length the application decides", self.type_name(ty));
+            return self.fail(Code::InvalidInitializer, span, message);
         }
         let is_numeric = self.program.is_numeric_aggregate(ty);
         if is_numeric {
@@ -91,7 +104,7 @@ impl Checker<'_> {
             _ => {}
         }
         // Most lists fill vectors or arrays of them, whose leaves need not be listed.
-        let uniform = self.program.array_element(ty).component().map(TypeId::scalar);
+        let uniform = self.program.array_element(ty).component().filter(|_| is_numeric).map(TypeId::scalar);
         let leaves = if uniform.is_some() { SmallVec::new() } else { self.program.leaves(ty) };
         let mut position = 0;
         for operand in &mut *operands {

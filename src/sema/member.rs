@@ -26,6 +26,9 @@ impl Checker<'_> {
             Type::Array(_, length) if self.name(name.symbol) == "Length" => {
                 self.literal(TypeId::UINT, length.into(), span)
             }
+            Type::SpecializedArray(_, length) if self.name(name.symbol) == "Length" => {
+                self.add(ExprKind::Convert(self.program[length].expr), TypeId::UINT, span)
+            }
             Type::Enum(_) => {
                 let number = self.cast(base, self.program.underlying(ty), span);
                 self.member_access(number, name, span)
@@ -83,6 +86,10 @@ impl Checker<'_> {
         let text = self.name(name.symbol);
         let parsed = match shape {
             Shape::Matrix(rows, columns) => matrix_swizzle(text.as_bytes(), rows, columns),
+            Shape::LongVector(_) if !text.is_empty() => {
+                let message = format!("`{}` has no swizzles; index it instead", self.type_name(self.type_of(base)));
+                return self.fail(Code::UnknownMember, name.span, message);
+            }
             _ => vector_swizzle(text.as_bytes(), shape.components() as u8),
         };
         let Some(swizzle) = parsed else {
@@ -111,8 +118,9 @@ impl Checker<'_> {
         }
         let (element, length) = match self.program.ty(ty) {
             Type::Array(element, length) => (element, Some(length)),
-            Type::UnsizedArray(element) => (element, None),
+            Type::SpecializedArray(element, _) | Type::UnsizedArray(element) => (element, None),
             Type::Vector(scalar, count) => (TypeId::scalar(scalar.concrete()), Some(count.into())),
+            Type::LongVector(scalar, count) => (TypeId::scalar(scalar.concrete()), Some(count.into())),
             Type::Matrix(scalar, rows, columns) => (TypeId::vector(scalar.concrete(), columns), Some(rows.into())),
             Type::Object(_) => return self.index_object(base, index, span),
             _ => {

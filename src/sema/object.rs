@@ -34,6 +34,8 @@ pub(crate) enum ObjectKind {
     TextureBuffer,
     AccelerationStructure,
     RayQuery,
+    /// `dx::HitObject`.
+    HitObject,
     InputPatch,
     OutputPatch,
     Stream(Topology),

@@ -108,6 +108,9 @@ impl Checker<'_> {
                 Type::IntegralConstant(ty, bits) if self.name(name.symbol) == "value" => {
                     Some(Entity::Constant(ty, bits))
                 }
+                Type::Object(class) => {
+                    builtins::static_method(class.kind, self.name(name.symbol)).map(Entity::Intrinsic)
+                }
                 _ => None,
             },
         }
@@ -175,6 +178,8 @@ impl Checker<'_> {
         let known = known.into_iter().chain(predeclared.into_iter().flatten().map(|name| -> &str { name }));
         if scope::predeclared::numeric_type(text, true).is_some() {
             diagnostic = diagnostic.help("16-bit types need `-enable-16bit-types`");
+        } else if text == "dx" && want == Want::TypeOrScope && matches!(prefix, Prefix::None) {
+            diagnostic = diagnostic.help("the namespace `dx` needs Shader Model 6.9");
         } else if text == "spv" && matches!(prefix, Prefix::None) {
             diagnostic = diagnostic.help("`#include <vk/spv.h>` declares it");
         } else if is_shown && let Some(similar) = describe::most_similar(text, known) {

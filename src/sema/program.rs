@@ -258,9 +258,19 @@ impl Program {
         if let Type::Enum(id) = self.ty(ty) { TypeId::scalar(self[id].underlying) } else { ty }
     }
 
+    /// Whether none of its dimensions depends on specialization constants.
+    pub fn has_fixed_lengths(&self, mut ty: TypeId) -> bool {
+        while let Type::Array(element, _) | Type::UnsizedArray(element) = self.ty(ty) {
+            ty = element;
+        }
+        !matches!(self.ty(ty), Type::SpecializedArray(..))
+    }
+
     /// The type inside any number of arrays.
     pub fn array_element(&self, mut ty: TypeId) -> TypeId {
-        while let Type::Array(element, _) | Type::UnsizedArray(element) = self.ty(ty) {
+        while let Type::Array(element, _) | Type::SpecializedArray(element, _) | Type::UnsizedArray(element) =
+            self.ty(ty)
+        {
             ty = element;
         }
         ty

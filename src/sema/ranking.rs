@@ -51,7 +51,8 @@ pub(super) fn common_scalar(a: Scalar, b: Scalar) -> Scalar {
 
 /// Whether one shape becomes another by splatting, by truncation or by keeping every component.
 pub(super) fn shape_converts(from: Shape, to: Shape) -> bool {
-    let is_line = |shape| matches!(shape, Shape::Vector(_) | Shape::Matrix(1, _) | Shape::Matrix(_, 1));
+    let is_line =
+        |shape| matches!(shape, Shape::Vector(_) | Shape::LongVector(_) | Shape::Matrix(1, _) | Shape::Matrix(_, 1));
     match (from, to) {
         _ if from.components() == 1 || to.components() == 1 => true,
         (Shape::Matrix(rows, columns), Shape::Matrix(kept_rows, kept_columns)) => {

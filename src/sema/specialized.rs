@@ -10,11 +10,10 @@ use smallvec::SmallVec;
 use super::builtins::Operation;
 use super::checker::Checker;
 use super::*;
-use crate::source::Span;
+use crate::diagnostic::Code;
+use crate::limits::SPECIALIZED_STEPS;
+use crate::source::{Interner, Span};
 use crate::syntax::ast::Modifiers;
-
-/// Operators and operands in one expression.
-const SPECIALIZED_STEPS: usize = 256;
 
 /// One step of an expression, without its operands.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,13 +37,67 @@ impl Checker<'_> {
         if self.program.literal(expr).is_some() || self.evaluate(expr).is_some() {
             return None;
         }
-        Rebuilder { checker: self, steps: 0 }.rebuild(expr)
+        let mut rebuilder = Rebuilder { checker: self, steps: 0 };
+        let rebuilt = rebuilder.rebuild(expr);
+        if rebuilder.steps > SPECIALIZED_STEPS {
+            let message = format!("this is past the limit of {SPECIALIZED_STEPS} steps for what is not yet a constant");
+            self.error(Code::LimitExceeded, self.span_of(expr), message);
+        }
+        rebuilt
+    }
+
+    /// The same, but never a `bool`.
+    pub(super) fn specialized_length(&mut self, expr: ExprId) -> Option<SpecializedId> {
+        let id = self.specialized(expr)?;
+        if self.type_of(expr) == TypeId::BOOL { self.convert_specialized(id, TypeId::UINT) } else { Some(id) }
     }
 
     /// The same number as another 32-bit integer type.
     pub(super) fn convert_specialized(&mut self, id: SpecializedId, to: TypeId) -> Option<SpecializedId> {
         let mut rebuilder = Rebuilder { checker: self, steps: 0 };
         rebuilder.convert(id, rebuilder.scalar_of(to)?)
+    }
+}
+
+impl Program {
+    /// As HLSL would write it, without a conversion of the whole.
+    pub fn spell_specialized(&self, interner: &Interner, id: SpecializedId) -> String {
+        match self[self[id].expr].kind {
+            ExprKind::Convert(operand) => self.spell_step(interner, operand),
+            _ => self.spell_step(interner, self[id].expr),
+        }
+    }
+
+    fn spell_step(&self, interner: &Interner, expr: ExprId) -> String {
+        const BINARY: [&str; 16] =
+            ["+", "-", "*", "/", "%", "<<", ">>", "&", "|", "^", "==", "!=", "<", "<=", ">", ">="];
+        let operand = |operand: ExprId| match self[operand].kind {
+            ExprKind::Binary(..) | ExprKind::Select { .. } | ExprKind::Unary(..) => {
+                format!("({})", self.spell_step(interner, operand))
+            }
+            _ => self.spell_step(interner, operand),
+        };
+        match self[expr].kind {
+            ExprKind::Literal(bits) => (bits as i64).to_string(),
+            ExprKind::Variable(id) => interner.resolve(self[id].declared.name).into(),
+            ExprKind::Convert(value) => {
+                let to = self[expr].ty.component().unwrap_or(Scalar::U32);
+                format!("{}({})", to.name(), self.spell_step(interner, value))
+            }
+            ExprKind::Unary(op, value) => format!("{}{}", ["-", "!", "~"][op as usize], operand(value)),
+            ExprKind::Binary(op, left, right) => {
+                format!("{} {} {}", operand(left), BINARY[op as usize], operand(right))
+            }
+            ExprKind::Select { condition, then, otherwise } => {
+                format!("{} ? {} : {}", operand(condition), operand(then), operand(otherwise))
+            }
+            _ => unreachable!("no other step is built"),
+        }
+    }
+
+    /// That of which `expr` is the [`Specialized::expr`].
+    pub fn specialized_at(&self, expr: ExprId) -> Option<SpecializedId> {
+        self.specialized.binary_search_by_key(&expr, |it| it.expr).ok().map(|index| SpecializedId(index as u32))
     }
 }
 

@@ -159,10 +159,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn array_of(&mut self, element: TypeId, size: Option<ast::ExprId>, span: Span) -> TypeId {
-        let length = size.map(|size| {
-            let size = self.expr(size);
-            self.constant_integer(size)
-        });
+        let size = size.map(|size| self.expr(size));
+        let specialized = size.and_then(|size| self.specialized_length(size));
+        let length = match specialized {
+            Some(id) => Some(Some(self.program[id].default as i64)),
+            None => size.map(|size| self.constant_integer(size)),
+        };
         match (self.program.ty(element), length) {
             (Type::Error, _) | (_, Some(None)) => TypeId::ERROR,
             (Type::Void, _) => self.fail_type(Code::InvalidType, span, "an array cannot hold `void`"),
@@ -172,7 +174,9 @@ impl Checker<'_> {
             _ if self.too_deep(element, span) => TypeId::ERROR,
             (_, None) => self.intern(Type::UnsizedArray(element)),
             (_, Some(Some(length @ ..=0))) => {
-                self.fail_type(Code::InvalidType, span, format!("an array needs at least one element, not {length}"))
+                let when = if specialized.is_some() { ", which is this length's default" } else { "" };
+                let message = format!("an array needs at least one element, not {length}{when}");
+                self.fail_type(Code::InvalidType, span, message)
             }
             (_, Some(Some(length)))
                 if self.program.weight(element).saturating_mul(length as u64) > limits::TYPE_SCALARS =>
@@ -180,6 +184,7 @@ impl Checker<'_> {
                 let message = format!("this array holds more than the limit of {} scalars", limits::TYPE_SCALARS);
                 self.fail_type(Code::LimitExceeded, span, message)
             }
+            _ if let Some(id) = specialized => self.intern(Type::SpecializedArray(element, id)),
             (_, Some(Some(length))) => self.intern(Type::Array(element, length as u32)),
         }
     }

@@ -19,11 +19,15 @@ pub(crate) enum Type {
     Scalar(Scalar),
     /// One to four components. `float1` is a type of its own, although SPIR-V holds it as a scalar.
     Vector(Scalar, u8),
+    /// Five components or more, since Shader Model 6.9.
+    LongVector(Scalar, u16),
     /// Rows, then columns, one to four of each. Packing order belongs to the declaration, not to the type.
     Matrix(Scalar, u8, u8),
     Array(TypeId, u32),
     /// `T name[]` with no initializer: an unbounded descriptor array.
     UnsizedArray(TypeId),
+    /// An array whose length the application decides. It has no size, and is one leaf of what holds it.
+    SpecializedArray(TypeId, SpecializedId),
     Struct(StructId),
     Enum(EnumId),
     /// A resource or another built-in class.
@@ -193,6 +197,7 @@ impl Scalar {
 pub(crate) enum Shape {
     Scalar,
     Vector(u8),
+    LongVector(u16),
     Matrix(u8, u8),
 }
 
@@ -201,8 +206,14 @@ impl Shape {
         match self {
             Self::Scalar => 1,
             Self::Vector(count) => count.into(),
+            Self::LongVector(count) => count.into(),
             Self::Matrix(rows, columns) => u32::from(rows * columns),
         }
+    }
+
+    /// A vector of either length.
+    pub fn vector(components: u16) -> Self {
+        if components <= 4 { Self::Vector(components as u8) } else { Self::LongVector(components) }
     }
 
     /// A vector, or for one component a scalar.
@@ -215,6 +226,8 @@ impl Shape {
 const SHAPES: u32 = 1 + 4 + 16;
 const FIRST_NUMERIC: u32 = 3;
 const FIRST_INTERNED: u32 = FIRST_NUMERIC + SHAPES * SCALARS.len() as u32;
+/// The id of a long vector has this bit, its scalar in the third byte, and its length below that.
+const LONG: u32 = 1 << 31;
 
 /// What each fixed id stands for. Looking it up beats working it out, whose branches are hard to predict.
 static NUMERIC_PARTS: [Option<(Scalar, Shape)>; FIRST_INTERNED as usize] = {
@@ -240,7 +253,7 @@ static FIXED: [Type; FIRST_INTERNED as usize] = {
             Some((scalar, Shape::Scalar)) => Type::Scalar(scalar),
             Some((scalar, Shape::Vector(count))) => Type::Vector(scalar, count),
             Some((scalar, Shape::Matrix(rows, columns))) => Type::Matrix(scalar, rows, columns),
-            None => table[id],
+            _ => table[id],
         };
         id += 1;
     }
@@ -268,6 +281,7 @@ impl TypeId {
         let slot = match shape {
             Shape::Scalar => 0,
             Shape::Vector(count) => count,
+            Shape::LongVector(count) => return Self(LONG | (scalar as u32) << 16 | count as u32),
             Shape::Matrix(rows, columns) => rows * 4 + columns,
         };
         Self(FIRST_NUMERIC + scalar as u32 * SHAPES + slot as u32)
@@ -276,7 +290,19 @@ impl TypeId {
     /// The parts of a scalar, vector or matrix. An enum is none of these.
     #[inline]
     pub fn numeric(self) -> Option<(Scalar, Shape)> {
-        *NUMERIC_PARTS.get(self.0 as usize)?
+        match NUMERIC_PARTS.get(self.0 as usize) {
+            Some(&parts) => parts,
+            None => self.is_long_vector().then(|| (self.long_scalar(), Shape::LongVector(self.0 as u16))),
+        }
+    }
+
+    pub fn is_long_vector(self) -> bool {
+        self.0 & LONG != 0
+    }
+
+    #[cold]
+    fn long_scalar(self) -> Scalar {
+        SCALARS[usize::from((self.0 >> 16) as u8)].0
     }
 
     /// The component type of a scalar, vector or matrix.
@@ -313,6 +339,7 @@ impl Types {
             Type::String => TypeId::STRING,
             Type::Scalar(scalar) => TypeId::scalar(scalar),
             Type::Vector(scalar, count) => TypeId::vector(scalar, count),
+            Type::LongVector(scalar, count) => TypeId::shaped(scalar, Shape::LongVector(count)),
             Type::Matrix(scalar, rows, columns) => TypeId::shaped(scalar, Shape::Matrix(rows, columns)),
             _ => *self.ids.entry(ty).or_insert_with(|| TypeId(FIRST_INTERNED + self.interned.add(ty).0)),
         }
@@ -320,6 +347,9 @@ impl Types {
 
     #[inline]
     pub fn get(&self, id: TypeId) -> Type {
-        *FIXED.get(id.0 as usize).unwrap_or_else(|| &self.interned[TypeId(id.0 - FIRST_INTERNED)])
+        match FIXED.get(id.0 as usize).or_else(|| self.interned.get((id.0 - FIRST_INTERNED) as usize)) {
+            Some(&ty) => ty,
+            None => Type::LongVector(id.long_scalar(), id.0 as u16),
+        }
     }
 }

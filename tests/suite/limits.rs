@@ -126,6 +126,12 @@ fn runaway_default_arguments_are_refused() {
 }
 
 #[test]
+fn a_long_specialized_length_is_refused() {
+    let array = format!("[[vk::constant_id(0)]] const uint n = 1; static float a[n{}];", " + n".repeat(200));
+    assert_refused(&shader(&array, ""), "256 steps");
+}
+
+#[test]
 fn huge_types_are_refused() {
     assert_refused(&shader("", "float a[1 << 14][1 << 13];"), "limit of 67108864 scalars");
     assert_refused(&shader(&ladder("struct S0 { float a; };", "struct S@ { S$ a, b; };", 27), ""), "67108864 scalars");

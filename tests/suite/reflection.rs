@@ -100,6 +100,28 @@ fn each_entry_point_lists_what_it_still_uses() {
 }
 
 #[test]
+fn specialized_sizes_name_their_constants() {
+    let text = "[[vk::constant_id(4)]] const int lights = 3; [[vk::constant_id(7)]] const uint maps = 2;
+        [[vk::constant_id(8)]] const uint cells = 5; [[vk::constant_id(9)]] const uint unused = 1;
+        cbuffer Scene { float4 colors[lights * 2 + 1]; };
+        RWTexture2D<float4> images[maps];
+        groupshared float4 tile[cells];
+        [numthreads(lights, 2, 1)] void main() { tile[0] += colors[0]; images[0][uint2(0, 0)] = tile[1]; }";
+    let reflection = reflect("-T cs_6_0", text);
+    let ids: Vec<_> = reflection.specialization_constants.iter().map(|constant| constant.id).collect();
+    assert_eq!(ids, [4, 7, 8]);
+
+    let size = |expression, id, default| serde_json::json!({ "expression": expression, "constant_ids": [id], "default": default });
+    let json = serde_json::to_value(&reflection).unwrap();
+    let sizes = serde_json::json!([size("lights", 4, 3), null, null]);
+    assert_eq!(json["entry_points"][0]["specialized_workgroup_size"], sizes);
+    let (colors, images) = (&json["descriptors"][0]["contents"]["members"][0], &json["descriptors"][1]);
+    assert_eq!((&colors["specialized_length"], &colors["length"]), (&size("(lights * 2) + 1", 4, 7), &7.into()));
+    assert_eq!((&images["specialized_count"], &images["count"]), (&size("maps", 7, 2), &2.into()));
+    assert_eq!(serde_json::from_value::<Reflection>(json).unwrap(), reflection);
+}
+
+#[test]
 fn offsets_follow_the_layout_flag() {
     let text = "cbuffer Scene { float a; float3 b; float c[2]; float d; }; float main() : SV_Target { return d; }";
     for (flag, [b, c, d]) in [

@@ -156,6 +156,10 @@ impl<'a> Conduct<'a> {
             Op::TraceRayKHR
             | Op::ExecuteCallableKHR
             | Op::ReportIntersectionKHR
+            | Op::HitObjectTraceRayEXT
+            | Op::HitObjectExecuteShaderEXT
+            | Op::ReorderThreadWithHitObjectEXT
+            | Op::ReorderThreadWithHintEXT
             | Op::TraceNV
             | Op::ExecuteCallableNV
                 if self.mode(ExecutionMode::MaximallyReconvergesKHR).is_some() =>
@@ -164,7 +168,7 @@ impl<'a> Conduct<'a> {
                 Some(error.help("compile this shader without `-fspv-enable-maximal-reconvergence`"))
             }
             Op::TraceRayKHR => conflict_in(constant(1)?, span),
-            Op::RayQueryInitializeKHR => conflict_in(constant(2)?, span),
+            Op::RayQueryInitializeKHR | Op::HitObjectTraceRayEXT => conflict_in(constant(2)?, span),
             Op::ReadClockKHR => {
                 (!matches!(constant(0).and_then(Scope::from_u32), Some(Scope::Device | Scope::Subgroup)))
                     .then(|| error("`ReadClock` takes `vk::DeviceScope` or `vk::SubgroupScope`"))

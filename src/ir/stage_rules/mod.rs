@@ -116,6 +116,12 @@ fn instruction_rule(
         Kill | TerminateInvocation | DemoteToHelperInvocation => Some(("discarding", PIXEL)),
         ControlBarrier => Some(("waiting for the group", PATCHES_AND_GROUPS)),
         TraceRayKHR | TraceNV => Some(("`TraceRay`", TRACERS)),
+        HitObjectTraceRayEXT | HitObjectRecordFromQueryEXT | HitObjectRecordMissEXT | HitObjectRecordEmptyEXT => {
+            Some(("a `HitObject`", TRACERS))
+        }
+        ReorderThreadWithHitObjectEXT | ReorderThreadWithHintEXT => {
+            Some(("`MaybeReorderThread`", (&[RayGenerationKHR], "ray generation shaders")))
+        }
         ExecuteCallableKHR | ExecuteCallableNV => Some(("`CallShader`", CALLERS)),
         ReportIntersectionKHR => Some(("`ReportHit`", (&[IntersectionKHR], "intersection shaders"))),
         IgnoreIntersectionKHR | IgnoreIntersectionNV | TerminateRayKHR | TerminateRayNV => {

@@ -9,7 +9,7 @@ use crate::lower::emitter::Traits;
 use crate::lower::functions::{Arguments, Passing};
 use crate::lower::places::{Place, Root};
 use crate::lower::queries::{is_reference, may_overlap, root_variable};
-use crate::sema::{AttributeKind, ExprId, ExprKind, FunctionId, TypeId, VariableId};
+use crate::sema::{AttributeKind, ExprId, ExprKind, FunctionId, Type, TypeId, VariableId};
 use crate::syntax::ast::Modifiers;
 
 /// A temporary that a callee writes, and the argument that then gets its value.
@@ -99,17 +99,27 @@ impl Body<'_, '_> {
             return arguments.push(Passing::Nothing, None, None);
         }
         let traits = self.b.traits(declared.ty, Layout::PLAIN);
-        let value = if !traits.contains(Traits::RESOURCE) || root_variable(self.program, argument).is_none() {
+        // An array that has a length is converted for a parameter that has none.
+        let (given, ty) = match (self.program.ty(declared.ty), self.program[argument].kind) {
+            (Type::UnsizedArray(_), ExprKind::Convert(array)) if !self.resources.is_split(self.program[array].ty) => {
+                (array, self.program[array].ty)
+            }
+            _ => (argument, declared.ty),
+        };
+        let value = if !traits.contains(Traits::RESOURCE) || root_variable(self.program, given).is_none() {
             self.value(argument)
         } else {
-            let place = self.place(argument);
+            let place = self.place(given);
             let is_alias = traits.contains(Traits::ARRAY) && !self.usage.is_written(parameter);
             match place.root {
                 Root::Descriptors(handle) if is_alias && handle.is_static() => {
                     return arguments.push(Passing::Descriptors(handle), None, None);
                 }
                 Root::Stage(node, None) => return arguments.push(Passing::Stage(node), None, None),
-                _ => self.places().load(&place),
+                _ => {
+                    let value = self.places().load(&place);
+                    self.places().convert(value, ty, declared.ty)
+                }
             }
         };
         arguments.push(Passing::Value, Some(value), self.input_of(argument));

@@ -134,6 +134,11 @@ impl Body<'_, '_> {
                 self.b.error(Code::InvalidInitializer, "a `vk::BufferPointer` needs an initializer");
             }
             let place = self.local(id);
+            if declared.ty.numeric().is_none() && self.b.traits(declared.ty, Layout::PLAIN).contains(Traits::HIT_OBJECT)
+            {
+                let nop = self.places().zero(declared.ty);
+                self.places().store(&place, nop);
+            }
             self.frame.locals.insert(id, place);
             return;
         };

@@ -6,7 +6,7 @@ use super::Emitter;
 use crate::diagnostic::Code;
 use crate::interface::scalar_kind;
 use crate::ir::{self, Op, Operand, Value};
-use crate::sema::{AttributeKind, ExprId, ExprKind, Scalar, Storage, TypeId, UnaryOp, VariableId};
+use crate::sema::{AttributeKind, ExprId, ExprKind, Scalar, SpecializedId, Storage, TypeId, UnaryOp, VariableId};
 
 impl<'a> Emitter<'a> {
     pub fn literal(&mut self, ty: TypeId, bits: u64) -> Value {
@@ -71,11 +71,17 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn required_constant(&mut self, expr: ExprId) -> Value {
-        self.constant_expression(expr).unwrap_or_else(|| {
+        let Some(constant) = self.constant_expression(expr) else {
             let message = "this must be a constant, or an integer expression of specialization constants";
             self.diagnostics.error(Code::NotConstant, self.program[expr].span, message);
-            self.b.const_u32(1)
-        })
+            return self.b.const_u32(1);
+        };
+        self.origins.sizes.extend(self.program.specialized_at(expr).map(|id| (constant, id)));
+        constant
+    }
+
+    pub fn specialized(&mut self, id: SpecializedId) -> Value {
+        self.required_constant(self.program[id].expr)
     }
 
     pub fn specialization_constant(&mut self, id: VariableId) -> Value {

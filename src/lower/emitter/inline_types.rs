@@ -26,7 +26,7 @@ impl Emitter<'_> {
                 SpirvOperand::Constant(scalar, bits) => {
                     operands.push(self.b.const_scalar(scalar_constant(scalar, bits)).into())
                 }
-                SpirvOperand::Specialized(id) => operands.push(self.required_constant(self.program[id].expr).into()),
+                SpirvOperand::Specialized(id) => operands.push(self.specialized(id).into()),
                 SpirvOperand::Text(text) => {
                     operands.push(Operand::Text(self.b.intern_string(self.interner.resolve(text))))
                 }

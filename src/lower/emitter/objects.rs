@@ -18,6 +18,10 @@ impl Emitter<'_> {
     pub(super) fn object_type(&mut self, object: Object) -> ir::Type {
         match object.kind {
             ObjectKind::RayQuery => self.b.intern_type(TypeKind::RayQuery),
+            ObjectKind::HitObject => {
+                let hit = self.b.intern_type(TypeKind::HitObject);
+                self.b.tuple_type(&[hit, ir::Type::BOOL])
+            }
             ObjectKind::InputPatch | ObjectKind::OutputPatch => {
                 let point = self.ty(object.element);
                 self.b.array_type(point, object.value, None)
@@ -150,7 +154,7 @@ impl Emitter<'_> {
                 let is_raw = matches!(kind, ObjectKind::ByteAddressBuffer(_));
                 let element = if is_raw { TypeId::UINT } else { object.element };
                 let layout = self.element_layout(object);
-                let (stride, stored) = (self.layouts.stride(element, layout), self.ty_in(element, layout));
+                let (stride, stored) = (self.element_stride(element, layout), self.ty_in(element, layout));
                 self.check_storable(element, self.b.span, stride);
                 let mut decorations = vec![Decoration::new(spv::Decoration::Offset, &[0])];
                 decorations.extend(matrix_decorations(self.program, element, layout).into_iter().flatten());

@@ -22,11 +22,11 @@ impl Emitter<'_> {
             return each(&mut self.b, ty, operands);
         }
         let mut rows = SmallVec::<[Value; 4]>::new();
-        for row in 0..self.b.part_count(ty).unwrap_or_default() {
+        for row in 0..self.expandable(self.b.part_count(ty).unwrap_or_default()) {
             let mut parts = SmallVec::<[Value; 4]>::from_slice(operands);
             for part in &mut parts {
                 let held = self.b.type_of(*part);
-                if self.b.lanes(self.b.part_type(held, 0)) > 1 {
+                if self.b.is_array(held) || self.b.lanes(self.b.part_type(held, 0)) > 1 {
                     *part = self.b.extract(*part, row);
                 }
             }

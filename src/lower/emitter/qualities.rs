@@ -32,7 +32,7 @@ impl Emitter<'_> {
         let format = self.program.attribute(declared.attributes, AttributeKind::ImageFormat);
         let name = format.and_then(|format| self.program.string(format, 0));
         let resource = Qualities {
-            is_coherent: declared.modifiers.contains(Modifiers::GLOBALLYCOHERENT),
+            is_coherent: declared.modifiers.intersects(Modifiers::GLOBALLYCOHERENT | Modifiers::REORDERCOHERENT),
             format: name.and_then(|name| interface::named_format(self.interner.resolve(name))),
         };
         Stated { is_precise: declared.modifiers.contains(Modifiers::PRECISE), resource }

@@ -6,11 +6,13 @@
 //! | `float1xN`, `floatNx1` | a vector |
 //! | `floatRxC` | a matrix of R columns with C components, so that SPIR-V's columns are HLSL's rows |
 //! | `intRxC`, `boolRxC` | an array of R rows |
+//! | `vector<T, N>` beyond 4 | an array of scalars, each of which counts as a row |
 //! | `bool` in a buffer or a stage variable | a `uint` |
 //! | an unsigned enum in a buffer or a stage variable | an `int`, as in DXC |
 //! | adjacent bit-fields | one integer member |
 //! | a texture, sampler or acceleration structure | its handle |
 //! | a buffer | the pointer to its block, paired in a struct with that to its counter if it can have one |
+//! | a `dx::HitObject` | a struct of the hit object, and of whether it lacks a shader record |
 //! | a patch | an array |
 //! | a heap slot | its index |
 
@@ -20,14 +22,14 @@ use crate::interface::{self, Layout, MatrixForm, Rule, StructLayout, scalar_kind
 use crate::ir::{self, Decoration, StructType, spv};
 use crate::limits;
 use crate::lower::queries::{has_semantic, is_relaxed, matrix_decorations, stored_type};
-use crate::sema::{Declared, Field, ObjectKind, Scalar, Type, TypeId};
+use crate::sema::{Declared, Field, ObjectKind, Scalar, SpecializedId, Type, TypeId};
 use crate::source::Span;
 use crate::syntax::ast::Modifiers;
 
 bitflags::bitflags! {
     /// What a type is, or has somewhere inside.
     #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-    pub(in crate::lower) struct Traits: u8 {
+    pub(in crate::lower) struct Traits: u16 {
         const ARRAY = 1;
         const RESOURCE = 1 << 1;
         const RAY_QUERY = 1 << 2;
@@ -37,6 +39,9 @@ bitflags::bitflags! {
         const POINTER = 1 << 5;
         /// A member that is declared `precise`.
         const PRECISE = 1 << 6;
+        /// An array whose length depends on specialization constants.
+        const SPECIALIZED = 1 << 7;
+        const HIT_OBJECT = 1 << 8;
     }
 }
 
@@ -84,6 +89,10 @@ impl Emitter<'_> {
                 let component = self.stored_scalar(scalar, rule);
                 self.b.vector_type(component, count.into())
             }
+            Type::LongVector(scalar, count) => {
+                let component = self.stored_scalar(scalar, rule);
+                self.b.array_type(component, count.into(), rule.has_offsets().then_some(scalar.bits() / 8))
+            }
             Type::Matrix(scalar, rows, columns) => {
                 let stride = rule.has_offsets().then(|| interface::matrix_stride(scalar, rows, columns, layout));
                 let form = MatrixForm::of(scalar, rows, columns, layout);
@@ -100,11 +109,12 @@ impl Emitter<'_> {
                     _ => self.b.array_type(vector, count.into(), stride),
                 }
             }
-            Type::Array(element, _) | Type::UnsizedArray(element) => {
-                let stride = rule.has_offsets().then(|| self.layouts.stride(element, layout));
+            Type::Array(element, _) | Type::SpecializedArray(element, _) | Type::UnsizedArray(element) => {
+                let stride = rule.has_offsets().then(|| self.element_stride(element, layout));
                 let element = self.ty_in(element, layout);
                 match self.program.ty(ty) {
                     Type::Array(_, length) => self.b.array_type(element, length, stride),
+                    Type::SpecializedArray(_, length) => self.specialized_array_type(element, length, stride),
                     _ => self.b.runtime_array_type(element, stride),
                 }
             }
@@ -130,6 +140,27 @@ impl Emitter<'_> {
         }
     }
 
+    pub fn specialized_array_type(
+        &mut self,
+        element: ir::Type,
+        length: SpecializedId,
+        stride: Option<u32>,
+    ) -> ir::Type {
+        let length = self.specialized(length);
+        self.b.intern_type(ir::TypeKind::Array { element, length, stride })
+    }
+
+    /// The distance between the elements of an array in a buffer.
+    pub(super) fn element_stride(&mut self, element: TypeId, layout: Layout) -> u32 {
+        if self.traits(element, layout).contains(Traits::SPECIALIZED) {
+            let name = interface::type_name(self.program, self.interner, element);
+            let message =
+                format!("the size of `{name}` depends on a specialization constant, so a buffer cannot repeat it");
+            self.error(Code::InvalidLayout, message);
+        }
+        self.layouts.stride(element, layout)
+    }
+
     pub fn struct_of(&mut self, name: &str, fields: &[Field], laid_out: &StructLayout, rule: Rule) -> StructType {
         for &(span, problem) in &laid_out.problems {
             self.diagnostics.error(Code::InvalidLayout, span, problem);
@@ -153,6 +184,17 @@ impl Emitter<'_> {
                         declared.span,
                         "only a block's last member can be an array without a length",
                     );
+                }
+                if self.traits(declared.ty, layout).contains(Traits::SPECIALIZED)
+                    && laid_out.members.iter().any(|other| other.offset > member.offset)
+                {
+                    let message = "the size of this member depends on a specialization constant, so it must lie last \
+                                   in its buffer";
+                    self.diagnostics.error(Code::InvalidLayout, declared.span, message);
+                }
+                if rule.pads_arrays() && self.program.array_element(declared.ty).is_long_vector() {
+                    let message = "a constant buffer cannot hold a vector of more than 4 components";
+                    self.diagnostics.error(Code::InvalidLayout, declared.span, message);
                 }
                 self.check_storable(declared.ty, declared.span, member.offset.saturating_add(member.size));
                 let offset = Decoration::new(spv::Decoration::Offset, &[member.offset]);
@@ -193,6 +235,7 @@ impl Emitter<'_> {
             Type::Spirv(id) if self.program[id].layout.is_none() => {
                 "an opaque SPIR-V type has no size, so it cannot be in a buffer"
             }
+            Type::Object(object) if object.kind == ObjectKind::HitObject => "a `HitObject` cannot be in a buffer",
             Type::Object(object) if object.kind != ObjectKind::BufferPointer => "a resource cannot be in a buffer",
             _ if end == u32::MAX => "this member does not fit in 4 GiB",
             _ => return,
@@ -208,6 +251,7 @@ impl Emitter<'_> {
                 _ => Traits::empty(),
             },
             Type::Array(element, _) | Type::UnsizedArray(element) => Traits::ARRAY | self.traits(element, layout),
+            Type::SpecializedArray(element, _) => Traits::ARRAY | Traits::SPECIALIZED | self.traits(element, layout),
             Type::Struct(id) => {
                 if let Some(&known) = self.types.traits.get(&(id, layout.rule)) {
                     return known;
@@ -225,6 +269,7 @@ impl Emitter<'_> {
             }
             Type::Object(object) => match object.kind {
                 ObjectKind::RayQuery => Traits::RAY_QUERY,
+                ObjectKind::HitObject => Traits::HIT_OBJECT,
                 ObjectKind::InputPatch | ObjectKind::OutputPatch => Traits::ARRAY,
                 ObjectKind::BufferPointer => Traits::POINTER,
                 _ => Traits::RESOURCE,

@@ -7,6 +7,7 @@ use super::place::{Place, Root, Step, component_path};
 use crate::diagnostic::Code;
 use crate::interface::{self, Layout, Port};
 use crate::ir::{self, Op, Value};
+use crate::lower::emitter::Traits;
 use crate::lower::queries::is_held_as_rows;
 use crate::lower::resources::Handle;
 use crate::sema::{Type, TypeId};
@@ -20,6 +21,11 @@ impl Places<'_, '_> {
     fn load_unmarked(&mut self, place: &Place) -> Value {
         match place.root {
             Root::Value(value) => value,
+            Root::Memory(_, layout)
+                if layout.rule.has_offsets() && self.b.traits(place.ty, layout).contains(Traits::SPECIALIZED) =>
+            {
+                self.load_specialized(place)
+            }
             Root::Memory(pointer, layout) => {
                 let stored = match self.stated_alignment(place, pointer) {
                     Some([mask, bytes]) => {
@@ -160,6 +166,7 @@ impl Places<'_, '_> {
                     self.index(whole.clone(), index, element)
                 })
                 .collect(),
+            Type::SpecializedArray(..) => return self.refuse_copy(ty),
             Type::UnsizedArray(_) => {
                 return self.b.fail(ty, Code::Legalization, "an unbounded array of resources cannot be copied");
             }

@@ -88,6 +88,9 @@ impl Places<'_, '_> {
 
     fn convert_numeric(&mut self, value: Value, source: Scalar, have: Shape, target: Scalar, want: Shape) -> Value {
         let (from, to) = (TypeId::shaped(source, have), TypeId::shaped(target, want));
+        if from.is_long_vector() || to.is_long_vector() {
+            return self.convert_long(value, from, to);
+        }
         let (rows, columns) = match want {
             Shape::Matrix(rows @ 2.., columns @ 2..) => (rows, columns),
             _ => (1, want.components() as u8),
@@ -118,6 +121,19 @@ impl Places<'_, '_> {
         self.b.compose(ty, &parts)
     }
 
+    /// From a long vector or to one, a scalar at a time.
+    fn convert_long(&mut self, value: Value, from: TypeId, to: TypeId) -> Value {
+        if self.b.ty(from) == self.b.ty(to) {
+            return value;
+        }
+        let mut scalars = self.flatten(value, from);
+        if let (&[only], Some((target, shape))) = (&scalars[..], to.numeric()) {
+            let ty = TypeId::scalar(target);
+            scalars = vec![Typed { value: self.convert(only.value, only.ty, ty), ty }; shape.components() as usize];
+        }
+        self.assemble(to, &scalars)
+    }
+
     /// A value of type `ty` from the scalars and objects of `parts`, in order and converted.
     pub fn assemble(&mut self, ty: TypeId, parts: &[Typed]) -> Value {
         self.fill(ty, &mut Pending::new(parts.iter().rev().copied().collect(), false))
@@ -144,6 +160,7 @@ impl Places<'_, '_> {
             Type::Matrix(scalar, rows @ 2.., columns @ 2..) => (rows.into(), TypeId::vector(scalar, columns)),
             Type::Matrix(scalar, rows, columns) => ((rows * columns).into(), TypeId::scalar(scalar)),
             Type::Vector(scalar, count) => (count.into(), TypeId::scalar(scalar)),
+            Type::LongVector(scalar, count) => (self.b.expandable(count.into()), TypeId::scalar(scalar)),
             Type::Array(element, count) => (self.b.expandable(count), element),
             Type::Struct(id) => {
                 for index in (0..self.b.expandable(self.program[id].fields.len() as u32)).rev() {
@@ -170,10 +187,17 @@ impl Places<'_, '_> {
             Type::Matrix(scalar, rows @ 2.., columns @ 2..) => {
                 (0..rows).map(|_| self.fill(TypeId::vector(scalar, columns), pending)).collect()
             }
+            Type::LongVector(scalar, count) => {
+                (0..self.b.expandable(count.into())).map(|_| self.fill(TypeId::scalar(scalar), pending)).collect()
+            }
             Type::Array(element, count) if pending.repeats => {
                 SmallVec::from_elem(self.fill(element, pending), self.b.expandable(count) as usize)
             }
             Type::Array(element, count) => (0..self.b.expandable(count)).map(|_| self.fill(element, pending)).collect(),
+            Type::SpecializedArray(element, length) if pending.repeats => {
+                let each = self.fill(element, pending);
+                return self.tabulate(ty, length, |_, _| each);
+            }
             Type::Struct(_) if self.b.expandable(1) == 0 => return self.b.undef(lowered),
             Type::Struct(id) => {
                 let (layout, mut slots) = (self.b.layouts.of_struct(id, Rule::Plain), SmallVec::new());
@@ -261,7 +285,7 @@ impl Places<'_, '_> {
             let fresh = self.b.variable(lowered);
             return self.b.load(fresh);
         }
-        self.b.undefined(ty)
+        if self.b.traits(ty, Layout::PLAIN) == Traits::HIT_OBJECT { self.zero(ty) } else { self.b.undefined(ty) }
     }
 
     /// The same HLSL value as the SPIR-V type of another layout.
@@ -270,7 +294,12 @@ impl Places<'_, '_> {
             return value;
         }
         let target = self.b.ty_in(ty, to);
-        if !(self.b.traits(ty, from) | self.b.traits(ty, to)).contains(Traits::RESHAPED) {
+        let traits = self.b.traits(ty, from) | self.b.traits(ty, to);
+        if traits.contains(Traits::SPECIALIZED) {
+            self.refuse_copy(ty);
+            return self.b.undef(target);
+        }
+        if !traits.contains(Traits::RESHAPED) {
             return match ty.component() {
                 _ if self.b.type_of(value) == target => value,
                 Some(_) if is_held_as_rows(ty) => self.b.copy_logical(target, value),

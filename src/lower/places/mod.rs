@@ -8,6 +8,7 @@ mod alignment;
 mod convert;
 mod mesh_outputs;
 mod place;
+mod specialized;
 mod stage_io;
 mod texels;
 

@@ -122,9 +122,13 @@ impl Places<'_, '_> {
         if let Some(scalar) = self.scalar_in_column(&base, index) {
             return base.with(ty, scalar);
         }
+        if matches!(self.program.ty(base.ty), Type::SpecializedArray(..)) && !matches!(base.root, Root::Descriptors(_))
+        {
+            self.refuse_held_resources(ty);
+        }
         let mut constant = self.b.as_u32(index);
         let mut index = index;
-        if let Some((_, shape)) = base.ty.numeric() {
+        if let Some((_, shape)) = base.ty.numeric().filter(|_| !base.ty.is_long_vector()) {
             let (count, length) = match shape {
                 Shape::Matrix(rows, columns) => (rows, columns),
                 _ => (shape.components() as u8, 1),

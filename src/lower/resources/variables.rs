@@ -70,7 +70,7 @@ impl Resources<'_> {
     }
 
     /// As in DXC, the parts of a split global exist only if code names them.
-    fn is_split(&self, ty: TypeId) -> bool {
+    pub fn is_split(&self, ty: TypeId) -> bool {
         self.bindings.is_split(ty) || matches!(self.program.ty(ty), Type::Struct(_))
     }
 
@@ -152,6 +152,7 @@ impl Resources<'_> {
     /// `contents`, or an array with one of them for each resource in `ty`.
     fn descriptor_array(&mut self, b: &mut Emitter, ty: TypeId, contents: ir::Type) -> ir::Type {
         match self.program.ty(ty) {
+            Type::SpecializedArray(_, length) => b.specialized_array_type(contents, length, None),
             Type::UnsizedArray(_) => b.runtime_array_type(contents, None),
             Type::Array(..) | Type::Struct(_) => {
                 let length = self.bindings.resource_count(ty);

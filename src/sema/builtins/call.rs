@@ -58,6 +58,12 @@ impl Checker<'_> {
             let message = format!("`{}` takes values, and this is a function", row.name);
             return self.fail(Code::InvalidExpression, self.span_of(function), message);
         }
+        if let Some(&long) = call.arguments.iter().find(|&&argument| self.type_of(argument).is_long_vector())
+            && !row.operation.takes_long_vectors()
+        {
+            let message = format!("`{}` takes no vector of more than 4 components", row.name);
+            return self.fail(Code::NoOverload, self.span_of(long), message);
+        }
         let mut matcher = Matcher { checker: self, call };
         let outcome = match matcher.special_call(row) {
             Some(outcome) => outcome,
@@ -263,6 +269,13 @@ impl Matcher<'_, '_> {
             },
             (Pattern::Struct, _) => given,
             (Pattern::RayDesc, _) => self.checker.builtin_type(Class::RayDesc, &[], self.call.span),
+            (Pattern::Object(ObjectKind::RayQuery), _)
+                if argument
+                    .and_then(|it| self.checker.object_of(it))
+                    .is_some_and(|it| it.kind == ObjectKind::RayQuery) =>
+            {
+                given
+            }
             (Pattern::Object(kind), _) => self.checker.plain_object(kind),
             (Pattern::Records(class), _) => match self.call.object {
                 Some((_, output)) => {
@@ -322,7 +335,9 @@ pub(super) fn wrong_count(name: &str, counts: impl Iterator<Item = usize>, call:
 fn narrow(a: Shape, b: Shape) -> Option<Shape> {
     match (a, b) {
         (Shape::Scalar, other) | (other, Shape::Scalar) => Some(other),
-        (Shape::Vector(a), Shape::Vector(b)) => Some(Shape::Vector(a.min(b))),
+        (Shape::Vector(_) | Shape::LongVector(_), Shape::Vector(_) | Shape::LongVector(_)) => {
+            Some(if a.components() <= b.components() { a } else { b })
+        }
         (Shape::Matrix(a, b), Shape::Matrix(c, d)) => Some(Shape::Matrix(a.min(c), b.min(d))),
         _ => None,
     }
@@ -331,7 +346,9 @@ fn narrow(a: Shape, b: Shape) -> Option<Shape> {
 impl Shapes {
     fn admit(self, shape: Shape) -> Option<Shape> {
         match (self, shape) {
-            (Self::Any, _) | (_, Shape::Scalar) | (Self::Vector, Shape::Vector(_)) => Some(shape),
+            (Self::Any, _) | (_, Shape::Scalar) | (Self::Vector, Shape::Vector(_) | Shape::LongVector(_)) => {
+                Some(shape)
+            }
             (Self::Scalar, Shape::Vector(_)) => Some(Shape::Scalar),
             (Self::Square, Shape::Matrix(rows, columns)) => Some(Shape::Matrix(rows.min(columns), rows.min(columns))),
             _ => None,

@@ -143,10 +143,11 @@ impl Class {
 }
 
 impl ObjectKind {
-    /// The name of the class, without `vk::`.
+    /// The name of the class, without its namespace.
     pub fn name(self) -> &'static str {
         match self {
             Sampler { comparison: false } => "SamplerState",
+            HitObject => "HitObject",
             Heap { samplers: false } => "ResourceDescriptorHeap",
             Heap { samplers: true } => "SamplerDescriptorHeap",
             HeapSlot { samplers: false } => "ResourceDescriptorHeap[]",
@@ -296,7 +297,7 @@ impl Checker<'_> {
         let (fits, wanted) = match contents {
             Contents::Texel => {
                 let fits = |(scalar, shape): (Scalar, Shape)| {
-                    !matches!(shape, Shape::Matrix(..)) && scalar.bits() * shape.components() <= 128
+                    matches!(shape, Shape::Scalar | Shape::Vector(_)) && scalar.bits() * shape.components() <= 128
                 };
                 (self.program.underlying(element).numeric().is_some_and(fits), "a scalar or a vector of up to 16 bytes")
             }

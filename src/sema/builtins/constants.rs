@@ -58,6 +58,7 @@ pub(super) static GLOBAL: phf::Map<&'static str, Value> = phf::phf_map! {
     "NODE_OUTPUT_MEMORY" => Uint(Barrier::NODE_OUTPUT_MEMORY as u32),
     "GROUP_SYNC" => Uint(Barrier::GROUP_SYNC as u32),
     "GROUP_SCOPE" => Uint(Barrier::GROUP_SCOPE as u32),
+    "REORDER_SCOPE" => Uint(Barrier::REORDER_SCOPE as u32),
     "DEVICE_SCOPE" => Uint(Barrier::DEVICE_SCOPE as u32),
 };
 

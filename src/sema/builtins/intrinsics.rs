@@ -6,7 +6,7 @@ use rspirv::spirv::{BuiltIn, GlslStd450Op as G, Op};
 use super::Operation::{self, *};
 use super::signature::{Row, notation::*, row};
 use super::{Atomic as A, Barrier as F, Bits as B, Math as M, Pipeline as P, Ray as R, Rewrite as Re, Wave as W};
-use super::{Reduction, Tessellation as Te};
+use super::{Hit as H, Reduction, Tessellation as Te};
 
 type Table = phf::Map<&'static str, &'static [Row]>;
 
@@ -303,6 +303,25 @@ pub(super) static VK: Table = intrinsics! {
     "__cooperative_matrix_length": FIXED UINT() => Pipeline(P::MatrixLength);
     "static_pointer_cast": FIXED VOID() => Rewrite(Re::StaticPointerCast);
     "reinterpret_pointer_cast": FIXED VOID() => Rewrite(Re::ReinterpretPointerCast);
+};
+
+const NO_HIT_KIND: Operation = Unsupported("the SPIR-V of this release has no operand for a custom hit kind");
+
+#[rustfmt::skip]
+pub(super) static DX: Table = intrinsics! {
+    "MaybeReorderThread": FIXED VOID(HIT_OBJECT) => Hit(H::Reorder), FIXED VOID(UINT, UINT) => Hit(H::Reorder),
+        FIXED VOID(HIT_OBJECT, UINT, UINT) => Hit(H::Reorder);
+};
+
+/// The static methods of `dx::HitObject`.
+#[rustfmt::skip]
+pub(super) static OF_HIT_OBJECT: Table = intrinsics! {
+    "TraceRay": FIXED HIT_OBJECT(SCENE, UINT, UINT, UINT, UINT, UINT, RAY, OUT_STRUCT) => Hit(H::Trace);
+    "FromRayQuery": FIXED HIT_OBJECT(RAY_QUERY) => Hit(H::FromQuery),
+        FIXED HIT_OBJECT(RAY_QUERY, UINT, STRUCT) => NO_HIT_KIND;
+    "MakeMiss": FIXED HIT_OBJECT(UINT, UINT, RAY) => Hit(H::MakeMiss);
+    "MakeNop": FIXED HIT_OBJECT() => Hit(H::MakeNop);
+    "Invoke": FIXED VOID(HIT_OBJECT, OUT_STRUCT) => Hit(H::Invoke);
 };
 
 pub(super) static HEAP: Row = row!("descriptor heap", FIXED VOID() => Pipeline(P::Heap));

@@ -5,7 +5,7 @@ use rspirv::spirv::{Op, Scope};
 use super::Operation::{self, *};
 use super::intrinsics::{ADD, AND, MAX, MIN, NO_EQUIVALENT, OR, XOR};
 use super::signature::{Row, notation::*, row};
-use super::{Atomic as A, Buffer as B, Image as I, Node as N, Pipeline as P, Query as Q, Rewrite as Re};
+use super::{Atomic as A, Buffer as B, Hit as H, Image as I, Node as N, Pipeline as P, Query as Q, Rewrite as Re};
 use crate::sema::NodeClass::*;
 use crate::sema::{Access, Dimension, ObjectKind};
 
@@ -37,6 +37,7 @@ const WRITABLE_BYTES: Receiver = |object| BYTES(object) && object != ObjectKind:
 const STREAM: Receiver = |object| matches!(object, ObjectKind::Stream(_));
 const POINTER: Receiver = |object| object == ObjectKind::BufferPointer;
 const QUERY: Receiver = |object| object == ObjectKind::RayQuery;
+const HIT: Receiver = |object| object == ObjectKind::HitObject;
 const ONE_RECORD: Receiver = |object| matches!(object, ObjectKind::Node(DispatchInput(_) | ThreadInput(_)));
 pub(super) const RECORDS: Receiver =
     |object| matches!(object, ObjectKind::Node(GroupInput(_))) || OUTPUT_RECORDS(object);
@@ -170,6 +171,33 @@ pub(super) static METHODS: phf::Map<&'static str, &'static [(Receiver, Row)]> = 
     "InterlockedCompareStore64": WRITABLE_BYTES FIXED VOID(UINT, UINT64, UINT64) => Atomic(A::CompareExchange);
     "InterlockedCompareExchange64":
         WRITABLE_BYTES FIXED VOID(UINT, UINT64, UINT64, OUT_UINT64) => Atomic(A::CompareExchange);
+
+    // Hit objects.
+    "IsHit": HIT FIXED BOOL() => Hit(H::Is(Op::HitObjectIsHitEXT));
+    "IsMiss": HIT FIXED BOOL() => Hit(H::Is(Op::HitObjectIsMissEXT));
+    "IsNop": HIT FIXED BOOL() => Hit(H::Is(Op::HitObjectIsEmptyEXT));
+    "GetRayFlags": HIT FIXED UINT() => Hit(H::OfRay(Op::HitObjectGetRayFlagsEXT));
+    "GetRayTMin": HIT FIXED FLOAT() => Hit(H::OfRay(Op::HitObjectGetRayTMinEXT));
+    "GetRayTCurrent": HIT FIXED FLOAT() => Hit(H::OfRay(Op::HitObjectGetRayTMaxEXT));
+    "GetWorldRayOrigin": HIT FIXED FLOAT3() => Hit(H::OfRay(Op::HitObjectGetWorldRayOriginEXT));
+    "GetWorldRayDirection": HIT FIXED FLOAT3() => Hit(H::OfRay(Op::HitObjectGetWorldRayDirectionEXT));
+    "GetObjectToWorld3x4": HIT FIXED FLOAT3X4() => Hit(H::OfHit(Op::HitObjectGetObjectToWorldEXT));
+    "GetObjectToWorld4x3": HIT FIXED FLOAT4X3() => Hit(H::OfHit(Op::HitObjectGetObjectToWorldEXT));
+    "GetWorldToObject3x4": HIT FIXED FLOAT3X4() => Hit(H::OfHit(Op::HitObjectGetWorldToObjectEXT));
+    "GetWorldToObject4x3": HIT FIXED FLOAT4X3() => Hit(H::OfHit(Op::HitObjectGetWorldToObjectEXT));
+    "GetInstanceIndex": HIT FIXED UINT() => Hit(H::OfHit(Op::HitObjectGetInstanceIdEXT));
+    "GetInstanceID": HIT FIXED UINT() => Hit(H::OfHit(Op::HitObjectGetInstanceCustomIndexEXT));
+    "GetGeometryIndex": HIT FIXED UINT() => Hit(H::OfHit(Op::HitObjectGetGeometryIndexEXT));
+    "GetPrimitiveIndex": HIT FIXED UINT() => Hit(H::OfHit(Op::HitObjectGetPrimitiveIndexEXT));
+    "GetHitKind": HIT FIXED UINT() => Hit(H::OfHit(Op::HitObjectGetHitKindEXT));
+    "GetObjectRayOrigin":
+        HIT FIXED FLOAT3() => Hit(H::Either(Op::HitObjectGetObjectRayOriginEXT, Op::HitObjectGetWorldRayOriginEXT));
+    "GetObjectRayDirection":
+        HIT FIXED FLOAT3() => Hit(H::Either(Op::HitObjectGetObjectRayDirectionEXT, Op::HitObjectGetWorldRayDirectionEXT));
+    "GetAttributes": HIT FIXED VOID(OUT_STRUCT) => Hit(H::Attributes);
+    "GetShaderTableIndex": HIT FIXED UINT() => Hit(H::TableIndex);
+    "SetShaderTableIndex": HIT FIXED VOID(UINT) => Hit(H::SetTableIndex);
+    "LoadLocalRootTableConstant": HIT FIXED UINT(UINT) => Hit(H::RootConstant);
 
     // Ray queries.
     "TraceRayInline": QUERY FIXED VOID(SCENE, UINT, UINT, RAY) => Query(Q::Initialize);

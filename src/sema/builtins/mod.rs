@@ -19,6 +19,7 @@ mod operation;
 mod signature;
 mod special;
 
+use super::ObjectKind;
 pub(super) use classes::{Class, class_of};
 pub(super) use constants::Value;
 pub(super) use evaluate::{Known, evaluate, is_arithmetic};
@@ -62,4 +63,14 @@ pub(super) fn lookup(name: &str, in_vk: bool) -> Option<Name> {
     (functions.get(name).map(|&rows| Name::Function(rows)))
         .or_else(|| classes.get(name).map(|&class| Name::Class(class)))
         .or_else(|| values.get(name).map(|&value| Name::Value(value)))
+}
+
+/// What a name means in the namespace `dx`.
+pub(super) fn in_dx(name: &str) -> Option<Name> {
+    let class = (name == ObjectKind::HitObject.name()).then_some(Name::Class(Class::Object(ObjectKind::HitObject)));
+    class.or_else(|| intrinsics::DX.get(name).map(|&rows| Name::Function(rows)))
+}
+
+pub(super) fn static_method(class: ObjectKind, name: &str) -> Option<Intrinsic> {
+    intrinsics::OF_HIT_OBJECT.get(name).copied().filter(|_| class == ObjectKind::HitObject)
 }

@@ -21,6 +21,7 @@ pub(crate) enum Operation {
     Wave(Wave),
     Ray(Ray),
     Query(Query),
+    Hit(Hit),
     Pipeline(Pipeline),
     Node(Node),
     Tessellation(Tessellation),
@@ -132,6 +133,7 @@ impl Barrier {
     pub const GROUP_SYNC: u8 = 1;
     pub const GROUP_SCOPE: u8 = 2;
     pub const DEVICE_SCOPE: u8 = 4;
+    pub const REORDER_SCOPE: u8 = 8;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -168,6 +170,29 @@ pub(crate) enum Query {
     Candidate(Op),
     Committed(Op),
     NonOpaque,
+}
+
+/// What `dx::HitObject` and `dx::MaybeReorderThread` do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Hit {
+    Trace,
+    FromQuery,
+    MakeMiss,
+    MakeNop,
+    Invoke,
+    Reorder,
+    /// Whether it is a hit, a miss or neither.
+    Is(Op),
+    /// What a hit and a miss both have.
+    OfRay(Op),
+    /// What only a hit has.
+    OfHit(Op),
+    /// The first for a hit, and the second for a miss.
+    Either(Op, Op),
+    Attributes,
+    TableIndex,
+    SetTableIndex,
+    RootConstant,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -257,4 +282,20 @@ pub(crate) enum Rewrite {
     Contents,
     StaticPointerCast,
     ReinterpretPointerCast,
+}
+
+impl Operation {
+    /// Whether it works component by component, reduces the components to one, or moves a value as it is.
+    pub(super) fn takes_long_vectors(self) -> bool {
+        use rspirv::spirv::GlslStd450Op::{Cross, Distance, FaceForward, Length, Normalize, Reflect, Refract};
+        use {Bits::*, Math::*};
+        match self {
+            Self::Glsl(op) => !matches!(op, Cross | Distance | FaceForward | Length | Normalize | Reflect | Refract),
+            Self::Math(op) => !matches!(op, Mul | Determinant | Transpose | Dst | Lit | Dot2Add | ColorToBytes),
+            Self::Bits(op) => !matches!(op, AddUint64 | Msad4 | Dot4Add | Pack | PackClamped(..) | Unpack),
+            Self::ByClass(_) | Self::Core(_) | Self::Derivative(_) | Self::Wave(_) => true,
+            Self::Buffer(_) | Self::Rewrite(_) => true,
+            _ => false,
+        }
+    }
 }

@@ -145,7 +145,8 @@ impl Row {
         let object = first.filter(|_| !is_function);
         let rest = std::iter::repeat(self.operation == Operation::Image(super::Image::Dimensions));
         let parameters = self.parameters(object).map(Pattern::is_place);
-        object.map(|kind| kind == ObjectKind::RayQuery).into_iter().chain(parameters).chain(rest)
+        let sets_hit = self.operation == Operation::Hit(super::Hit::SetTableIndex);
+        object.map(|kind| kind == ObjectKind::RayQuery || sets_hit).into_iter().chain(parameters).chain(rest)
     }
 
     /// What each argument of an image method is for.
@@ -315,6 +316,8 @@ pub(super) mod notation {
         GROUP_RECORDS = Records(NodeClass::GroupRecords);
         THREAD_RECORDS = Records(NodeClass::ThreadRecords);
         SCENE = Object(ObjectKind::AccelerationStructure);
+        RAY_QUERY = Object(ObjectKind::RayQuery);
+        HIT_OBJECT = Object(ObjectKind::HitObject);
 
         SAMPLER = Image(Role::Sampler);
         COMPARER = Image(Role::ComparisonSampler);

@@ -1,7 +1,7 @@
 //! Intrinsics whose signatures the tables cannot spell, and those that are other expressions in disguise.
 
 use super::call::{Arguments, Binding, Call, Matcher, Outcome, mismatch, wrong_count};
-use super::{Barrier, Bits, Buffer, Builtin, Image, Math, Operation, Pipeline, Rewrite};
+use super::{Barrier, Bits, Buffer, Builtin, Hit, Image, Math, Operation, Pipeline, Rewrite};
 use crate::diagnostic::{Code, Diagnostic};
 
 use crate::sema::ranking::common_scalar;
@@ -80,6 +80,9 @@ impl Matcher<'_, '_> {
             (Operation::Bits(Bits::AddUint64), _) if !matches!(ty.numeric(), Some((_, Shape::Vector(2 | 4)))) => {
                 return Err(mismatch(span, "`AddUint64` takes two `uint2` or two `uint4`"));
             }
+            (Operation::Hit(Hit::SetTableIndex), &[hit, _]) if !self.checker.require_writable(hit) => {
+                return Ok(self.checker.invalid());
+            }
             (Operation::Barrier(Barrier::Flags), &[memory, semantics]) => {
                 let flags =
                     [self.constant_argument(memory, "memory")?, self.constant_argument(semantics, "semantics")?];
@@ -121,6 +124,7 @@ impl Matcher<'_, '_> {
         let scalar = row.domain.components.admit(common_scalar(a, b)).unwrap_or(Scalar::F32);
         let shapes = match (left_shape, right_shape) {
             (Shape::Scalar, shape) | (shape, Shape::Scalar) => [shape; 3],
+            (Shape::LongVector(_), _) | (_, Shape::LongVector(_)) => unreachable!("the call has been refused"),
             (Vector(a), Vector(b)) => [Vector(a.min(b)), Vector(a.min(b)), Shape::Scalar],
             (Vector(a), Matrix(b, columns)) => [Vector(a.min(b)), Matrix(a.min(b), columns), Vector(columns)],
             (Matrix(rows, a), Vector(b)) => [Matrix(rows, a.min(b)), Vector(a.min(b)), Vector(rows)],

@@ -162,7 +162,7 @@ impl InstructionCall<'_, '_> {
             Type::Struct(id) if self.instruction.op() != Some(Op::CompositeInsert) => {
                 program[id].fields.get(index).map_or(TypeId::VOID, |field| field.declared.ty)
             }
-            Type::Array(element, _) => element,
+            Type::Array(element, _) | Type::SpecializedArray(element, _) => element,
             Type::Spirv(id) if let Some(&SpirvOperand::Type(part)) = program[id].operands.first() => part,
             _ => whole.component().map_or(TypeId::VOID, TypeId::scalar),
         }

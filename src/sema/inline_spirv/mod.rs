@@ -220,16 +220,23 @@ impl Checker<'_> {
             _ => (3, Some(Footprint { size: number(1) as u32, alignment: number(2) as u32 })),
         };
         let operands = (first..given.len()).map(|index| self.type_operand(opcode, given[index], at(index)));
-        let key = Words { opcode, layout, operands: operands.collect::<Option<_>>()? };
+        let operands: Vec<_> = operands.collect::<Option<_>>()?;
+        let by_words = operands.iter().flat_map(|operand| match operand {
+            SpirvOperand::Literal(words) => {
+                words.iter().map(|&word| SpirvOperand::Literal(vec![word].into())).collect()
+            }
+            other => vec![other.clone()],
+        });
+        let key = Words { opcode, layout, operands: by_words.collect() };
         if let Some(&known) = self.inline_types.ids.get(&key) {
             return Some(self.intern(Type::Spirv(known)));
         }
         let spans = (first..).map(at);
-        if let Err(error) = grammar::check_type(opcode, &given_operands(&key.operands, spans), at(0), span) {
+        if let Err(error) = grammar::check_type(opcode, &given_operands(&operands, spans), at(0), span) {
             self.report(*error);
             return None;
         }
-        if let (Some(Footprint { size, .. }), Some(needed)) = (layout, self.natural_size(opcode, &key.operands))
+        if let (Some(Footprint { size, .. }), Some(needed)) = (layout, self.natural_size(opcode, &operands))
             && u64::from(size) < needed
         {
             self.warn(
@@ -243,7 +250,7 @@ impl Checker<'_> {
         let id = self.program.spirv_types.add(SpirvType {
             opcode,
             layout,
-            operands: key.operands.clone(),
+            operands,
             requirements: Vec::new(),
             span,
             alias: None,

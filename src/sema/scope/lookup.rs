@@ -182,8 +182,12 @@ impl Search<'_, '_> {
     }
 
     fn namespace_binding(&mut self, scope: ScopeId, name: Symbol, want: Want) -> Option<Binding> {
-        let builtin = || predeclared::in_vk(self.interner.resolve(name)).map(Binding::predeclared);
-        let found = self.scopes.own(scope, name).or_else(|| if scope == ScopeId::VK { builtin() } else { None });
+        let builtin = || match scope {
+            ScopeId::VK => predeclared::in_vk(self.interner.resolve(name)),
+            ScopeId::DX => builtins::in_dx(self.interner.resolve(name)).map(Entity::from),
+            _ => None,
+        };
+        let found = self.scopes.own(scope, name).or_else(|| builtin().map(Binding::predeclared));
         let found = found.or_else(|| self.scopes.in_grammar(scope, name, self.interner));
         found.filter(|binding| want.takes(binding.entity))
     }
@@ -197,7 +201,7 @@ impl Search<'_, '_> {
             return answer.found.clone();
         }
         let (builtin, until) =
-            (self.scopes.grammar.scopes().chain([ScopeId::VK]), if is_qualified { u32::MAX } else { at });
+            (self.scopes.grammar.scopes().chain([ScopeId::VK, ScopeId::DX]), if is_qualified { u32::MAX } else { at });
         let namespaces = self.scopes.directives.search(scope, name.symbol, until, builtin);
         let declaring = |namespace| Some((namespace, self.namespace_binding(namespace, name.symbol, want)?));
         let mut bindings: SmallVec<[_; 2]> = namespaces.into_iter().filter_map(declaring).collect();

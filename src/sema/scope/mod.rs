@@ -37,6 +37,8 @@ impl ScopeId {
     pub(super) const VK: Self = Self(1);
     /// `vk::__grammar`, which is empty. A directive for it gives its own namespace the names of the grammar.
     const GRAMMAR: Self = Self(2);
+    /// Its name is found last, as those of the intrinsics are, so that a variable may be called `dx`.
+    pub(super) const DX: Self = Self(3);
 }
 
 /// What a name stands for.
@@ -157,6 +159,8 @@ pub(super) struct Scopes {
     /// The built-in meanings that have been asked for, after one `None` for all names that have none.
     builtins: Vec<Option<Entity>>,
     has_16bit_types: bool,
+    /// The name of [`ScopeId::DX`], if the shader model has that namespace.
+    dx: Option<Symbol>,
     directives: Directives,
     /// Whether a directive nominates `vk` or `spv`, whose built-in names have no declarations.
     nominates_builtins: bool,
@@ -173,21 +177,29 @@ impl std::ops::Index<ScopeId> for Scopes {
 }
 
 impl Scopes {
-    pub fn new(ast: &Ast, interner: &mut Interner, has_16bit_types: bool) -> Self {
-        let vk = interner.intern("vk");
+    pub fn new(ast: &Ast, interner: &mut Interner, dialect: Dialect) -> Self {
+        let [vk, dx] = ["vk", "dx"].map(|name| interner.intern(name));
         let mut scopes = Scopes {
             names: vec![NameState::default(); interner.len()],
             outermost: Vec::with_capacity(ast.root.len() + 1),
             builtins: vec![None],
-            has_16bit_types,
+            has_16bit_types: dialect.enable_16bit_types,
+            dx: dialect.since_6_9.then_some(dx),
             ..Self::default()
         };
         scopes.nested.reserve(ast.count::<ast::DeclId>() - ast.root.len());
         scopes.all.push(Scope { parent: None, kind: ScopeKind::Namespace(Symbol::EMPTY) });
         scopes.open(ScopeId::GLOBAL, ScopeKind::Namespace(vk));
         scopes.open(ScopeId::VK, ScopeKind::Namespace(Symbol::EMPTY));
+        scopes.open(ScopeId::GLOBAL, ScopeKind::Namespace(dx));
         scopes.bind(ScopeId::GLOBAL, vk, Binding::predeclared(Entity::Namespace(ScopeId::VK)));
         scopes
+    }
+
+    /// The scope of a namespace that the source opens for the first time.
+    pub fn open_namespace(&mut self, outer: ScopeId, name: Symbol) -> ScopeId {
+        let is_dx = outer == ScopeId::GLOBAL && Some(name) == self.dx;
+        if is_dx { ScopeId::DX } else { self.open(outer, ScopeKind::Namespace(name)) }
     }
 
     /// What a name stands for here, if the table of names leaves no doubt.
@@ -255,7 +267,8 @@ impl Scopes {
         } else {
             self.directives.add(self.position.scope, namespace, since);
         }
-        self.nominates_builtins = self.grammar.scopes().chain([ScopeId::VK]).any(|it| self.directives.nominates(it));
+        self.nominates_builtins =
+            self.grammar.scopes().chain([ScopeId::VK, ScopeId::DX]).any(|it| self.directives.nominates(it));
     }
 
     #[cfg(feature = "ide")]
@@ -311,7 +324,8 @@ impl Scopes {
     #[inline]
     pub fn builtin(&mut self, name: Symbol, interner: &Interner) -> Option<Entity> {
         if self.state(name).builtin == 0 {
-            let found = predeclared::global(interner.resolve(name), self.has_16bit_types);
+            let dx = (Some(name) == self.dx).then_some(Entity::Namespace(ScopeId::DX));
+            let found = dx.or_else(|| predeclared::global(interner.resolve(name), self.has_16bit_types));
             self.builtins.extend(found.map(Some));
             self.state(name).builtin = if found.is_some() { self.builtins.len() as u16 } else { 1 };
         }

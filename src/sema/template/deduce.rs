@@ -84,6 +84,9 @@ impl Anatomy<'_> {
             Type::Vector(scalar, count) => {
                 Some((TemplateName::Vector, smallvec![component(scalar), number(count.into())]))
             }
+            Type::LongVector(scalar, count) => {
+                Some((TemplateName::Vector, smallvec![component(scalar), number(count.into())]))
+            }
             Type::Matrix(scalar, rows, columns) => {
                 Some((TemplateName::Matrix, smallvec![component(scalar), number(rows.into()), number(columns.into())]))
             }
@@ -153,6 +156,7 @@ impl Anatomy<'_> {
                     (Type::Array(inner, given), Some(length)) => {
                         (inner, self.deduce(length, TemplateArg::Value(TypeId::UINT, given.into()), deduced))
                     }
+                    (Type::SpecializedArray(inner, _), Some(length)) => (inner, matches!(**length, Pattern::Opaque)),
                     (Type::UnsizedArray(inner), None) => (inner, true),
                     _ => return false,
                 };

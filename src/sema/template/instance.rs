@@ -5,6 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::argument::{DISTINCT_MODIFIERS, KEPT_MODIFIERS};
 use super::{Definition, Instance, Source, TemplateArg, TemplateArgs, TemplateId, TemplateName};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::limits;
 use crate::sema::checker::Checker;
 use crate::sema::classes::ClassDefinition;
 use crate::sema::scope::Entity;
@@ -79,11 +80,22 @@ impl Checker<'_> {
         for (index, argument) in given.iter().enumerate().skip(1) {
             match *argument {
                 _ if index == most => return refuse(self, index, format!("too many template arguments for `{name}`")),
-                TemplateArg::Value(_, extent @ 1..=4) => extents[index - 1] = extent as u8,
+                TemplateArg::Value(_, extent @ 1..=4) => extents[index - 1] = extent as u16,
+                TemplateArg::Value(_, extent @ 5..=limits::VECTOR_COMPONENTS) if !is_matrix => {
+                    if !self.dialect.since_6_9 {
+                        return refuse(self, index, "a vector of more than 4 components needs Shader Model 6.9".into());
+                    }
+                    extents[0] = extent as u16;
+                }
+                _ if !is_matrix && self.dialect.since_6_9 => {
+                    let message = format!("the size of a vector must be from 1 to {}", limits::VECTOR_COMPONENTS);
+                    return refuse(self, index, message);
+                }
                 _ => return refuse(self, index, format!("the size of a {name} must be 1, 2, 3 or 4")),
             }
         }
-        let shape = if is_matrix { Shape::Matrix(extents[0], extents[1]) } else { Shape::Vector(extents[0]) };
+        let shape =
+            if is_matrix { Shape::Matrix(extents[0] as u8, extents[1] as u8) } else { Shape::vector(extents[0]) };
         Qualified {
             modifiers: modifiers & (KEPT_MODIFIERS - DISTINCT_MODIFIERS),
             ..Qualified::plain(TypeId::shaped(scalar, shape))

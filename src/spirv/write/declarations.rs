@@ -90,6 +90,7 @@ impl Writer<'_> {
             TypeKind::Sampler => (Op::TypeSampler, vec![0]),
             TypeKind::SampledImage { image } => (Op::TypeSampledImage, vec![0, self.type_id(image)]),
             TypeKind::AccelerationStructure => (Op::TypeAccelerationStructureKHR, vec![0]),
+            TypeKind::HitObject => (Op::TypeHitObjectEXT, vec![0]),
             TypeKind::RayQuery => (Op::TypeRayQueryKHR, vec![0]),
             TypeKind::Opaque { opcode, ref operands } => {
                 let mut words = vec![0];

@@ -234,7 +234,7 @@ impl Writer<'_> {
             Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR | Op::CooperativeMatrixMulAddKHR => {
                 self.need(Cap::VulkanMemoryModel);
             }
-            Op::TraceRayKHR | Op::RayQueryInitializeKHR => {
+            Op::TraceRayKHR | Op::RayQueryInitializeKHR | Op::HitObjectTraceRayEXT => {
                 if let Some(flags) = value(if op == Op::TraceRayKHR { 1 } else { 2 }) {
                     self.need_for_ray_flags(function, flags);
                 }

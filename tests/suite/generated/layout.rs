@@ -50,7 +50,7 @@ pub fn straddles(ty: &Type, bits: &mut dyn Iterator<Item = usize>) -> bool {
     match *ty {
         Type::Vector(kind, count) => {
             let start = bits.take(count).min().unwrap() / 8 % 16;
-            count > 1 && start > 0 && start + count * kind.bytes() > 16
+            (2..=4).contains(&count) && start > 0 && start + count * kind.bytes() > 16
         }
         Type::Matrix(..) => {
             bits.take(ty.size()).for_each(drop);
@@ -85,7 +85,8 @@ impl Buffer {
         match *ty {
             Type::Vector(kind, count) => {
                 let bytes = kind.bytes();
-                let aligned = if self.is_packed() || self.is_unpadded() { 1 } else { count.next_power_of_two() };
+                let aligned =
+                    if self.is_packed() || self.is_unpadded() || count > 4 { 1 } else { count.next_power_of_two() };
                 let bits = (0..count).map(|index| 8 * index * bytes).collect();
                 Layout { size: bytes * count, alignment: bytes * aligned, bits, reach: bytes * count, overlaps: false }
             }
@@ -143,7 +144,7 @@ impl Buffer {
             }
             let part = self.lay_out(&field.ty, field.is_row_major.unwrap_or(self.packing.is_row_major));
             let mut start = whole.size.next_multiple_of(part.alignment);
-            if let Type::Vector(kind, _) = field.ty
+            if let Type::Vector(kind, ..=4) = field.ty
                 && (self.is_unpadded() || self.packing.rules == Rules::Relaxed && kind.bytes() < 8)
             {
                 start = whole.size.next_multiple_of(kind.bytes());

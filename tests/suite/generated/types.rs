@@ -135,6 +135,10 @@ impl Type {
         self.scalars().iter().any(|kind| matches!(kind, Kind::Handle(_)))
     }
 
+    pub fn has_long_vectors(&self) -> bool {
+        matches!(self, Type::Vector(_, 5..)) || self.parts().any(|part| part.has_long_vectors())
+    }
+
     pub fn is_derived(&self) -> bool {
         matches!(self, Type::Struct(own) if own.origin == Origin::Derived)
     }

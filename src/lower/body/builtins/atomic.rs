@@ -93,7 +93,7 @@ impl Body<'_, '_> {
             fenced |= MemorySemantics::WORKGROUP_MEMORY;
         }
         let scope = match semantics {
-            _ if semantics & Barrier::DEVICE_SCOPE != 0 => Some(self.device_scope()),
+            _ if semantics & (Barrier::DEVICE_SCOPE | Barrier::REORDER_SCOPE) != 0 => Some(self.device_scope()),
             _ if semantics & Barrier::GROUP_SCOPE != 0 && has_groups => Some(Scope::Workgroup),
             // Vulkan has no workgroup in other stages; the wider scope covers whatever was meant.
             _ if semantics & Barrier::GROUP_SCOPE != 0 => Some(self.device_scope()),

@@ -147,6 +147,10 @@ impl Body<'_, '_> {
                 (0..count).try_fold(start, |at, _| self.place_scalars(element, row_major, at, offsets))
             }
             Type::Array(..) => None,
+            Type::SpecializedArray(..) => {
+                self.b.error(Code::InvalidType, "an array in a byte-address buffer needs a fixed length");
+                None
+            }
             Type::Struct(_) if self.b.expandable(offsets.len().max(1) as u32) == 0 => None,
             Type::Struct(id) => {
                 let members = self.b.layouts.of_struct(id, layout.rule);

@@ -14,6 +14,12 @@ impl Body<'_, '_> {
         let first = self.program[call.arguments[0]].ty;
         let shape = |index: usize| self.program[call.arguments[index]].ty.numeric().map(|(_, shape)| shape);
         match math {
+            Math::Dot if first.is_long_vector() => {
+                let add = if component_of(self.program, first).is_float() { Op::FAdd } else { Op::IAdd };
+                let mut products = Vec::new();
+                self.b.map_rows(first, &operands, |b, _, pair| *products.push_mut(dot(b, pair[0], pair[1])));
+                if products.is_empty() { self.b.undef(ty) } else { reduce(self.b, add, &products) }
+            }
             Math::Dot => dot(self.b, operands[0], operands[1]),
             Math::Dot2Add => {
                 if component_of(self.program, first).bits() == 16 {

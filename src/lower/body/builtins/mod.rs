@@ -6,6 +6,7 @@ mod atomic;
 mod bits;
 mod buffer;
 mod bytes;
+mod hit;
 mod image;
 mod image_query;
 mod linear;
@@ -50,6 +51,7 @@ impl Body<'_, '_> {
             Operation::Wave(wave) => self.wave(wave, call),
             Operation::Ray(ray) => self.ray(ray, call),
             Operation::Query(query) => self.ray_query(query, call),
+            Operation::Hit(hit) => self.hit_object(hit, call),
             Operation::Pipeline(pipeline) => self.pipeline(pipeline, call),
             Operation::Node(node) => self.node_method(node, call),
             Operation::Tessellation(domain) => self.process_factors(domain, call),

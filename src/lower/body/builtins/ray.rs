@@ -3,7 +3,7 @@
 use super::Call;
 use crate::diagnostic::Code;
 use crate::ir::spv::{BuiltIn, RayQueryIntersection};
-use crate::ir::{self, Op, StorageClass, Value};
+use crate::ir::{self, Builder, Op, StorageClass, Value};
 use crate::lower::Values;
 use crate::lower::body::Body;
 use crate::lower::queries::object_of;
@@ -55,7 +55,7 @@ impl Body<'_, '_> {
     }
 
     /// Reads a value of type `result`, or if that is a matrix, a transform to be turned that way.
-    fn oriented(&mut self, result: TypeId, read: impl FnOnce(&mut Self, ir::Type) -> Value) -> Value {
+    pub(super) fn oriented(&mut self, result: TypeId, read: impl FnOnce(&mut Self, ir::Type) -> Value) -> Value {
         let ty = self.b.ty(result);
         if !matches!(result.numeric(), Some((_, Shape::Matrix(3, 4)))) {
             return read(self, ty);
@@ -66,14 +66,26 @@ impl Body<'_, '_> {
     }
 
     /// Replaces the last operand, a `RayDesc`, with its members.
-    fn expand_ray(&mut self, operands: &mut Values) {
+    pub(super) fn expand_ray(&mut self, operands: &mut Values) {
         if let Some(ray) = operands.pop() {
             operands.extend((0..4).map(|member| self.b.extract(ray, member)));
         }
     }
 
     /// Copies the last argument to its variable, runs the other shader, and copies it back.
-    fn call_with_payload(&mut self, op: Op, storage: StorageClass, mut operands: Values, call: Call) {
+    fn call_with_payload(&mut self, op: Op, storage: StorageClass, operands: Values, call: Call) {
+        self.with_payload(storage, call, operands, op, |b, operands| b.op(op, ir::Type::VOID, operands));
+    }
+
+    /// The same, where `run` makes the instruction `op` of its operands.
+    pub(super) fn with_payload(
+        &mut self,
+        storage: StorageClass,
+        call: Call,
+        mut operands: Values,
+        op: Op,
+        run: impl FnOnce(&mut Builder, &[Value]) -> Value,
+    ) -> Value {
         let place = self.place(call.arguments[call.arguments.len() - 1]);
         let (carrier, sent) = (self.entry.ray_variable(self.b, storage, place.ty), self.places().load(&place));
         self.places().store(&carrier.place, sent);
@@ -83,9 +95,10 @@ impl Body<'_, '_> {
         } else {
             self.places().pointer(&carrier.place)
         });
-        self.b.op(op, ir::Type::VOID, &operands);
+        let result = run(self.b, &operands);
         let received = self.places().load(&carrier.place);
         self.places().store(&place, received);
+        result
     }
 
     pub(super) fn ray_query(&mut self, method: Query, call: Call) -> Value {

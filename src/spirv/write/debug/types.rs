@@ -59,7 +59,7 @@ impl Writer<'_> {
             TypeKind::Pointer { pointee, .. } => self.debug_type(pointee, span),
             TypeKind::Image(_) | TypeKind::SampledImage { .. } => self.opaque_type("@image", span),
             TypeKind::Sampler => self.opaque_type("@sampler", span),
-            TypeKind::AccelerationStructure | TypeKind::RayQuery | TypeKind::Opaque { .. } => {
+            TypeKind::AccelerationStructure | TypeKind::RayQuery | TypeKind::HitObject | TypeKind::Opaque { .. } => {
                 self.opaque_type("@opaque", span)
             }
         };

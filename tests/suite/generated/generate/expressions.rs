@@ -31,7 +31,7 @@ impl Generator {
         match *ty {
             Type::Vector(kind, count) if (kind.is_integer() || kind == Kind::Bool) && self.one_in(4) => {
                 let from = if self.one_in(4) { Kind::Bool } else { self.integer() };
-                let from = Type::Vector(from, self.pick(&[1, count, count, 4]));
+                let from = Type::Vector(from, self.pick(&[1, count, count, count.max(4)]));
                 Expr::new(ty, Form::Implicit, vec![self.expression(&from, depth)])
             }
             _ => self.expression(ty, depth),
@@ -95,8 +95,10 @@ impl Generator {
             (_, Kind::Bool, _) => (&["<", "<=", ">", ">=", "==", "!="], vec![other.clone(), other]),
             (_, _, 1) => (&["select"], [vec![Type::Vector(Kind::Bool, count)], both].concat()),
             (_, _, 2) if has_products && count == 1 => (&["dot"], vec![Type::Vector(kind, inner); 2]),
-            (_, _, 2) if has_products => (&["mul"], vec![Type::Matrix(kind, count, inner), Type::Vector(kind, inner)]),
-            (_, _, 3) if has_products && count > 1 => {
+            (_, _, 2) if has_products && count <= 4 => {
+                (&["mul"], vec![Type::Matrix(kind, count, inner), Type::Vector(kind, inner)])
+            }
+            (_, _, 3) if has_products && (2..=4).contains(&count) => {
                 (&["mul"], vec![Type::Vector(kind, inner), Type::Matrix(kind, inner, count)])
             }
             (_, _, 4) => return Some(self.mixed(&["+", "-", "*"], ty, ty, depth)),
@@ -113,9 +115,10 @@ impl Generator {
         Some(with_one_transpose(self.apply(op, ty, &inputs, depth)))
     }
 
-    /// The length of the sums in a product, which often suits the program's own matrix, and the size of `ty`.
+    /// The length of the sums in a product, which often suits the program's own matrix or long vector, and the size of `ty`.
     fn inner_size(&mut self, ty: &Type) -> (usize, usize) {
         let own = self.palette.iter().find_map(|own| match *own {
+            Type::Vector(_, count @ 5..) if ty.size() == 1 => Some(count),
             Type::Matrix(_, rows, columns) if rows == ty.size() => Some(columns),
             Type::Matrix(_, rows, columns) if columns == ty.size() => Some(rows),
             _ => None,

@@ -66,6 +66,7 @@ impl Generator {
         let layout = layout::lay_out(&ty, home, self.program.packing);
         let may_straddle = matches!(self.program.packing.rules, Rules::Scalar | Rules::DirectX);
         if layout.overlaps
+            || matches!(home, Home::ConstantBuffer | Home::Cbuffer) && ty.has_long_vectors()
             || home == Home::PushConstant && layout.size > PUSH_CONSTANT_BYTES
             || !may_straddle && layout::straddles(&ty, &mut layout.bits.into_iter())
         {

@@ -52,6 +52,8 @@ enum Feature {
     Indexing,
     /// See [`Program::is_modern`].
     Modern,
+    /// The first vectors have five to eight components.
+    LongVectors,
 }
 
 struct Generator {
@@ -81,7 +83,7 @@ pub fn program(seed: u64) -> Program {
     let target = ["vulkan1.0", "vulkan1.1", "vulkan1.3"][seed as usize % 3];
     let debug = if seed.is_multiple_of(11) { "-fspv-debug=vulkan-with-source" } else { "" };
     let flags =
-        format!("-T cs_6_6 -enable-16bit-types -no-warnings -fspv-target-env={target} {layout} {order} {debug}");
+        format!("-T cs_6_9 -enable-16bit-types -no-warnings -fspv-target-env={target} {layout} {order} {debug}");
     let (aggregates, variables, statics, functions, classes, words) = Default::default();
     let program = Program {
         flags,

@@ -26,8 +26,9 @@ impl Generator {
     pub(super) fn palette(&mut self) {
         self.palette = vec![WORD, BOOL];
         let has_few = self.has(Feature::FewTypes);
-        for _ in 0..if has_few { self.below(2) } else { 1 + self.below(2) } {
-            let (kind, count) = (self.number(), 2 + self.below(3));
+        for index in 0..if has_few { self.below(2) } else { 1 + self.below(2) } {
+            let is_long = index == 0 && self.has(Feature::LongVectors);
+            let (kind, count) = (self.number(), if is_long { 5 + self.below(4) } else { 2 + self.below(3) });
             self.palette.push(Type::Vector(kind, 1));
             if self.has(Feature::Vectors) {
                 let vectors = [kind, Kind::Bool].map(|kind| Type::Vector(kind, count));

@@ -55,7 +55,7 @@ impl Generator {
         let index = self.below(Some(whole.ty.part_count()).filter(|&count| count > 0)?);
         let part = whole.ty.part(index);
         Some(match whole.ty {
-            Type::Vector(..) if matches!(whole.form, Form::Swizzle(_)) || self.one_in(2) => self.swizzle(whole),
+            Type::Vector(_, ..=4) if matches!(whole.form, Form::Swizzle(_)) || self.one_in(2) => self.swizzle(whole),
             Type::Matrix(..) if self.one_in(3) => self.swizzle(whole),
             Type::Vector(..) | Type::Matrix(..) | Type::Array(..) if depth > 0 && !self.one_in(3) => {
                 let index = if self.one_in(3) { self.word(0) } else { self.expression(&WORD, depth - 1) };

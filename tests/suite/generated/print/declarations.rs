@@ -42,6 +42,7 @@ pub fn write(program: &Program) -> String {
     for (op, name) in code::FOLDS.into_iter().filter(|_| program.is_modern) {
         text += &format!("template <typename... T> constexpr auto {name}(T... all) {{ return (all {op} ...); }}\n");
     }
+    let mut aggregates = String::new();
     for (index, &class) in program.classes.iter().enumerate() {
         let ty = name(&Type::Vector(Kind::Handle(class), 1));
         text += &format!("typedef {} {ty};\n", resource_type(class, true, &WORD));
@@ -50,13 +51,27 @@ pub fn write(program: &Program) -> String {
         }
     }
     for ty in &program.aggregates {
-        text += &aggregate(program, ty, &reached);
+        aggregates += &aggregate(program, ty, &reached);
         if rest.contains(&format!("make_{}(", name(ty))) {
-            text += if program.is_modern { "constexpr " } else { "" };
-            text += &constructor(ty);
+            aggregates += if program.is_modern { "constexpr " } else { "" };
+            aggregates += &constructor(ty);
         }
     }
-    text + &rest
+    let rest = aggregates + &rest;
+    text + &long_vectors(&rest) + &rest
+}
+
+/// A typedef for each long vector that `code` names as it does the short ones.
+fn long_vectors(code: &str) -> String {
+    let numbers =
+        [16, 32, 64].into_iter().flat_map(|width| [Kind::Signed, Kind::Unsigned, Kind::Float].map(|kind| kind(width)));
+    let typedefs = numbers.chain([Kind::Bool]).flat_map(|kind| {
+        (5..=8).filter_map(move |count| {
+            let [scalar, vector] = [1, count].map(|count| name(&Type::Vector(kind, count)));
+            code.contains(&vector).then(|| format!("typedef vector<{scalar}, {count}> {vector};\n"))
+        })
+    });
+    join(typedefs, "")
 }
 
 /// The entry point and what it calls, in order.
