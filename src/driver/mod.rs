@@ -5,6 +5,8 @@ mod float_mode;
 mod listing;
 mod outcome;
 mod pipeline;
+#[cfg(feature = "ide")]
+mod reading;
 mod relay;
 mod reuse;
 mod session;
@@ -14,9 +16,9 @@ mod warnings;
 #[cfg(feature = "ide")]
 pub use listing::{Listing, listing};
 pub use outcome::{CompileError, Module, Outcome, disassemble};
-pub(crate) use stack::Stack;
 #[cfg(feature = "ide")]
-pub(crate) use warnings::reports;
+pub(crate) use reading::Reading;
+pub(crate) use stack::Stack;
 
 use crate::options::{Emit, Options};
 use crate::source::IncludeResolver;
@@ -165,14 +167,4 @@ impl fmt::Debug for Compiler {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Compiler").finish_non_exhaustive()
     }
-}
-
-/// A compile whose source map, with its outline, is passed to `inspect`.
-#[cfg(feature = "ide")]
-pub(crate) fn compile_outlined(
-    source: &Source,
-    options: &Options,
-    inspect: impl FnOnce(&crate::source::SourceMap) + Send,
-) -> Outcome<Module> {
-    pipeline::run(&mut Compiler::forgetful(), source, options, |job| job.outlined(inspect))
 }

@@ -138,13 +138,15 @@ impl Job<'_> {
         self.passed("validate").then_some(Module { words, reflection })
     }
 
-    /// Compiles for an editor, which is shown what conditionals have left out even if that fails.
+    /// Preprocesses in the session for an editor, as far as that is possible.
     #[cfg(feature = "ide")]
-    pub fn outlined(&mut self, inspect: impl FnOnce(&SourceMap)) -> Option<Module> {
+    pub fn outlined_unit(&mut self) -> Option<(Arc<Session>, Unit)> {
         self.map.outline = Some(Default::default());
-        let module = self.module();
-        inspect(&self.map);
-        module
+        let (input, session) = (input(self.source, self.options), self.session.clone()?);
+        let mut source =
+            Preprocessor::new(&input, Some(&session.files), &mut self.names, &mut self.map, &mut self.diagnostics);
+        let unit = Unit::read_partly(&mut source, &mut self.pragmas);
+        Some((session, unit))
     }
 
     pub fn text(&mut self, form: Emit) -> Option<String> {
@@ -174,18 +176,13 @@ impl Job<'_> {
     }
 
     fn analyzed(&mut self, unit: Unit) -> Option<sema::Program> {
-        let mut tokens = unit.into_tokens();
-        let is_classified = syntax::classify(&mut tokens, &mut self.names, &mut self.diagnostics).is_some();
-        self.passed("classify");
-        is_classified.then_some(())?;
-        let parsed = syntax::parse(&tokens, &mut self.names, &mut self.diagnostics);
-        // Their memory goes to the analysis.
-        drop(tokens);
+        let parsed = syntax::parse_mended(unit.into_tokens(), &mut self.map, &mut self.names, &mut self.diagnostics);
         self.passed("parse");
         // A tree that has lost none of the source is worth analyzing despite its errors.
-        let syntax::Parsed { ast, .. } = parsed.filter(|parsed| !parsed.is_damaged)?;
-        let dialect = sema::Dialect::of(self.options, &self.pragmas);
+        let (syntax::Parsed { ast, .. }, doubts) = parsed.filter(|(parsed, _)| !parsed.is_damaged)?;
+        let (dialect, first) = (sema::Dialect::of(self.options, &self.pragmas), self.diagnostics.len());
         let program = sema::analyze(&ast, &mut self.names, self.options, dialect, &mut self.diagnostics);
+        doubts.excuse(&mut self.diagnostics, first);
         self.passed("analyze").then_some(program)
     }
 

@@ -87,3 +87,29 @@ pub(super) fn statement_around(code: &str, offset: usize) -> Range<usize> {
     let stops: &[char] = if is_open { &['\n', '{'] } else { &['\n', '{', '}', ';'] };
     start..code[offset..].find(stops).map_or(code.len(), |at| offset + at)
 }
+
+/// Where the bracket that is open at the start of `code` is closed.
+pub(super) fn closing_bracket(code: &str, open: u8, close: u8) -> Option<usize> {
+    let mut depth = 0;
+    code.bytes().position(|byte| {
+        depth += i32::from(byte == open) - i32::from(byte == close);
+        depth < 0
+    })
+}
+
+/// Each offset at which `name` is a word of the code or of a directive, and not of a comment, a string or a file's name.
+pub(super) fn words(text: &str, name: &str) -> Vec<usize> {
+    let is_word = |&start: &usize| word_at(text, start) == (start..start + name.len());
+    let mut starts: Vec<_> = memchr::memmem::find_iter(text.as_bytes(), name).filter(is_word).collect();
+    let all = if starts.is_empty() { Vec::new() } else { asides(text) };
+    starts.retain(|&start| match all.get(all.partition_point(|aside| aside.range.end <= start)) {
+        Some(Aside { range, is_directive }) if range.start <= start => {
+            let line = &text[range.start + 1..range.end];
+            let has_code = ["if", "el", "define", "undef"].iter().any(|name| line.trim_start().starts_with(name));
+            let is_computed = line.trim_start().strip_prefix("include").is_some_and(|rest| !rest.contains('<'));
+            *is_directive && (has_code || is_computed) && code_only(line).as_bytes()[start - range.start - 1] != b'~'
+        }
+        _ => true,
+    });
+    starts
+}

@@ -79,10 +79,10 @@ impl Rules {
     }
 }
 
-/// The system-value semantics, some of them twice in a row.
+/// The system-value semantics, each once for each built-in that it may be.
 #[cfg(feature = "ide")]
-pub(crate) fn semantic_names() -> impl Iterator<Item = &'static str> {
-    semantic::SYSTEM_VALUES.iter().map(|row| row.name)
+pub(crate) fn system_values() -> impl Iterator<Item = (&'static str, Option<rspirv::spirv::BuiltIn>)> {
+    semantic::SYSTEM_VALUES.iter().map(|row| (row.name, row.builtin.map(|(built_in, _)| built_in)))
 }
 
 pub(crate) fn scalar_kind(scalar: Scalar) -> ScalarKind {

@@ -121,6 +121,17 @@ pub(crate) struct Outline {
     pub inactive: Vec<Origin>,
 }
 
+impl Outline {
+    pub fn append(&mut self, more: &Outline) {
+        self.macros.extend_from_slice(&more.macros);
+        self.inactive.extend_from_slice(&more.inactive);
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.macros[..]) + size_of_val(&self.inactive[..])
+    }
+}
+
 /// Everything needed to say where a [`Span`] is.
 #[derive(Default)]
 pub(crate) struct SourceMap {
@@ -248,6 +259,12 @@ impl SourceMap {
     #[cfg(feature = "ide")]
     pub fn token_count(&self) -> u32 {
         self.traces.token_count()
+    }
+
+    /// How often a file has been entered.
+    #[cfg(feature = "ide")]
+    pub fn inclusions_of(&self, file: FileId) -> usize {
+        self.inclusions.values().filter(|inclusion| inclusion.file == file).count()
     }
 
     /// The name at each use of a macro.

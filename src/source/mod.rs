@@ -12,7 +12,6 @@ pub(crate) use excerpts::Excerpts;
 pub use include::{Include, IncludeResolver};
 pub(crate) use include::{decode, is_binary};
 pub(crate) use interner::{Interner, Register, Symbol, spread};
-#[cfg(feature = "ide")]
 pub(crate) use map::Outline;
 pub(crate) use map::{FileId, FileRange, SourceFile, SourceMap};
 pub(crate) use span::Span;

@@ -19,7 +19,9 @@ pub(crate) use classify::{Visible, classify};
 pub(crate) use headers::names as header_names;
 #[cfg(feature = "ide")]
 pub(crate) use lexer::{Aside, asides, is_in_word};
-pub(crate) use parse::{Parsed, parse};
+#[cfg(feature = "ide")]
+pub(crate) use parse::Doubts;
+pub(crate) use parse::{Parsed, parse, parse_mended};
 pub(crate) use pragma::WarningPragmas;
 pub(crate) use preprocess::{FileCache, Input, Preprocessor, Watch, print};
 pub(crate) use tokens::Tokens;

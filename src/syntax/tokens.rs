@@ -4,6 +4,7 @@ use super::ast::MatrixOrder;
 use super::classify::{LOOKAHEAD, Visible};
 use super::token::Lexeme;
 
+#[derive(Clone)]
 pub(crate) struct Tokens {
     /// Indexed as spans are, so the first is a placeholder.
     pub(super) list: Vec<Lexeme>,

@@ -43,6 +43,11 @@ impl Lexeme {
 impl Unit {
     /// Runs the preprocessor to its end. Returns nothing if it stopped at an error.
     pub fn read(mut source: Preprocessor, warnings: &mut WarningPragmas) -> Option<Unit> {
+        Some(Unit::read_partly(&mut source, warnings)).filter(|_| !source.stopped)
+    }
+
+    /// The same, but it keeps the tokens before such an error.
+    pub fn read_partly(source: &mut Preprocessor, warnings: &mut WarningPragmas) -> Unit {
         let open = vec![Lexeme::marker(Kind::Semi)];
         let mut unit = Unit { runs: Vec::new(), sealed: 0, open, pack_matrix: Vec::new() };
         loop {
@@ -51,16 +56,16 @@ impl Unit {
             {
                 while !source.is_at_barrier() {
                     source.advance();
-                    unit.take_tokens(&mut source, warnings);
+                    unit.take_tokens(source, warnings);
                     source.turn_page();
                 }
                 source.end_stretch(beginning, &mut unit);
             }
             if !source.advance() {
-                return (!source.stopped).then_some(unit);
+                return unit;
             }
             // A barrier leaves at most a pragma.
-            unit.take_tokens(&mut source, warnings);
+            unit.take_tokens(source, warnings);
         }
     }
 

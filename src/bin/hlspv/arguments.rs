@@ -36,7 +36,7 @@ pub fn quote(word: &str) -> String {
 
 /// Splits at white space outside double quotes. As on Windows, backslashes escape only before a quote.
 /// A line that starts with `#` is a comment.
-fn split(text: &str) -> Vec<String> {
+pub fn split(text: &str) -> Vec<String> {
     let mut words = Vec::new();
     for line in text.lines().filter(|line| !line.trim_start().starts_with('#')) {
         let (mut word, mut quoted) = (String::new(), false);

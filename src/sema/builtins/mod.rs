@@ -23,8 +23,10 @@ use super::ObjectKind;
 pub(super) use classes::{Class, class_of};
 pub(super) use constants::Value;
 pub(super) use evaluate::{Known, evaluate, is_arithmetic};
+#[cfg(all(feature = "ide", test))]
+pub(super) use forms::rows_to_name;
 #[cfg(feature = "ide")]
-pub(super) use forms::method_names;
+pub(super) use forms::{RowForm, method_names};
 pub(crate) use operation::*;
 pub(crate) use signature::{Role, Row};
 

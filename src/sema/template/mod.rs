@@ -17,6 +17,8 @@ mod pack;
 mod pattern;
 
 pub(super) use deduce::Anatomy;
+#[cfg(feature = "ide")]
+pub(super) use generic::StandIns;
 pub(super) use pack::{Pack, PackId, Packs};
 
 use std::sync::Arc;

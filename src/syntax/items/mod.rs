@@ -11,12 +11,16 @@
 //! Only the selection is parsed and analyzed, and just as a whole unit would be. So all code that reaches a module is
 //! checked anew in each compile, and a verdict only ever spares the check of code that does not.
 
+#[cfg(feature = "ide")]
+mod catalog;
 mod outline;
 mod selection;
 mod split;
 mod survey;
 mod verdicts;
 
+#[cfg(feature = "ide")]
+pub(crate) use catalog::{Catalog, Choice};
 pub(crate) use outline::outline;
 pub(crate) use selection::{Reach, Roots, Selection};
 pub(crate) use split::ItemTable;

@@ -16,6 +16,8 @@ pub(super) struct Outline {
     pub head_hash: Fingerprint,
     pub head: Mentions,
     pub bodies: Mentions,
+    /// Those of each body, with its braces, in order.
+    pub body_tokens: Box<[Range<u32>]>,
     /// The names that are looked up where the item is used: those in templates, default arguments and incomplete types.
     pub late: Box<[Symbol]>,
     late_tokens: Box<[Range<u32>]>,
@@ -376,6 +378,7 @@ impl Draft {
             },
             late: sets.names(lexemes, &self.late, &self.more_late),
             late_tokens: self.late.into(),
+            body_tokens: self.bodies.into(),
             visible: self.visible.into(),
             without_methods: match method_tokens[..] {
                 [] => Box::default(),

@@ -33,6 +33,8 @@ impl Reach {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kept {
     Nothing,
+    /// All but what is between the braces of its plain functions. Only an editor can do without that.
+    Head,
     /// All but the methods whose names are not mentioned.
     Mentioned,
     Whole,
@@ -97,6 +99,30 @@ impl Selection {
         selection
     }
 
+    /// Some `whole` items and some `heads`, with what they mention.
+    #[cfg(feature = "ide")]
+    pub fn around(
+        items: &[Placed],
+        survey: &Survey,
+        whole: impl Iterator<Item = usize>,
+        heads: &[usize],
+        keeps_bodies: bool,
+    ) -> Self {
+        let (kept, is_mentioned) = (vec![Kept::Nothing; items.len()], vec![false; survey.names.symbols()]);
+        let mut selection = Selection { kept, is_mentioned };
+        let mut search = Search::new(&mut selection, items, survey);
+        search.brings = if keeps_bodies { Kept::Mentioned } else { Kept::Head };
+        for index in whole {
+            search.keep(index, Kept::Whole);
+            if items[index].is_new() {
+                search.mention(&items[index].item.lexemes.iter().map(|lexeme| lexeme.symbol).collect::<Vec<_>>());
+            }
+        }
+        heads.iter().for_each(|&index| search.keep(index, Kept::Head));
+        search.finish();
+        selection
+    }
+
     /// Adds what must be checked for its messages.
     pub fn add_unchecked(&mut self, items: &[Placed], survey: &Survey, statuses: &[Status]) {
         let is_missing = |&index: &usize| {
@@ -123,6 +149,10 @@ impl Selection {
             for method in methods.iter().filter(|method| !self.mentions(method.name)) {
                 visit(placed, from, method.tokens.start);
                 from = method.tokens.end;
+            }
+            for body in placed.outline.filter(|_| kept == Kept::Head).map_or(&[][..], |it| &it.body_tokens) {
+                visit(placed, from, body.start + 1);
+                from = body.end - 1;
             }
             visit(placed, from, placed.item.lexemes.len() as u32);
         }
@@ -171,6 +201,8 @@ struct Search<'a> {
     selection: &'a mut Selection,
     items: &'a [Placed<'a>],
     survey: &'a Survey,
+    /// How much a mention keeps of the items that declare the name.
+    brings: Kept,
     /// Lists of names that are yet to be mentioned.
     waiting: Vec<&'a [Symbol]>,
     /// The mentions of the methods of kept items, by the names that would bring them in.
@@ -179,7 +211,8 @@ struct Search<'a> {
 
 impl<'a> Search<'a> {
     fn new(selection: &'a mut Selection, items: &'a [Placed<'a>], survey: &'a Survey) -> Self {
-        let mut search = Search { selection, items, survey, waiting: Vec::new(), dormant: FxHashMap::default() };
+        let (waiting, dormant) = Default::default();
+        let mut search = Search { selection, items, survey, brings: Kept::Mentioned, waiting, dormant };
         for (index, placed) in items.iter().enumerate() {
             if search.selection.kept[index] == Kept::Mentioned {
                 let methods = placed.outline.into_iter().flat_map(|outline| &outline.methods);
@@ -194,7 +227,7 @@ impl<'a> Search<'a> {
     fn keep(&mut self, index: usize, wanted: Kept) {
         let placed = self.items[index];
         let has_methods = placed.outline.is_some_and(|outline| !outline.methods.is_empty());
-        let wanted = if has_methods { wanted } else { Kept::Whole };
+        let wanted = if has_methods || wanted == Kept::Head { wanted } else { Kept::Whole };
         if self.selection.kept[index] >= wanted {
             return;
         }
@@ -203,6 +236,7 @@ impl<'a> Search<'a> {
             Some(outline) if wanted == Kept::Whole => {
                 self.waiting.extend([&*outline.head.names, &outline.bodies.names])
             }
+            Some(outline) if wanted == Kept::Head => self.waiting.push(&outline.head.names),
             Some(outline) => {
                 self.waiting.push(&outline.without_methods);
                 for method in &outline.methods {
@@ -220,7 +254,7 @@ impl<'a> Search<'a> {
     fn mention(&mut self, names: &[Symbol]) {
         for &name in names {
             if !std::mem::replace(&mut self.selection.is_mentioned[name.index()], true) {
-                self.survey.names.declarers(name).for_each(|index| self.keep(index, Kept::Mentioned));
+                self.survey.names.declarers(name).for_each(|index| self.keep(index, self.brings));
                 self.waiting.extend(self.dormant.remove(&name).into_iter().flatten());
             }
         }

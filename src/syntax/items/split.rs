@@ -45,6 +45,20 @@ impl ItemTable {
 
     /// Nothing if the unit ends within an item.
     pub fn split(&self, unit: &Unit) -> Option<Items> {
+        let (items, rest) = self.split_whole_items(unit);
+        rest.is_empty().then_some(items)
+    }
+
+    /// The same, but an item that never ends is the last.
+    #[cfg(feature = "ide")]
+    pub fn split_broken(&self, unit: &Unit) -> Items {
+        let (mut items, rest) = self.split_whole_items(unit);
+        items.0.extend((!rest.is_empty()).then(|| [self.intern(&rest, Role::Declaration, &mut Vec::new())].into()));
+        items
+    }
+
+    /// Also gives the tokens after the last item.
+    fn split_whole_items(&self, unit: &Unit) -> (Items, Vec<Lexeme>) {
         let (mut groups, mut bytes) = (Vec::with_capacity(unit.runs.len()), Vec::new());
         // The start of an item that goes on in the next run.
         let (mut carried, mut cutter) = (Vec::new(), Cutter::default());
@@ -75,7 +89,7 @@ impl ItemTable {
                 cutter.ends(&carried);
             }
         }
-        carried.is_empty().then_some(Items(groups))
+        (Items(groups), carried)
     }
 
     fn split_run(&self, lexemes: &[Lexeme], from: usize, bytes: &mut Vec<[u8; 4]>) -> Split {

@@ -5,6 +5,7 @@ mod decl;
 mod depth;
 mod drive;
 mod expr;
+mod mend;
 mod pack;
 mod recover;
 mod stmt;
@@ -14,6 +15,10 @@ lalrpop_util::lalrpop_mod!(
     grammar,
     "/parser.rs"
 );
+
+#[cfg(feature = "ide")]
+pub(crate) use mend::Doubts;
+pub(crate) use mend::parse_mended;
 
 use super::Tokens;
 use super::ast::{Ast, DeclId, ExprId, List, MatrixOrder, Name, Node, StmtId};
@@ -30,34 +35,43 @@ pub(crate) struct Parsed {
     pub is_damaged: bool,
 }
 
+/// The tokens have a syntax error, which has not been reported.
+pub(super) struct Broken;
+
 /// The tree of classified `tokens`. There is none past a limit.
 pub(crate) fn parse(tokens: &Tokens, names: &mut Interner, diagnostics: &mut Diagnostics) -> Option<Parsed> {
-    let patience = Cell::new(recover::PATIENCE);
-    let earlier_diagnostics = diagnostics.len();
+    without_recovery(tokens, names, diagnostics).unwrap_or_else(|Broken| with_recovery(tokens, names, diagnostics))
+}
+
+pub(super) fn without_recovery(
+    tokens: &Tokens,
+    names: &mut Interner,
+    diagnostics: &mut Diagnostics,
+) -> Result<Option<Parsed>, Broken> {
+    let (patience, earlier_diagnostics) = (Cell::new(recover::PATIENCE), diagnostics.len());
     let mut builder = Builder::new(Ast::with_room_for(tokens.end()), tokens, names, diagnostics, &patience);
-    let input = unpadded(tokens);
-    match drive::without_recovery(grammar::UnitParser::tables(&mut builder), input.clone(), &patience) {
-        Some(root) => builder.ast.root = root,
-        None if patience.get() == 0 => return None,
+    match drive::without_recovery(grammar::UnitParser::tables(&mut builder), unpadded(tokens), &patience) {
+        Some(root) => Ok(builder.into_tree(root)),
+        None if patience.get() == 0 => Ok(None),
         None => {
-            builder.ast = Ast::default();
             builder.diagnostics.truncate(earlier_diagnostics);
-            let terminals = input.map(|(kind, index)| (kind.terminal(), index));
-            match grammar::UnitParser::new().parse(&mut builder, terminals.take_while(|_| patience.get() > 0)) {
-                Ok(root) => builder.ast.root = root,
-                Err(error) => builder.give_up(error),
-            }
+            Err(Broken)
         }
     }
-    builder.ast.shrink_to_fit();
-    if let Some(span) = depth::too_deep(&builder.ast) {
-        builder.too_deep(span);
-    }
-    (builder.patience.get() > 0 || !builder.damaged).then_some(Parsed { ast: builder.ast, is_damaged: builder.damaged })
+}
+
+#[cold]
+fn with_recovery(tokens: &Tokens, names: &mut Interner, diagnostics: &mut Diagnostics) -> Option<Parsed> {
+    let patience = Cell::new(recover::PATIENCE);
+    let mut builder = Builder::new(Ast::default(), tokens, names, diagnostics, &patience);
+    let terminals = unpadded(tokens).map(|(kind, index)| (kind.terminal(), index));
+    let root = grammar::UnitParser::new().parse(&mut builder, terminals.take_while(|_| patience.get() > 0));
+    let root = root.map_err(|error| builder.give_up(error)).unwrap_or_default();
+    builder.into_tree(root)
 }
 
 /// The kind and index of each token that the parser reads.
-fn unpadded(tokens: &Tokens) -> impl Iterator<Item = (Kind, u32)> + Clone {
+fn unpadded(tokens: &Tokens) -> impl Iterator<Item = (Kind, u32)> {
     let numbered = tokens.list[Tokens::FIRST..tokens.end()].iter().zip(Tokens::FIRST as u32..);
     numbered.filter(|(token, _)| token.kind != Kind::Padding).map(|(token, index)| (token.kind, index))
 }
@@ -127,6 +141,15 @@ impl<'a> Builder<'a> {
             last_error: None,
             damaged: false,
         }
+    }
+
+    fn into_tree(mut self, root: List<DeclId>) -> Option<Parsed> {
+        self.ast.root = root;
+        self.ast.shrink_to_fit();
+        if let Some(span) = depth::too_deep(&self.ast) {
+            self.too_deep(span);
+        }
+        (self.patience.get() > 0 || !self.damaged).then_some(Parsed { ast: self.ast, is_damaged: self.damaged })
     }
 
     #[inline]

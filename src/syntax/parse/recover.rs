@@ -1,4 +1,4 @@
-//! Turning the parser's errors into messages.
+//! Messages for the errors that no [repair](super::mend) undoes, and that the grammar recovers from by dropping tokens.
 
 use super::Builder;
 use crate::diagnostic::{Code, Diagnostic};
@@ -55,11 +55,7 @@ impl Builder<'_> {
         else {
             return "the end of the file".into();
         };
-        let expected: Vec<_> = expected.iter().map(|terminal| terminal.trim_matches('"')).collect();
-        match EXPECTED.iter().find(|(terminal, _)| expected.contains(terminal)) {
-            Some((_, description)) => (*description).into(),
-            None => format!("`{}`", expected.join("` or `")),
-        }
+        describe(expected)
     }
 
     fn report(&mut self, error: Error, forgotten: Option<&str>) -> u32 {
@@ -99,7 +95,16 @@ impl Builder<'_> {
     }
 }
 
-fn invalid_character(spelling: &str, span: Span) -> Diagnostic {
+/// What to call the terminals that could have come.
+pub(super) fn describe(expected: &[String]) -> String {
+    let expected: Vec<_> = expected.iter().map(|terminal| terminal.trim_matches('"')).collect();
+    match EXPECTED.iter().find(|(terminal, _)| expected.contains(terminal)) {
+        Some((_, description)) => (*description).into(),
+        None => format!("`{}`", expected.join("` or `")),
+    }
+}
+
+pub(super) fn invalid_character(spelling: &str, span: Span) -> Diagnostic {
     match spelling.chars().next().unwrap_or_default() {
         '"' | '\'' => Diagnostic::error(Code::InvalidToken, span, "this quote is not closed on its line"),
         char::REPLACEMENT_CHARACTER | '\0' => Diagnostic::error(Code::InvalidEncoding, span, "this is not UTF-8 text")

@@ -9,7 +9,7 @@ use super::macros::Definition;
 use super::reads::Reads;
 use super::{Conditional, Guard, Preprocessor, scan};
 use crate::limits::{EXPANDED_TOKENS, SPELLED_BYTES};
-use crate::source::{Symbol, Trace};
+use crate::source::{Outline, Symbol, Trace};
 use crate::syntax::unit::{Run, Unit};
 use smallvec::SmallVec;
 use std::ops::Range;
@@ -31,6 +31,8 @@ pub(super) struct Stretch {
     symbols: usize,
     run: Arc<Run>,
     trace: Arc<Trace>,
+    /// What it has noted for an editor.
+    outline: Outline,
 }
 
 /// Where the reading of the current file stands.
@@ -49,6 +51,8 @@ pub(in crate::syntax) struct Beginning {
     position: u32,
     standing: Option<Standing>,
     tally: Tally,
+    /// What had been noted for an editor before it.
+    outline: Option<Outline>,
 }
 
 /// What the expander counts over a whole unit.
@@ -61,7 +65,12 @@ pub(super) struct Tally {
 
 impl Stretch {
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + self.reads.bytes() + size_of_val(&self.writes[..]) + self.run.bytes() + self.trace.bytes()
+        size_of::<Self>()
+            + self.reads.bytes()
+            + size_of_val(&self.writes[..])
+            + self.run.bytes()
+            + self.trace.bytes()
+            + self.outline.bytes()
     }
 }
 
@@ -103,20 +112,25 @@ impl Preprocessor<'_> {
             self.stretch_number += 1;
         }
         self.is_spoiled = false;
-        Some(Beginning { position, standing, tally })
+        let outline = self.cache.and(self.map.outline.as_mut()).map(std::mem::take);
+        Some(Beginning { position, standing, tally, outline })
     }
 
     pub(in crate::syntax) fn end_stretch(&mut self, beginning: Beginning, unit: &mut Unit) {
         let (Some(cache), Some(recorder)) = (self.cache, &mut self.recorder) else { return };
         let ((reads, writes), run, trace) = (recorder.summary(&self.macros), unit.seal(), self.map.traces.seal());
         self.flush_reads();
+        let Beginning { position, standing, tally: start, outline: earlier } = beginning;
+        let outline = std::mem::replace(&mut self.map.outline, earlier).unwrap_or_default();
+        self.map.outline.iter_mut().for_each(|all| all.append(&outline));
         // An error is reported once, but may change what follows.
         let is_sound = !self.is_spoiled && !self.diagnostics.has_errors();
-        let (Beginning { position, standing, tally: start }, end) = (beginning, self.expander.tally);
+        let end = self.expander.tally;
         let Some((before, after)) = standing.zip(self.standing()).filter(|_| is_sound) else { return };
         let (produced, spelled) = (end.produced - start.produced, end.spelled - start.spelled);
         let (counter, symbols) = (start.counter..end.counter, self.names.len());
-        let stretch = Stretch { before, reads, after, writes, counter, produced, spelled, symbols, run, trace };
+        let stretch =
+            Stretch { before, reads, after, writes, counter, produced, spelled, symbols, run, trace, outline };
         cache.add_stretch(position, stretch);
     }
 
@@ -139,6 +153,7 @@ impl Preprocessor<'_> {
         self.conditionals.extend_from_slice(conditionals);
         unit.append(stretch.run.clone());
         self.map.traces.append(stretch.trace.clone());
+        self.map.outline.iter_mut().for_each(|all| all.append(&stretch.outline));
     }
 
     /// There is none where nothing is kept.

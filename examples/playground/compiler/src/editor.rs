@@ -12,20 +12,20 @@ pub struct Cursor {
     offset: usize,
 }
 
-fn query<T>(project: &Project, at: &Cursor, ask: impl FnOnce(ide::Document, usize) -> T) -> Result<T, String> {
+fn query<T>(project: &Project, at: &Cursor, ask: impl FnOnce(&mut ide::Analyzer, ide::Document, usize) -> T) -> Result<T, String> {
     let file = project.files.get(at.file).ok_or("there is no such file")?;
     let options = project.command_line()?.options;
-    let document = ide::Document { name: &file.name, text: &file.text, options: &options, includes: project };
-    Ok(ask(document, file.text.floor_char_boundary(at.offset)))
+    let document = ide::Document::new(&file.name, &file.text, &options, project);
+    Ok(ask(&mut ide::Analyzer::default(), document, file.text.floor_char_boundary(at.offset)))
 }
 
 pub fn hover(project: &Project, at: &Cursor) -> Result<Value, String> {
-    Ok(query(project, at, ide::hover)?
-        .map(|hover| json!({ "code": hover.code, "facts": hover.facts, "documentation": "" }))
+    Ok(query(project, at, ide::Analyzer::hover)?
+        .map(|hover| json!({ "code": hover.code, "facts": hover.facts, "documentation": hover.documentation }))
         .into())
 }
 
 pub fn complete(project: &Project, at: &Cursor) -> Result<Value, String> {
-    let describe = |it: ide::Completion| json!({ "name": it.name, "kind": format!("{:?}", it.kind), "detail": it.forms.join("\n"), "documentation": "" });
-    Ok(query(project, at, ide::complete)?.into_iter().map(describe).collect())
+    let describe = |it: ide::Completion| json!({ "name": it.name, "kind": format!("{:?}", it.kind), "detail": it.detail, "documentation": it.documentation });
+    Ok(query(project, at, ide::Analyzer::complete)?.items.into_iter().map(describe).collect())
 }

@@ -1,99 +1,120 @@
 //! `hlspv lsp`: the Language Server Protocol over standard input and output. See `docs/editors.md`.
+//!
+//! The main thread owns the documents, and answers what is quick. Three more work on [snapshots](snapshot), in the same
+//! session: the [indexer], the [checker], and one for the requests that read the whole project.
 
+mod board;
+mod checker;
+mod client;
+mod context;
 mod diagnostics;
+mod disk;
+mod documents;
+mod indexer;
+mod notifications;
 mod position;
-mod references;
+mod progress;
+mod project;
 mod requests;
-mod workspace;
+mod server;
+mod snapshot;
+mod transport;
+mod uri;
 
 use crate::Failure;
-use lsp_server::{ErrorCode, Message, Notification, Request, Response};
-use position::path_of;
-use serde_json::{Value, json};
-use std::io::BufRead;
+use gen_lsp_types::json_rpc::Id;
+use gen_lsp_types::{Diagnostic, ErrorCodes};
+use serde::Deserialize;
+use server::Server;
+use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::mpsc;
-use workspace::Workspace;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Weak};
+use transport::{Message, error, respond};
+
+/// What the main thread hears of.
+enum Event {
+    /// The flag is set if a request is cancelled.
+    Message(Message, Arc<AtomicBool>),
+    InputEnded,
+    /// With the number of the plan that it was read by.
+    Project(Arc<project::Project>, u64),
+    Built {
+        path: PathBuf,
+        revision: u64,
+        found: Vec<Diagnostic>,
+    },
+    Surveyed(Box<checker::Survey>),
+}
 
 pub fn run() -> Result<ExitCode, Failure> {
     #[cfg(target_os = "linux")]
-    crate::address_space::make_room_for_threads(1);
-    let (sender, messages) = mpsc::channel();
-    std::thread::spawn(move || read_messages(&mut std::io::stdin().lock(), &sender));
-    let (mut workspace, mut has_shut_down) = (Workspace::default(), false);
+    crate::address_space::make_room_for_threads(4);
+    let (sender, events) = mpsc::channel();
+    let to_main = sender.clone();
+    std::thread::Builder::new().spawn(move || read_messages(&to_main))?;
+    let Some((id, params)) = wait_for_start(&events) else { return Ok(ExitCode::FAILURE) };
+    let mut server = Server::start(id, &params, events, sender)?;
+    let mut has_shut_down = false;
     loop {
-        // Diagnostics wait until nothing else does, so that a burst of edits is checked once.
-        let message = match messages.try_recv() {
-            Ok(message) => message,
-            Err(_) if let Some(path) = workspace.next_stale() => {
-                if let Ok(published) = catch_unwind(AssertUnwindSafe(|| diagnostics::publish(&mut workspace, &path))) {
-                    send(Notification::new("textDocument/publishDiagnostics".into(), published))?;
-                }
-                continue;
-            }
-            Err(_) => match messages.recv() {
-                Ok(message) => message,
-                Err(_) => return Ok(ExitCode::FAILURE),
-            },
-        };
-        match message {
-            Message::Request(request) => {
-                has_shut_down |= request.method == "shutdown";
-                send(respond(&mut workspace, request))?;
-            }
-            Message::Notification(it) if it.method == "exit" => {
+        match server.next_event() {
+            Event::InputEnded => return Ok(ExitCode::FAILURE),
+            Event::Message(Message::Notification { method, .. }, _) if method == "exit" => {
                 return Ok(if has_shut_down { ExitCode::SUCCESS } else { ExitCode::FAILURE });
             }
-            Message::Notification(it) => {
-                notice(&mut workspace, &it.method, &it.params);
-                if it.method == "textDocument/didClose" {
-                    let cleared = json!({ "uri": it.params["textDocument"]["uri"], "diagnostics": [] });
-                    send(Notification::new("textDocument/publishDiagnostics".into(), cleared))?;
-                }
+            Event::Message(Message::Request { id, method, .. }, _) if has_shut_down || method == "initialize" => {
+                let state = if has_shut_down { "has been shut down" } else { "is initialized already" };
+                respond::<()>(id, Err(error(ErrorCodes::InvalidRequest, format!("the server {state}"))));
             }
-            Message::Response(_) => {}
+            _ if has_shut_down => {}
+            Event::Message(Message::Request { id, method, .. }, _) if method == "shutdown" => {
+                has_shut_down = true;
+                server.stop();
+                respond(id, Ok(()));
+            }
+            // The panic has been reported on standard error, and a request has got its answer.
+            event => _ = catch_unwind(AssertUnwindSafe(|| server.handle(event))),
         }
     }
 }
 
-/// Reads until the input ends. Unlike `lsp_server::Connection`, it goes on after a message that is malformed.
-fn read_messages(input: &mut impl BufRead, sender: &mpsc::Sender<Message>) {
+/// Until `initialize`, requests are refused and notifications dropped.
+fn wait_for_start(events: &Receiver<Event>) -> Option<(Id, serde_json::Value)> {
     loop {
-        match Message::read(input) {
-            Ok(Some(message)) => _ = sender.send(message),
-            Err(error) if error.kind() == std::io::ErrorKind::InvalidData => {}
-            _ => return,
+        match events.recv().ok()? {
+            Event::Message(Message::Request { id, method, params }, _) if method == "initialize" => {
+                return Some((id, params));
+            }
+            Event::Message(Message::Request { id, .. }, _) => {
+                respond::<()>(id, Err(error(ErrorCodes::ServerNotInitialized, "`initialize` must come first")));
+            }
+            Event::Message(Message::Notification { method, .. }, _) if method == "exit" => return None,
+            Event::InputEnded => return None,
+            _ => {}
         }
     }
 }
 
-fn send(message: impl Into<Message>) -> std::io::Result<()> {
-    message.into().write(&mut std::io::stdout().lock())
-}
-
-fn respond(workspace: &mut Workspace, Request { id, method, params }: Request) -> Response {
-    let answer = catch_unwind(AssertUnwindSafe(|| requests::answer(workspace, &method, &params)));
-    match answer.unwrap_or_else(|_| Err((ErrorCode::InternalError, "hlspv failed on this request".into()))) {
-        Ok(result) => Response::new_ok(id, result),
-        Err((code, message)) => Response::new_err(id, code as i32, message),
-    }
-}
-
-fn notice(workspace: &mut Workspace, method: &str, params: &Value) -> Option<()> {
-    let document = &params["textDocument"];
-    match method {
-        "textDocument/didOpen" => {
-            workspace.open(document["uri"].as_str()?, document["text"].as_str()?.into(), document["version"].clone())
+/// A cancellation takes effect here, so that it can overtake its request.
+fn read_messages(events: &Sender<Event>) {
+    let (mut input, mut unanswered) = (std::io::stdin().lock(), HashMap::<Id, Weak<AtomicBool>>::new());
+    while let Some(message) = transport::receive(&mut input) {
+        let is_cancelled = Arc::default();
+        match &message {
+            Message::Request { id, .. } => {
+                unanswered.retain(|_, flag| flag.strong_count() > 0);
+                unanswered.insert(id.clone(), Arc::downgrade(&is_cancelled));
+            }
+            Message::Notification { method, params } if method == "$/cancelRequest" => {
+                let flag = Id::deserialize(&params["id"]).ok().and_then(|id| unanswered.get(&id)?.upgrade());
+                flag.into_iter().for_each(|flag| flag.store(true, Ordering::Relaxed));
+            }
+            _ => {}
         }
-        "textDocument/didChange" => workspace.edit(
-            &path_of(document["uri"].as_str()?),
-            params["contentChanges"].as_array()?,
-            document["version"].clone(),
-        ),
-        "textDocument/didClose" => workspace.close(&path_of(document["uri"].as_str()?)),
-        "textDocument/didSave" | "workspace/didChangeWatchedFiles" => workspace.recheck_all(),
-        _ => {}
+        _ = events.send(Event::Message(message, is_cancelled));
     }
-    Some(())
+    _ = events.send(Event::InputEnded);
 }

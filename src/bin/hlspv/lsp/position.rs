@@ -1,75 +1,81 @@
-//! The protocol's names for places: URIs, and lines with columns in UTF-16.
+//! The protocol's lines and columns.
 
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use serde_json::{Value, json};
-use std::ops::Range;
-use std::path::{Component, Path, PathBuf};
+use gen_lsp_types::{Position, PositionEncodingKind, Range};
+use std::sync::Arc;
 
-/// A path without `.` and `..`, so that each file has one.
-pub fn normalized(path: impl AsRef<Path>) -> PathBuf {
-    let mut clean = PathBuf::new();
-    for part in path.as_ref().components() {
-        if part != Component::CurDir && !(part == Component::ParentDir && clean.pop()) {
-            clean.push(part);
-        }
+/// What a column counts.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Encoding {
+    Utf8,
+    #[default]
+    Utf16,
+    Utf32,
+}
+
+impl Encoding {
+    pub const ALL: [(Encoding, PositionEncodingKind); 3] = [
+        (Encoding::Utf8, PositionEncodingKind::UTF8),
+        (Encoding::Utf16, PositionEncodingKind::UTF16),
+        (Encoding::Utf32, PositionEncodingKind::UTF32),
+    ];
+
+    pub fn width(self, text: &str) -> u32 {
+        (match self {
+            Encoding::Utf8 => text.len(),
+            Encoding::Utf16 => text.encode_utf16().count(),
+            Encoding::Utf32 => text.chars().count(),
+        }) as u32
     }
-    clean
 }
 
-/// The path of a `file:` URI. Any other, such as that of an untitled buffer, stands for itself.
-pub fn path_of(uri: &str) -> PathBuf {
-    let path = percent_decode_str(uri.strip_prefix("file://").unwrap_or(uri)).decode_utf8_lossy();
-    normalized(if cfg!(windows) { path.trim_start_matches('/') } else { &path })
-}
-
-pub fn uri_of(path: &Path) -> String {
-    const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b':');
-    let path = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
-    format!("file:///{}", utf8_percent_encode(path.trim_start_matches('/'), ESCAPED))
-}
-
-/// Converts between offsets and positions. Those outside the text are moved into it.
-pub struct Lines<'a> {
-    text: &'a str,
+/// A text, for converting between offsets and positions. Those outside it are moved into it.
+pub struct Lines {
+    pub text: Arc<str>,
     starts: Vec<usize>,
+    encoding: Encoding,
 }
 
-impl<'a> Lines<'a> {
-    pub fn new(text: &'a str) -> Self {
-        Lines { text, starts: [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect() }
+impl Lines {
+    /// A line ends with `\n`, `\r\n` or `\r`. The text gets a `\n` for the last of those, as the compiler reads it.
+    pub fn new(text: &str, encoding: Encoding) -> Self {
+        let mut clean = String::with_capacity(text.len());
+        for at in memchr::memchr_iter(b'\r', text.as_bytes()).filter(|&at| !text[at + 1..].starts_with('\n')) {
+            clean.extend([&text[clean.len()..at], "\n"]);
+        }
+        clean += &text[clean.len()..];
+        let starts = [0].into_iter().chain(memchr::memchr_iter(b'\n', clean.as_bytes()).map(|at| at + 1)).collect();
+        Lines { text: clean.into(), starts, encoding }
     }
 
-    fn line(&self, number: usize) -> (usize, &'a str) {
-        let start = self.starts.get(number).copied().unwrap_or(self.text.len());
+    /// Where a line starts, and its text. They count from 0.
+    pub fn line(&self, number: u32) -> (usize, &str) {
+        let start = self.starts.get(number as usize).copied().unwrap_or(self.text.len());
         (start, self.text[start..].lines().next().unwrap_or_default())
     }
 
-    pub fn offset(&self, position: &Value) -> Option<usize> {
-        let ((start, line), mut units) =
-            (self.line(position["line"].as_u64()? as usize), position["character"].as_u64()?);
-        let past = line
-            .char_indices()
-            .find(|(_, it)| units.checked_sub(it.len_utf16() as u64).map(|rest| units = rest).is_none());
-        Some(start + past.map_or(line.len(), |(at, _)| at))
+    pub fn offset(&self, position: Position) -> usize {
+        let ((start, line), mut column) = (self.line(position.line), 0);
+        let past = line.char_indices().find(|&(at, it)| {
+            column += self.encoding.width(&line[at..at + it.len_utf8()]);
+            column > position.character
+        });
+        start + past.map_or(line.len(), |(at, _)| at)
     }
 
-    /// The offset of a place in a diagnostic.
-    pub fn locate(&self, location: &hlspv::Location) -> usize {
-        let (start, line) = self.line((location.line as usize).saturating_sub(1));
-        start + line.floor_char_boundary(location.column as usize - 1)
+    /// The position of a place in a diagnostic.
+    pub fn locate(&self, location: &hlspv::Location) -> Position {
+        let (start, line) = self.line(location.line.saturating_sub(1));
+        self.position(start + line.floor_char_boundary(location.column as usize - 1))
     }
 
-    /// The line and the column.
-    pub fn coordinates(&self, offset: usize) -> (usize, usize) {
+    pub fn position(&self, offset: usize) -> Position {
         let offset = self.text.floor_char_boundary(offset);
         let line = self.starts.partition_point(|&start| start <= offset) - 1;
-        (line, self.text[self.starts[line]..offset].encode_utf16().count())
+        let before = self.text[self.starts[line]..offset].trim_end_matches('\r');
+        Position { line: line as u32, character: self.encoding.width(before) }
     }
 
-    pub fn range(&self, range: Range<usize>) -> Value {
-        let [start, end] = [range.start, range.end]
-            .map(|at| self.coordinates(at))
-            .map(|(line, character)| json!({ "line": line, "character": character }));
-        json!({ "start": start, "end": end })
+    pub fn range(&self, range: std::ops::Range<usize>) -> Range {
+        Range { start: self.position(range.start), end: self.position(range.end) }
     }
 }

@@ -145,12 +145,3 @@ impl<'a> Job<'a> {
 fn too_many(span: std::ops::Range<usize>) -> Mistake {
     (span, format!("the manifest has more permutations than the limit of {JOBS}"))
 }
-
-/// The options for editing a file under the manifest at `path`: those of the first permutation of the first shader that
-/// `is_the_file` accepts, or else the shared ones. `None` if the manifest is broken.
-#[cfg(feature = "lsp")]
-pub fn editing_options(path: &str, is_the_file: impl Fn(&str) -> bool) -> Option<Options> {
-    let targets = Manifest::read(path, path).ok()?.targets;
-    let shader = targets.iter().flat_map(|target| &target.shaders).find(|shader| is_the_file(&shader.file));
-    Some(shader.and_then(|shader| shader.jobs().next()).map_or_else(|| targets[0].shared.clone(), Job::options))
-}
