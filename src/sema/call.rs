@@ -3,6 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::checker::Checker;
+use super::functions::CallSite;
 use super::initializer::Operands;
 use super::inline_spirv::GrammarName;
 use super::mutation::Reference;
@@ -307,10 +308,15 @@ impl Checker<'_> {
         }
         let arguments = self.list(&arguments);
         let call = self.add(ExprKind::Call { function, arguments }, result, span);
-        if !self.context.unevaluated {
-            self.functions.record_call(self.context.function, function, Some(call), span);
-        }
+        self.record_call(function, Some(call), span);
         call
+    }
+
+    pub(super) fn record_call(&mut self, callee: FunctionId, call: Option<ExprId>, span: Span) {
+        if !self.context.unevaluated {
+            let site = CallSite { callee, call, scope: self.scopes.current(), span };
+            self.functions.record_call(self.context.function, site);
+        }
     }
 
     /// What is passed for an `out` or `inout` parameter.

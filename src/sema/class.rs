@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::attribute::Sites;
 use super::checker::Checker;
 use super::classes::{ClassDefinition, ClassState, Holder};
-use super::scope::{Binding, Entity, ScopeId, ScopeKind, Want};
+use super::scope::{Binding, Entity, Lazy, ScopeId, ScopeKind, Want};
 use super::template::Instance;
 use super::type_spec::Qualified;
 use super::*;
@@ -157,13 +157,33 @@ impl Checker<'_> {
                     None => this.add_base(class, ty),
                 }
             }
-            this.declarations(record.members.unwrap_or_default());
+            let members = record.members.unwrap_or_default();
+            for (read, &member) in (1..).zip(&this.ast[members]) {
+                this.classes
+                    .set_later_members(class, ast::List::new(members.range().start + read, members.len() - read));
+                this.declaration(member);
+            }
         });
         self.close_class(class);
         if !is_nested {
             for method in self.functions.take_deferred(first_method) {
                 self.check_body(method);
             }
+        }
+    }
+
+    /// For a body that is checked before its class is complete: makes an error of each name that the class has yet to
+    /// declare, so that it does not find another meaning.
+    pub(super) fn hide_later_members(&mut self) {
+        let ast = self.ast;
+        let classes = self.scopes.chain(self.scopes.current()).filter_map(|scope| match self.scopes[scope].kind {
+            ScopeKind::Class(class) => Some(self.classes[class].later_members),
+            _ => None,
+        });
+        let names: Vec<_> = classes.flat_map(|members| &ast[members]).flat_map(|&it| ast.declared_names(it)).collect();
+        for name in names.into_iter().filter(|name| name.symbol != Symbol::EMPTY) {
+            self.scopes
+                .bind_local(name.symbol, Binding { entity: Entity::Lazy(Lazy::Later(name.span)), span: name.span });
         }
     }
 

@@ -20,6 +20,8 @@ pub(super) struct ClassInfo {
     pub bases: SmallVec<[StructId; 2]>,
     pub origin: Option<Instance>,
     pub state: ClassState,
+    /// While it is in progress: the members after the one in hand.
+    pub later_members: ast::List<ast::DeclId>,
     pub is_interface: bool,
     /// For `struct { ... };` in another struct, whose members are named as if they were the other's.
     pub holder: Option<Holder>,
@@ -93,6 +95,7 @@ impl Classes {
             bases,
             origin,
             state,
+            later_members: ast::List::EMPTY,
             is_interface: false,
             holder: None,
             is_damaged: false,
@@ -131,6 +134,10 @@ impl Classes {
 
     pub fn begin(&mut self, class: StructId, is_interface: bool) {
         (self.all[class].state, self.all[class].is_interface) = (ClassState::InProgress, is_interface);
+    }
+
+    pub fn set_later_members(&mut self, class: StructId, members: ast::List<ast::DeclId>) {
+        self.all[class].later_members = members;
     }
 
     pub fn close(&mut self, class: StructId) {

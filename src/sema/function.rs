@@ -421,6 +421,10 @@ impl<'a> Checker<'a> {
         let body = self.within(source.scope, |this| {
             (this.context.function, this.context.in_const_method) = (Some(function), this.is_const_method(function));
             this.complete(declared.ty, declared.span);
+            if this.ast.shows_body(written) {
+                this.hide_later_members();
+            }
+            let outer = this.scopes.enter_block();
             for (parameter, indices) in this.written_parameters(function, source) {
                 let variables = SmallVec::<[_; 4]>::from_slice(&this.program[parameters][indices]);
                 let is_whole = variables.iter().all(|&variable| {
@@ -430,7 +434,9 @@ impl<'a> Checker<'a> {
                 let entity = if is_whole { this.parameter_entity(parameter, &variables) } else { Entity::Error };
                 parameter.name.into_iter().for_each(|name| this.redeclare(name, entity));
             }
-            Body::check(this, function, body)
+            let body = Body::check(this, function, body);
+            this.scopes.leave(outer);
+            body
         });
         self.program.functions[function].body = Some(body);
     }

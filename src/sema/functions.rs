@@ -31,6 +31,8 @@ pub(super) struct FunctionInfo {
     pub is_lazy: bool,
     /// Whether the check of its body has begun.
     pub is_checked: bool,
+    /// Whether a constant has been computed with it.
+    pub is_evaluated: bool,
     /// Whether its result is `auto`, and has no type yet.
     pub awaits_result: bool,
     /// The call that made a lazy function needed.
@@ -59,6 +61,8 @@ pub(super) struct CallSite {
     pub callee: FunctionId,
     /// There is none for an entry point, or for a function that is an instruction's operand.
     pub call: Option<ExprId>,
+    /// It tells apart the instances of a template, whose spans are the same.
+    pub scope: ScopeId,
     pub span: Span,
 }
 
@@ -98,6 +102,7 @@ impl Functions {
             origin,
             has_signature: false,
             is_checked: false,
+            is_evaluated: false,
             awaits_result: ast.deduces_result(written),
             first_use: None,
             calls: Vec::new(),
@@ -111,6 +116,10 @@ impl Functions {
 
     pub fn note_check(&mut self, function: FunctionId) {
         self.all[function].is_checked = true;
+    }
+
+    pub fn note_evaluation(&mut self, function: FunctionId) {
+        self.all[function].is_evaluated = true;
     }
 
     pub fn set_awaits_result(&mut self, function: FunctionId, awaits: bool) {
@@ -130,14 +139,16 @@ impl Functions {
     }
 
     /// Forgets the latest calls as long as they lie in `span` of the code in hand, and tells whether there were any.
-    pub fn forget_calls(&mut self, context: &Context, span: Span) -> bool {
+    pub fn forget_calls(&mut self, context: &Context, scope: ScopeId, span: Span) -> bool {
         let calls = self.calls_of(context.function);
-        let is_inside = |site: &mut CallSite| span.to(site.span) == span && site.call >= Some(context.first_expr);
+        let is_inside = |site: &mut CallSite| {
+            span.to(site.span) == span && site.scope == scope && site.call >= Some(context.first_expr)
+        };
         std::iter::from_fn(|| calls.pop_if(is_inside)).count() > 0
     }
 
-    pub fn record_call(&mut self, caller: Option<FunctionId>, callee: FunctionId, call: Option<ExprId>, span: Span) {
-        self.calls_of(caller).push(CallSite { callee, call, span });
+    pub fn record_call(&mut self, caller: Option<FunctionId>, site @ CallSite { callee, span, .. }: CallSite) {
+        self.calls_of(caller).push(site);
         if self[callee].is_lazy && self[callee].first_use.is_none() {
             let depth = caller.and_then(|caller| self[caller].first_use).map_or(0, |first| first.depth + 1);
             self.all[callee].first_use = Some(Use { caller, span, depth });

@@ -52,6 +52,7 @@ impl Reach<'_, '_> {
                 .collect(),
             _ => self.entry_point(entry).into_iter().collect(),
         };
+        self.checker.constants.start_folding();
         let mut starts = self.checker.functions.initializer_calls().to_vec();
         for root in self.checker.program.roots.clone() {
             self.checker.suspect(suspect::declarations::position(self.checker, &self.checker.program[root].declared));
@@ -60,11 +61,14 @@ impl Reach<'_, '_> {
             starts.extend([root].into_iter().chain(patch_constants).map(|it| CallSite {
                 callee: it,
                 call: None,
+                scope: ScopeId::GLOBAL,
                 span: self.checker.program[it].declared.span,
             }));
         }
         starts.into_iter().for_each(|start| self.check_reachable(start));
-        self.checker.check_mutations(|function| self.visits[function] != Visit::New);
+        let runs = |function| self.visits[function] != Visit::New || self.checker.functions[function].is_evaluated;
+        let runs: Vec<_> = self.checker.program.functions.entries().map(|(function, _)| runs(function)).collect();
+        self.checker.check_mutations(|function| runs[function.index()]);
     }
 
     fn is_exported(&self, function: &Function) -> bool {

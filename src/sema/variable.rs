@@ -94,8 +94,16 @@ impl Checker<'_> {
         match entity {
             Entity::Lazy(Lazy::Member(lazy)) => self.declare_lazy(lazy, span),
             Entity::Lazy(Lazy::Pack(pack)) => self.pack_element(pack, span),
+            Entity::Lazy(Lazy::Later(declared)) => self.refuse_later_member(declared, span),
             _ => entity,
         }
+    }
+
+    #[cold]
+    fn refuse_later_member(&mut self, declared: Span, span: Span) -> Entity {
+        let message = "this member is not declared yet where the struct first needs this function";
+        self.report(Diagnostic::error(Code::UnknownName, span, message).label(declared, "move it before that use"));
+        Entity::Error
     }
 
     #[inline(never)]

@@ -83,6 +83,29 @@ impl Ast {
         }
     }
 
+    /// The names that a member of a struct adds to it.
+    pub fn declared_names(&self, member: DeclId) -> Vec<Name> {
+        let tag = |kind| match kind {
+            TypeKind::Record(record) => vec![self[record].name.name],
+            TypeKind::Enum(id) => {
+                let enumerators = self[id].enumerators.filter(|_| !self[id].scoped).unwrap_or_default();
+                self[enumerators].iter().map(|it| it.name).chain([self[id].name.name]).collect()
+            }
+            _ => Vec::new(),
+        };
+        match self[member].kind {
+            DeclKind::Variables { ty, declarators } | DeclKind::Typedef { ty, declarators } => {
+                self[declarators].iter().map(|it| it.name.name).chain(tag(self[ty].kind)).collect()
+            }
+            DeclKind::Record(record) => tag(TypeKind::Record(record)),
+            DeclKind::Enum(id) => tag(TypeKind::Enum(id)),
+            DeclKind::Function(function) => vec![self[function].name.name],
+            DeclKind::Alias { name, .. } => vec![name],
+            DeclKind::Using(path) => self[self[path].segments].last().map(|it| it.name).into_iter().collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether a type is written as `auto`.
     pub fn is_auto(&self, ty: TypeId) -> bool {
         matches!(self[ty].kind, TypeKind::Name(super::words::AUTO))

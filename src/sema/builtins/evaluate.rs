@@ -9,6 +9,9 @@ use crate::ir::{self, Glsl, Op, ScalarKind};
 use crate::sema::constants::Scalars;
 use crate::sema::{BinaryOp, Scalar, Shape, TypeId, fold};
 
+/// The one NaN that keeps its bits in every width.
+const QUIET_NAN: u64 = 0x7FF8 << 48;
+
 /// An argument.
 pub(in crate::sema) struct Known {
     pub scalars: Scalars,
@@ -38,7 +41,7 @@ pub(in crate::sema) fn evaluate(row: &Row, arguments: &[Known], ty: TypeId) -> O
         Operation::Math(Math::Transpose) => (0..columns(0)).flat_map(|first| column(a, first, columns(0))).collect(),
         Operation::Glsl(op @ (Glsl::Length | Glsl::Distance | Glsl::Normalize | Glsl::Cross | Glsl::Reflect)) => {
             let [a, b] = [a, b].map(|bits| bits.iter().copied().map(f64::from_bits).collect::<Vec<_>>());
-            geometry(op, &a, &b).into_iter().map(|number| fold::round(number, result)).collect()
+            geometry(op, result, &a, &b).into_iter().map(|number| fold::round(number, result)).collect()
         }
         operation => {
             let component = |index: usize| {
@@ -49,7 +52,9 @@ pub(in crate::sema) fn evaluate(row: &Row, arguments: &[Known], ty: TypeId) -> O
             (0..shape.components() as usize).map(component).collect::<Option<_>>()?
         }
     };
-    (!result.is_float() || scalars.iter().all(|&bits| !f64::from_bits(bits).is_nan())).then_some(scalars)
+    let is_spelled = |bits| row.operation == Operation::Bits(Bits::Reinterpret) && bits == QUIET_NAN;
+    (!result.is_float() || scalars.iter().all(|&bits| !f64::from_bits(bits).is_nan() || is_spelled(bits)))
+        .then_some(scalars)
 }
 
 fn component(operation: Operation, values: &[ir::Scalar], result: Scalar) -> Option<ir::Scalar> {
@@ -75,12 +80,12 @@ fn component(operation: Operation, values: &[ir::Scalar], result: Scalar) -> Opt
     Some(value.convert(kind, width))
 }
 
-fn geometry(op: Glsl, a: &[f64], b: &[f64]) -> Vec<f64> {
-    let dot = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+fn geometry(op: Glsl, scalar: Scalar, a: &[f64], b: &[f64]) -> Vec<f64> {
+    let dot = |a: &[f64], b: &[f64]| f64::from_bits(fold::round(a.iter().zip(b).map(|(a, b)| a * b).sum(), scalar));
     let less = |times: f64| a.iter().zip(b).map(|(a, b)| a - times * b).collect::<Vec<_>>();
     match op {
         Glsl::Length => vec![dot(a, a).sqrt()],
-        Glsl::Distance => geometry(Glsl::Length, &less(1.0), &[]),
+        Glsl::Distance => geometry(Glsl::Length, scalar, &less(1.0), &[]),
         Glsl::Normalize => a.iter().map(|number| number / dot(a, a).sqrt()).collect(),
         Glsl::Cross => [(1, 2), (2, 0), (0, 1)].map(|(next, last)| a[next] * b[last] - a[last] * b[next]).into(),
         _ => less(2.0 * dot(a, b)),

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::memory::{Cells, Place};
-use super::{Evaluation, Outcome, Reason, Scalars, stop};
+use super::{Effort, Evaluation, Outcome, Reason, Scalars, stop};
 use crate::limits;
 use crate::sema::*;
 use crate::source::Span;
@@ -20,12 +20,12 @@ enum Flow {
 impl Evaluation<'_, '_> {
     #[inline(never)]
     pub(super) fn call(&mut self, function: FunctionId, arguments: List<ExprId>, span: Span) -> Outcome<Scalars> {
-        if !self.checker.is_constexpr(function) {
+        if self.effort == Effort::Glance || !self.checker.is_constexpr(function) {
             return stop(span, Reason::NotConstexpr(function));
         } else if self.memory.depth() >= limits::CONSTEXPR_DEPTH || self.checker.reporter.is_stack_full() {
             return stop(span, Reason::Limit(limits::CONSTEXPR_DEPTH as u64, "nested calls"));
         }
-        let was_thorough = std::mem::replace(&mut self.is_thorough, true);
+        let outer = std::mem::replace(&mut self.effort, Effort::Thorough);
         let mut given = SmallVec::<[Argument; 4]>::new();
         let Function { parameters, has_this, .. } = self.program()[function];
         for index in 0..arguments.len() {
@@ -39,7 +39,7 @@ impl Evaluation<'_, '_> {
             Some(body) => self.run(function, body, given, span),
             None => stop(span, Reason::Undefined(function)),
         };
-        (self.is_thorough, self.has_computed) = (was_thorough, true);
+        (self.effort, self.has_computed) = (outer, true);
         result
     }
 
@@ -60,6 +60,7 @@ impl Evaluation<'_, '_> {
     ) -> Outcome<Scalars> {
         let Function { declared, parameters, has_this, .. } = self.program()[function];
         let mut outputs = SmallVec::<[(Place, Place); 1]>::new();
+        self.checker.functions.note_evaluation(function);
         self.memory.enter();
         for (index, argument) in given.into_iter().enumerate() {
             let parameter = |this: &Self| this.program()[parameters][index - usize::from(has_this)];

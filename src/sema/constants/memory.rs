@@ -127,6 +127,10 @@ impl Evaluation<'_, '_> {
         match kind {
             ExprKind::Variable(variable) => match self.memory.variable(variable) {
                 Some(start) => Ok(Place::new(None, start, ty)),
+                // A tag such as `integral_constant` has nothing to read.
+                None if self.is_thorough() && self.program().leaf_count(ty) == 0 => {
+                    Ok(Place::new(Some([].into()), 0, ty))
+                }
                 None => match self.checker.constant_value(variable) {
                     Some(value) => Ok(Place::new(Some(value), 0, ty)),
                     None => stop(span, Reason::Variable(variable)),
@@ -145,10 +149,15 @@ impl Evaluation<'_, '_> {
             }
             ExprKind::Index { base, index } => {
                 let (whole, index) = (self.place(base)?, self.value(index)?[0]);
-                match index.checked_mul(self.program().leaf_count(ty)) {
-                    Some(offset) if offset < self.program().leaf_count(whole.ty) => Ok(whole.part(offset as usize, ty)),
-                    _ => stop(span, Reason::Fault("index is out of bounds")),
+                let size = self.program().leaf_count(ty);
+                let length = match self.program().ty(whole.ty) {
+                    Type::Array(_, length) => length.into(),
+                    _ => self.program().leaf_count(whole.ty) / size.max(1),
+                };
+                if index >= length {
+                    return stop(span, Reason::Fault("index is out of bounds"));
                 }
+                Ok(whole.part((index * size) as usize, ty))
             }
             ExprKind::Swizzle { base, swizzle } => {
                 let whole = self.place(base)?;

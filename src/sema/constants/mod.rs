@@ -47,6 +47,11 @@ impl Constants {
         self.written_floats.binary_search(&literal).is_ok()
     }
 
+    /// The calls that need not be folded get steps of their own, so that they do not depend on unreached code.
+    pub fn start_folding(&mut self) {
+        self.steps = 0;
+    }
+
     pub fn forget(&mut self, variable: VariableId) {
         self.values.remove(&variable);
     }
@@ -78,17 +83,31 @@ fn stop<T>(span: Span, reason: Reason) -> Outcome<T> {
     Err(Stop { span, reason })
 }
 
+/// How far an evaluation goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effort {
+    /// It makes no call, and so changes nothing.
+    Glance,
+    /// Outside calls, intrinsics of vectors and large splats are left for the optimizer.
+    Usual,
+    /// A constant is asked for.
+    Thorough,
+}
+
 struct Evaluation<'c, 'a> {
     checker: &'c mut Checker<'a>,
     memory: Memory,
-    /// Whether a constant is asked for. Otherwise, intrinsics of vectors and large splats are left for the optimizer.
-    is_thorough: bool,
+    effort: Effort,
     /// Whether the value is one that lowering would not know for a constant.
     has_computed: bool,
     steps: u64,
 }
 
 impl Evaluation<'_, '_> {
+    fn is_thorough(&self) -> bool {
+        self.effort == Effort::Thorough
+    }
+
     /// Only the work of calls counts, since all other work is bounded by the length of the source.
     fn spend(&mut self, steps: u64, span: Span) -> Outcome<()> {
         if self.memory.depth() > 0 {
@@ -103,7 +122,7 @@ impl Evaluation<'_, '_> {
 }
 
 impl Checker<'_> {
-    fn run_evaluation(&mut self, expr: ExprId, is_thorough: bool) -> Outcome<Scalars> {
+    fn run_evaluation(&mut self, expr: ExprId, effort: Effort) -> Outcome<Scalars> {
         let span = self.span_of(expr);
         if self.constants.steps > limits::ALL_CONSTEXPR_STEPS {
             let message =
@@ -112,7 +131,7 @@ impl Checker<'_> {
             return stop(span, Reason::Error);
         }
         let mut evaluation =
-            Evaluation { checker: self, memory: Memory::default(), is_thorough, has_computed: false, steps: 0 };
+            Evaluation { checker: self, memory: Memory::default(), effort, has_computed: false, steps: 0 };
         let value = evaluation.value(expr);
         let Evaluation { has_computed, steps, .. } = evaluation;
         self.constants.steps += steps;
@@ -124,7 +143,7 @@ impl Checker<'_> {
 
     fn replace_by_value(&mut self, expr: ExprId, scalars: &[u64]) {
         let Expr { ty, span, .. } = self.program[expr];
-        self.functions.forget_calls(&self.context, span);
+        self.functions.forget_calls(&self.context, self.scopes.current(), span);
         self.program.exprs[expr].kind = match (self.program.ty(ty), scalars) {
             (Type::Scalar(_) | Type::Enum(_), &[bits]) => ExprKind::Literal(bits),
             (Type::Void, _) => ExprKind::Convert(self.literal(TypeId::INT, 0, span)),
@@ -137,7 +156,12 @@ impl Checker<'_> {
     }
 
     pub(super) fn evaluate(&mut self, expr: ExprId) -> Option<Scalars> {
-        self.run_evaluation(expr, false).ok()
+        self.run_evaluation(expr, Effort::Usual).ok()
+    }
+
+    /// For warnings, which must have no bearing on the program.
+    pub(super) fn evaluate_without_calls(&mut self, expr: ExprId) -> Option<Scalars> {
+        self.run_evaluation(expr, Effort::Glance).ok()
     }
 
     /// A `Literal` if the expression is a scalar constant, and else the expression itself.
@@ -152,7 +176,10 @@ impl Checker<'_> {
     /// Puts its value in the place of a `constexpr` call whose arguments are constant. Tells whether the call is gone.
     pub(super) fn fold_call(&mut self, call: ExprId) -> bool {
         let Expr { kind: ExprKind::Call { function, .. }, ty, .. } = self.program[call] else { return true };
-        self.is_constexpr(function) && self.program.leaf_count(ty) <= LARGEST_SPLAT && self.evaluate(call).is_some()
+        self.is_constexpr(function)
+            && self.constants.steps <= limits::ALL_CONSTEXPR_STEPS
+            && self.program.leaf_count(ty) <= LARGEST_SPLAT
+            && self.evaluate(call).is_some()
     }
 
     pub(super) fn is_constexpr(&self, function: FunctionId) -> bool {
@@ -163,10 +190,12 @@ impl Checker<'_> {
     /// The value of an expression that must be a constant, or an error that says why it is none.
     pub(super) fn require_constant(&mut self, expr: ExprId) -> Option<Scalars> {
         let span = self.span_of(expr);
-        let outcome = self.run_evaluation(expr, true);
+        let outcome = self.run_evaluation(expr, Effort::Thorough);
         match &outcome {
             // A call in an arm that is not taken is not made.
-            Ok(scalars) if self.functions.forget_calls(&self.context, span) => self.replace_by_value(expr, scalars),
+            Ok(scalars) if self.functions.forget_calls(&self.context, self.scopes.current(), span) => {
+                self.replace_by_value(expr, scalars)
+            }
             Ok(_) => {}
             Err(_) if self.reporter.fails_quietly() => {}
             Err(Stop { reason: Reason::Error, .. }) if self.reporter.reported().has_errors() => {}
@@ -227,7 +256,8 @@ impl Checker<'_> {
         }
         // An initializer may name its own variable.
         self.constants.values.insert(variable, None);
-        let value = self.run_evaluation(initializer, declared.modifiers.contains(Modifiers::CONSTEXPR)).ok();
+        let effort = if declared.modifiers.contains(Modifiers::CONSTEXPR) { Effort::Thorough } else { Effort::Usual };
+        let value = self.run_evaluation(initializer, effort).ok();
         let value: Option<Arc<[u64]>> = value.map(|scalars| scalars.as_slice().into());
         self.constants.values.insert(variable, value.clone());
         value

@@ -69,7 +69,7 @@ impl Evaluation<'_, '_> {
             ExprKind::Assign { .. } | ExprKind::Update { .. } | ExprKind::Step { .. } if self.memory.depth() > 0 => {
                 Ok(self.modify(expr)?.value)
             }
-            ExprKind::Comma(first, second) if self.is_thorough => {
+            ExprKind::Comma(first, second) if self.is_thorough() => {
                 self.has_computed = true;
                 self.value(first).and_then(|_| self.value(second))
             }
@@ -84,7 +84,7 @@ impl Evaluation<'_, '_> {
                 Ok(pairs.zip(condition.iter().cycle()).map(|((a, b), &test)| if test != 0 { a } else { b }).collect())
             }
             ExprKind::Call { function, arguments } => self.call(function, arguments, span),
-            ExprKind::Builtin { builtin, arguments } if self.is_thorough => {
+            ExprKind::Builtin { builtin, arguments } if self.is_thorough() => {
                 self.intrinsic(builtin, arguments, ty, span)
             }
             _ => stop(span, Reason::Fault("has no value until the shader runs")),
@@ -122,7 +122,7 @@ impl Evaluation<'_, '_> {
     }
 
     pub(super) fn convert(&mut self, scalars: &[u64], from: TypeId, to: TypeId, span: Span) -> Outcome<Scalars> {
-        if to == TypeId::VOID && self.is_thorough {
+        if to == TypeId::VOID && self.is_thorough() {
             return Ok(Scalars::new());
         }
         let leaves = self.program().leaves(from);
@@ -139,7 +139,7 @@ impl Evaluation<'_, '_> {
 
     fn splat(&mut self, bits: u64, from: TypeId, to: TypeId, span: Span) -> Outcome<Scalars> {
         let (count, most) =
-            (self.program().leaf_count(to), if self.is_thorough { limits::CONSTEXPR_SCALARS } else { LARGEST_SPLAT });
+            (self.program().leaf_count(to), if self.is_thorough() { limits::CONSTEXPR_SCALARS } else { LARGEST_SPLAT });
         if count > most {
             return stop(span, Reason::Limit(most, "scalars"));
         }
@@ -150,7 +150,7 @@ impl Evaluation<'_, '_> {
     /// Converts scalars to the leaves of `ty`.
     fn fill(&self, ty: TypeId, scalars: impl Iterator<Item = (u64, TypeId)>, span: Span) -> Outcome<Scalars> {
         let program = self.program();
-        if !program.is_numeric_aggregate(ty) || program.has_bit_fields(ty) && !self.is_thorough {
+        if !program.is_numeric_aggregate(ty) || program.has_bit_fields(ty) && !self.is_thorough() {
             return stop(span, NOT_NUMBERS);
         }
         let convert =

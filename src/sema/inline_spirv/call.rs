@@ -45,9 +45,7 @@ impl Checker<'_> {
         self.signature(function);
         self.result_type(function, span);
         self.mention_function(named.name, function);
-        if !self.context.unevaluated {
-            self.functions.record_call(self.context.function, function, None, span);
-        }
+        self.record_call(function, None, span);
         let ty = self.intern(Type::Function(function));
         self.add(ExprKind::Construct(List::EMPTY), ty, span)
     }

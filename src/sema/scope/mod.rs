@@ -67,6 +67,8 @@ pub(super) enum Lazy {
     Member(LazyId),
     /// It stands for one of its elements.
     Pack(Pack),
+    /// A member that is declared here, too late for the body in hand.
+    Later(Span),
 }
 
 /// What a name in the source turned out to stand for.
@@ -449,7 +451,7 @@ impl Want {
                 Entity::Type(_)
                     | Entity::Template(_)
                     | Entity::Namespace(_)
-                    | Entity::Lazy(Lazy::Pack(Pack::Arguments(_)))
+                    | Entity::Lazy(Lazy::Pack(Pack::Arguments(_)) | Lazy::Later(_))
                     | Entity::Error
             )
     }

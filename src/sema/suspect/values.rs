@@ -24,7 +24,9 @@ pub(in crate::sema) fn conversion(checker: &mut Checker, value: ExprId, to: Type
     }
     let is_narrowed = (1..precision(source)).contains(&precision(target)) && checker.dialect.warns_of_conversions;
     if !is_narrowed
-        || checker.evaluate(value).is_some_and(|known| known.iter().all(|&bits| is_in_range(bits, source, target)))
+        || checker
+            .evaluate_without_calls(value)
+            .is_some_and(|known| known.iter().all(|&bits| is_in_range(bits, source, target)))
     {
         return None;
     }

@@ -55,12 +55,12 @@ impl Checker<'_> {
                 format!("parameter packs expand to more than the limit of {} elements", limits::PACK_EXPANSIONS);
             return self.reporter.give_up(span, message);
         }
-        let outer = self.context.element;
+        let outer = (self.context.element, self.context.first_expr);
         for element in 0..length {
             (self.context.element, self.context.first_expr) = (Some(element as u32), self.next_expr());
             work(self);
         }
-        self.context.element = outer;
+        (self.context.element, self.context.first_expr) = outer;
     }
 
     pub(super) fn copies(&mut self, names: ast::PackNames) -> Copies {

@@ -52,9 +52,10 @@ impl Builder<'_> {
         let inner: Vec<_> = self.expanded.splice(place(pattern.start())..place(pattern.end()), [pattern]).collect();
         let starts = [pattern.start()].into_iter().chain(inner.iter().map(|taken| taken.end()));
         let ends = inner.iter().map(|taken| taken.start()).chain([pattern.end()]);
-        let is_unqualified = |&token: &u32| {
-            self.kind(token) == Kind::Ident
-                && !matches!(self.kind(token - 1), Kind::Dot | Kind::Scope | Kind::RootScope)
+        let is_unqualified = |&token: &u32| match (self.kind(token - 1), self.kind(token), self.kind(token + 1)) {
+            (Kind::Scope | Kind::RootScope, ..) => false,
+            (Kind::Dot, own, next) => own == Kind::Ident && next == Kind::Scope,
+            (_, own, _) => own == Kind::Ident,
         };
         let tokens = starts.zip(ends).flat_map(|(start, end)| start..end);
         let names: Vec<_> = tokens.filter(is_unqualified).map(|token| self.name(token)).collect();

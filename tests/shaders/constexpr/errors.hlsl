@@ -25,6 +25,10 @@ template <uint N> constexpr uint pick() { return N; }
 static_assert(pick<1>() == 1);
 template <> constexpr uint pick<1>() { return 2; }
 
+static const uint hidden = 7;
+template <class T> struct Ordered { static constexpr uint size() { return hidden; } T values[size()]; enum { hidden = 2 }; };
+static Ordered<int> ordered;
+
 [numthreads(1, 1, 1)] void main(uint index : SV_GroupIndex) { if constexpr (index) {} }
 
 //! errors.hlsl:17:71: error[E0307]: this must be a constant, known when compiling
@@ -161,8 +165,20 @@ template <> constexpr uint pick<1>() { return 2; }
 //!  26 | template <> constexpr uint pick<1>() { return 2; }
 //!     :                            ^^^^
 //!     `----
-//! errors.hlsl:28:77: error[E0307]: this must be a constant, known when compiling
-//!     ,-[errors.hlsl:28:77]
-//!  28 | [numthreads(1, 1, 1)] void main(uint index : SV_GroupIndex) { if constexpr (index) {} }
+//! errors.hlsl:29:75: error[E0301]: this member is not declared yet where the struct first needs this function
+//!     ,-[errors.hlsl:29:75]
+//!  29 | template <class T> struct Ordered { static constexpr uint size() { return hidden; } T values[size()]; enum { hidden = 2 }; };
+//!     :                                                                           ^^^^^^             ^^^|^^          ^^^|^^
+//!     :                                                                              |                  |               `-- move it before that use
+//!     :                                                                              |                  `-- in `Ordered<int>::size`, instantiated here
+//!     `----
+//!     ,-[errors.hlsl:30:21]
+//!  30 | static Ordered<int> ordered;
+//!     :                     ^^^|^^^
+//!     :                        `-- in `Ordered<int>`, instantiated here
+//!     `----
+//! errors.hlsl:32:77: error[E0307]: this must be a constant, known when compiling
+//!     ,-[errors.hlsl:32:77]
+//!  32 | [numthreads(1, 1, 1)] void main(uint index : SV_GroupIndex) { if constexpr (index) {} }
 //!     :                                                                             ^^^^^
 //!     `----

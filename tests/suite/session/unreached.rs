@@ -6,7 +6,7 @@ use hlspv::{Compiler, Options, Source};
 const LIBRARY: &str = "-Tlib_6_3 -fspv-target-env=universal1.5";
 
 /// Flags, and declarations that may test the macro `P`. `USE` is what the entry point stores.
-const CASES: [(&str, &str); 17] = [
+const CASES: [(&str, &str); 20] = [
     (
         "",
         "#if P != 1\ncbuffer C : register(b0) { float x; }\n#endif\n#if P\nBuffer<float> b;\n#else\nBuffer<float> b : register(t1);\n#endif\n#define USE b[0]",
@@ -49,6 +49,9 @@ const CASES: [(&str, &str); 17] = [
         "#include <vk/spv.h>\n#define BYTE vk::SpirvType<21, 1, 1, vk::Literal<vk::integral_constant<uint64_t, 0x100000008> > >
          using Unused = BYTE;\n#if P == 2\n#define USE spv::FNegate<float>(spv::Undef<BYTE >())\n#endif",
     ),
+    ("", "constexpr int f() { return P; } static_assert(f() < 2);"),
+    ("", "constexpr int g(); constexpr int f() { return g(); } constexpr int g() { return P; } static_assert(f() < 2);"),
+    ("", "auto f() {\n#if P == 2\nreturn 1;\n#else\nreturn int2(1, 2);\n#endif\n} int g() { return f().y; }"),
     (LIBRARY, "[numthreads(1, 1, 1)] void f();\n#if P\nvoid f() {}\n#endif"),
     (LIBRARY, "template <class T> export T f(T x) { return x; } int g() { return f(1); }"),
     (LIBRARY, "typedef export float F; F k() { return 2; }"),
