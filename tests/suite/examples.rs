@@ -19,6 +19,7 @@ fn cargo(args: &str) -> Command {
 fn tutorials_print_what_they_say() {
     let profile = if cfg!(debug_assertions) { "dev" } else { "release" };
     succeed(&mut cargo(&format!("build --quiet --all-features --examples --profile {profile}")));
+    crate::dxcompiler::library();
     let mut count = 0;
     for entry in fs::read_dir(Path::new(ROOT).join("examples")).unwrap() {
         let path = entry.unwrap().path();
@@ -45,7 +46,7 @@ fn tutorials_print_what_they_say() {
         }
         count += 1;
     }
-    assert_eq!(count, 12);
+    assert_eq!(count, 14);
 }
 
 fn assert_shows_a_ball(file: &[u8]) {

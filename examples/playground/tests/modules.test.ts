@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { test } from "node:test";
 import { instantiate } from "../src/compiler/instance";
 import { jobOf } from "../src/work/project";
@@ -13,12 +13,15 @@ test("each shader test gives the command's bytes, or fails as it does", async (c
   const module = await WebAssembly.compile(readFileSync(join(SITE, "hlspv.wasm")));
   let ask = await instantiate(module);
   const folder = join(REPOSITORY, "tests/shaders");
-  const paths = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".hlsl"));
+  const names = readdirSync(folder, { recursive: true, encoding: "utf8" });
+  const read = (name: string) => ({ name, text: readFileSync(join(folder, name), "utf8") });
+  const headers = names.filter((name) => /\.(h|hlsli)$/.test(name)).map(read);
+  const paths = names.filter((name) => name.endsWith(".hlsl"));
   let equal = 0;
   for (const path of paths) {
-    const text = readFileSync(join(folder, path), "utf8");
-    const flags = /\/\/ flags: (.*)/.exec(text)?.[1] ?? "";
-    const project = jobOf({ files: [{ name: basename(path), text }], flags, inputs: {} });
+    const file = read(path);
+ const flags = /\/\/ flags: (.*)/.exec(file.text)?.[1] ?? "";
+    const project = jobOf({ files: [file, ...headers], flags, inputs: {} });
     if (project.args.includes("-P")) continue;
     const reply = ask({ ask: "compile", project });
     if ("isFault" in reply) {
