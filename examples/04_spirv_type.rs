@@ -1,4 +1,4 @@
-//! SPIR-V by name: types and instructions that HLSL lacks. Needs no Vulkan driver.
+//! Uses types and instructions that HLSL lacks, by their names in SPIR-V. Needs no Vulkan driver.
 //!
 //! `cargo run --example 04_spirv_type`
 //!

@@ -13,16 +13,20 @@ use hlspv::gen12::{self, sim};
 use hlspv::{Options, Source};
 
 const SHADER: &str = r#"
-template <class... T> constexpr auto sum(T... values) { return (... + values); }
+template <class... T>
+constexpr auto sum(T... values) { return (... + values); }
 
 // The weights of a pixel, of its neighbours, and of theirs.
 struct Weights { float at[3]; };
 
-constexpr float total(Weights w) { return sum(w.at[0], 2 * w.at[1], 2 * w.at[2]); }
+constexpr float total(Weights w) {
+    return sum(w.at[0], 2 * w.at[1], 2 * w.at[2]);
+}
 
 constexpr Weights gaussian(float sigma) {
     Weights w;
-    for (int i = 0; i < 3; i++) w.at[i] = exp(-i * i / (2 * sigma * sigma));
+    for (int i = 0; i < 3; i++)
+        w.at[i] = exp(-i * i / (2 * sigma * sigma));
     float scale = 1 / total(w);
     for (int i = 0; i < 3; i++) w.at[i] *= scale;
     return w;
@@ -40,7 +44,9 @@ template <int... Steps> float blur(int i) {
 }
 
 [numthreads(8, 1, 1)]
-void main(uint i : SV_GroupIndex) { soft[i] = blur<-2, -1, 0, 1, 2>(i); }"#;
+void main(uint i : SV_GroupIndex) {
+    soft[i] = blur<-2, -1, 0, 1, 2>(i);
+}"#;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let options = Options::new("cs_6_0".parse()?);
@@ -71,4 +77,4 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 // %36 = OpConstant %18 0.24420133
 // %42 = OpConstant %18 0.40261993
 // [0.0, 5.4, 24.4, 40.3, 24.4, 5.4, 0.0, 0.0]
-// blur.hlsl:18:15: error[E0315]: static assertion failed: a blur must keep the brightness (`1.483732 < 0.001` is false)
+// blur.hlsl:22:15: error[E0315]: static assertion failed: a blur must keep the brightness (`1.483732 < 0.001` is false)

@@ -2,7 +2,7 @@
 //!
 //! `cargo run --example 09_picture [FILE.png]`
 //!
-//! The application below never writes down a binding or an offset. It asks the compiler's **reflection** which buffers
+//! The application never writes down a binding or an offset. It asks the compiler's **reflection** which buffers
 //! the two stages use and where each member lies, so `Scene` can move to another register or gain a member, and the
 //! picture still comes out right. Reflection also tells if the pixel shader reads something that the vertex shader
 //! does not write.

@@ -20,7 +20,7 @@ test("each shader test gives the command's bytes, or fails as it does", async (c
   let equal = 0;
   for (const path of paths) {
     const file = read(path);
- const flags = /\/\/ flags: (.*)/.exec(file.text)?.[1] ?? "";
+    const flags = /\/\/ flags: (.*)/.exec(file.text)?.[1] ?? "";
     const project = jobOf({ files: [file, ...headers], flags, inputs: {} });
     if (project.args.includes("-P")) continue;
     const reply = ask({ ask: "compile", project });

@@ -76,8 +76,13 @@ export const EXERCISES: Record<string, Exercise> = {
     files: { "detail.hlsl": "SHADER" },
     flags: "-T ps_6_0",
     task: "Do without `detail`. Multiply `blurred` by a second sample of `both`, at `uv * 2` and with no bias.",
-    solution: [{ file: "detail.hlsl", old: "detail.Sample(uv * 8)", new: "spv::ImageSampleImplicitLod<float4>(both, uv * 2)" }],
-    goal: { isRun: true, assembly: [["ImplicitLod %\\d+ (%\\d+) [^]*ImplicitLod %\\d+ \\1 ", "`both` is not sampled twice."]] },
+    solution: [
+      { file: "detail.hlsl", old: "detail.Sample(uv * 8)", new: "spv::ImageSampleImplicitLod<float4>(both, uv * 2)" },
+    ],
+    goal: {
+      isRun: true,
+      assembly: [["ImplicitLod %\\d+ (%\\d+) [^]*ImplicitLod %\\d+ \\1 ", "`both` is not sampled twice."]],
+    },
   },
   "07_new_extension": {
     title: "A new extension, in numbers",
@@ -109,7 +114,11 @@ export const EXERCISES: Record<string, Exercise> = {
     flags: "-T cs_6_2 -enable-16bit-types -fspv-target-env=vulkan1.3",
     task: "Add the product to the matrix that `outputs` already holds, where now it is added to zero. The simulator has no cooperative matrices, so this is checked in the SPIR-V.",
     solution: [
-      { file: "layer.hlsl", old: "spv::CompositeConstruct<Sum>(0)", new: "spv::CooperativeMatrixLoadKHR<Sum>(outputs[0], by_rows, side)" },
+      {
+        file: "layer.hlsl",
+        old: "spv::CompositeConstruct<Sum>(0)",
+        new: "spv::CooperativeMatrixLoadKHR<Sum>(outputs[0], by_rows, side)",
+      },
     ],
     goal: {
       assembly: [
@@ -124,7 +133,7 @@ export const EXERCISES: Record<string, Exercise> = {
     title: "Reflection, and a picture",
     files: { "ball.hlsl": "SHADER" },
     flags: "-T ps_6_0 -E pixel",
-    inputs: {  "Scene.light": "-1 -1 1", "Scene.color": "1 0.5 0.2", "Scene.ambient": "0.45" },
+    inputs: { "Scene.light": "-1 -1 1", "Scene.color": "1 0.5 0.2", "Scene.ambient": "0.45" },
     task: "Only the pixel shader runs here. The Reflection tab shows where `Scene` has room to spare. Add `float ambient` as its last member, and use it in place of the 0.2 that is added to the light.",
     solution: [
       { file: "ball.hlsl", old: "float3 color;", new: "float3 color;\n    float ambient;" },

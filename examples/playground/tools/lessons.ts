@@ -8,7 +8,7 @@ export function lessonOf(tutorial: Tutorial): Lesson {
   const exercise = EXERCISES[name];
   if (!exercise) throw new Error(`${path} has no exercise in tools/exercises.ts`);
   if (explanation.length === 0) throw new Error(`${path} explains nothing in its opening comment`);
- const { title, files, flags, inputs = {}, task, solution, goal } = exercise;
+  const { title, files, flags, inputs = {}, task, solution, goal } = exercise;
   const values = flags.replace(/(?<!\S)-[TEDI] /g, "").split(/[ ="]+/);
   const stray = values.find((value) => !text.includes(value));
   if (stray) throw new Error(`${path} has no \`${stray}\`, which is in its lesson's flags`);

@@ -22,7 +22,9 @@ export function readTutorials(): Tutorial[] {
     const path = entry.endsWith(".rs") ? `examples/${entry}` : `examples/${entry}/main.rs`;
     const text = readFileSync(join(REPOSITORY, path), "utf8").replaceAll("\r\n", "\n");
     const comment = Array.from(text.matchAll(/^\/\/! ?(.*)/gm), ([, line]) => line).join("\n");
-    const [opening = "", ...rest] = comment.split("\n\n").map((paragraph) => paragraph.replaceAll("\n", " "));
+    const [opening = "", ...rest] = comment
+      .split("\n\n")
+      .map((paragraph) => paragraph.replaceAll("\n", " ").replaceAll("**", ""));
     const explanation = rest.filter((paragraph) => !/^(`cargo |Needs )/.test(paragraph));
     return { name: entry.replace(".rs", ""), path, text, summary: opening.replace(/(?<=\.) .*/, ""), explanation };
   });

@@ -33,7 +33,8 @@ export function setUpLibrary(drafts: Drafts, owner: Owner): void {
     byId("library-title").textContent = title;
     fill(byId("library-body"), ...children);
     if (!dialog.open) dialog.showModal();
-    byId("library-body").querySelector<HTMLElement>("[aria-current], button")?.focus();
+    const find = (selector: string) => byId("library-body").querySelector<HTMLElement>(selector);
+    (find("[aria-current]") ?? find("button"))?.focus();
   };
 
   const lessonEntry = (lesson: Lesson, index: number) => {

@@ -47,6 +47,7 @@ export class OutputPanel {
   /** Forgets the last module, before another project is shown. */
   clear(): void {
     this.#last = undefined;
+    this.#cursor = [0, 0];
   }
 
   show(job: Job, compiled: Compiled): void {

@@ -34,7 +34,8 @@ export class RunPanel {
   show(project: Project, reflection?: Reflection): void {
     this.#again = undefined;
     if (!reflection) {
-      this.#halt("The shader will run once it compiles to a module.");
+      // The last results are only dimmed. A message would push the panels about at every half-typed word.
+      this.#halt(this.#shapes.size > 0 ? "" : "The shader will run once it compiles to a module.");
       return;
     }
     try {
@@ -83,7 +84,9 @@ export class RunPanel {
     const keys = (fields: Field[]) => fields.map(({ key, type }) => [key, type]);
     remake("settings", keys(settings), () => settings.map((field) => h("label", {}, field.key, this.#input(field))));
     const shape = sheets.map((sheet) => ({ ...sheet, fields: keys(sheet.fields) }));
-    remake("sheets", shape, () => sheets.map((sheet) => this.#sheet(sheet)));
+    // Results come first, so that they are seen without scrolling.
+    const ordered = sheets.toSorted((a, b) => Number(b.isWritten) - Number(a.isWritten));
+    remake("sheets", shape, () => ordered.map((sheet) => this.#sheet(sheet)));
 
     const fields = new Map([...settings, ...sheets.flatMap((sheet) => sheet.fields)].map((it) => [it.key, it]));
     for (const input of byId("run").querySelectorAll("input")) {
