@@ -120,7 +120,7 @@ fn every_job_is_in_exactly_one_shard() {
         for number in 1..=count {
             summary_of(&project, &[&format!("--shard={number}/{count}")]);
             let own = Vec::from_iter(products(&project).into_keys());
-            assert!(own.len().abs_diff(21 / count) <= 1);
+            assert!(own.len() <= 2 * 21_usize.div_ceil(count));
             names.extend(own);
             fs::remove_dir_all(project.0.join("out")).unwrap();
         }

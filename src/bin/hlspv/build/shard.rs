@@ -12,7 +12,7 @@ use std::fmt;
 use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// How many permutations of a shader are compiled to see which macros it reads.
+/// The most permutations of a shader that are compiled to see which macros it reads.
 const SAMPLES: u32 = 16;
 /// A shader is dealt out in at least this many groups to each shard, which evens out their work.
 const GROUPS_FOR_A_SHARD: u64 = 16;
@@ -42,10 +42,9 @@ impl Shard {
         for number in line {
             let size = sizes[number];
             let [from, to] = [own.start, own.end].map(|cut| cut.clamp(start, start + size) - start);
-            let groups =
-                if (1..size).contains(&(to - from)) { GROUPS_FOR_A_SHARD * (count * size).div_ceil(total) } else { 1 };
+            let sharers = if to - from < size { (count * size).div_ceil(total) } else { 0 };
             if from < to {
-                parts[number] = Part::new(&recipes[number], from..to, groups, sources, compiler);
+                parts[number] = Part::new(&recipes[number], from..to, sharers, sources, compiler);
             }
             start += size;
         }
@@ -82,23 +81,23 @@ struct Part {
 }
 
 impl Part {
-    /// About the `share` of a shader's jobs, in at least `groups` groups if its macros allow that many.
-    fn new(recipe: &Recipe, share: Range<u64>, groups: u64, sources: &Sources, compiler: &mut Compiler) -> Self {
-        let (space, mut part) = (&recipe.shader.space, Part::default());
-        let mut candidates = if groups > 1 { most_read(recipe, sources, compiler) } else { Vec::new() }.into_iter();
-        let (mut sizes, mut possible) = (Vec::new(), 1_u64);
-        loop {
+    /// About the `share` of a shader's jobs, which so many shards are `sharers` of. With none it is the whole shader.
+    fn new(recipe: &Recipe, share: Range<u64>, sharers: u64, sources: &Sources, compiler: &mut Compiler) -> Self {
+        let (mut part, mut sizes, mut possible) = (Part::default(), None, 1_u64);
+        for (number, reads) in if sharers > 0 { most_read(recipe, sources, compiler) } else { Vec::new() } {
+            // Dividing by a macro that nothing reads repeats compiles, so that is done only to give each shard some jobs.
+            let enough = sharers * if reads > 0 { GROUPS_FOR_A_SHARD } else { 2 };
             // Counting takes a pass over the jobs, so it waits until there can be enough groups.
-            if possible >= groups || candidates.len() == 0 {
-                sizes = part.group_sizes(recipe);
+            sizes = (possible >= enough).then(|| part.group_sizes(recipe)).filter(|it| it.len() as u64 >= enough);
+            if sizes.is_some() {
+                break;
             }
-            let Some(next) = candidates.next().filter(|_| (sizes.len() as u64) < groups) else { break };
-            possible = possible.saturating_mul(space.macros()[next].values.len() as u64);
-            part.macros.push(next);
+            possible = possible.saturating_mul(recipe.shader.space.macros()[number].values.len() as u64);
+            part.macros.push(number);
         }
         // Keys are hashes, so their order deals the groups out at random. Each goes to the shard that has its middle.
         let mut start = 0;
-        for (key, group) in sizes {
+        for (key, group) in sizes.unwrap_or_else(|| part.group_sizes(recipe)) {
             part.keys.extend(share.contains(&(start + group / 2)).then_some(key));
             start += group;
         }
@@ -121,19 +120,17 @@ impl Part {
     }
 }
 
-/// The macros that a shader varies, those that a sample of its jobs reads most often first.
-fn most_read(recipe: &Recipe, sources: &Sources, compiler: &mut Compiler) -> Vec<usize> {
+/// The number of each macro that a shader varies and how many of a sample of its jobs read it, the most read first.
+fn most_read(recipe: &Recipe, sources: &Sources, compiler: &mut Compiler) -> Vec<(usize, u32)> {
     let space = &recipe.shader.space;
-    let mut reads = vec![0; space.macros().len()];
-    // In a small shader the sample would cost more than it can save.
-    for sample in (0..SAMPLES).filter(|_| space.len() > 4 * SAMPLES) {
+    let mut reads = Vec::from_iter((0..space.macros().len()).map(|number| (number, 0)));
+    for sample in 0..SAMPLES.min(space.len().div_ceil(4)) {
         let start = (xxh3_64(&sample.to_le_bytes()) % u64::from(space.len())) as u32;
         let index = (start..space.len()).chain(0..start).find(|&index| space.contains(index)).unwrap_or(start);
         if let Ok((_, read)) = recipe.compile(index, compiler, &Reader::new(sources)) {
-            recipe.varied_reads(&read).for_each(|number| reads[number] += 1);
+            recipe.varied_reads(&read).for_each(|number| reads[number].1 += 1);
         }
     }
-    let mut order = Vec::from_iter(0..reads.len());
-    order.sort_by_key(|&number| std::cmp::Reverse(reads[number]));
-    order
+    reads.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    reads
 }
