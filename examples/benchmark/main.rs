@@ -3,9 +3,11 @@
 //! A shared machine's speed drifts, so the two sides of a ratio run back to back for about equally long, and each figure
 //! is the median of many such rounds. The exit status is 1 if ten times the input costs over twelve times as much.
 //!
-//! With `--train`, it only runs the usual kinds of work, for a command that gathers a profile.
+//! With `--train`, it only runs the usual kinds of work, for a command that gathers a profile. With `--million`, it
+//! only times one build of a million permutations, which takes some minutes.
 
 mod shaders;
+mod studio;
 
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
@@ -25,12 +27,15 @@ struct Cost {
 }
 
 fn main() -> io::Result<ExitCode> {
-    let (flags, paths): (Vec<_>, Vec<_>) = env::args_os().skip(1).partition(|arg| arg == "--train");
+    let (flags, paths): (Vec<_>, Vec<_>) =
+        env::args_os().skip(1).partition(|arg| arg == "--train" || arg == "--million");
     let compiler = std::path::absolute(paths.first().map_or("target/release/hlspv".into(), PathBuf::from))?;
     let folder = env::temp_dir().join(format!("hlspv-benchmark-{}", std::process::id()));
     fs::create_dir_all(&folder)?;
     let scales = if flags.is_empty() {
         scaling(&compiler, &folder).and_then(|scales| reuse(&compiler, &folder).map(|()| scales))?
+    } else if flags[0] == "--million" {
+        studio::measure(&compiler, &folder).map(|()| true)?
     } else {
         train(&compiler, &folder).map(|()| true)?
     };
