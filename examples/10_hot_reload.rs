@@ -3,7 +3,7 @@
 //! `cargo run --example 10_hot_reload`
 //!
 //! An engine compiles one shader many times, with macros that turn its features on and off. Each such set of macros is a
-//! **permutation**. Their number doubles with every switch, but many come out the same: below, `THICK` is only read
+//! **permutation**. Their number doubles with every switch, but many come out the same: here, `THICK` is only read
 //! when `FOG` is on. The compiler tells which macros a compile has read, so one compile can stand for every permutation
 //! that agrees on those.
 //!

@@ -4,10 +4,12 @@
 //! is the median of many such rounds. The exit status is 1 if ten times the input costs over twelve times as much.
 //!
 //! With `--train`, it only runs the usual kinds of work, for a command that gathers a profile. With `--million`, it
-//! only times one build of a million permutations, which takes some minutes.
+//! only times one build of a million permutations, which takes some minutes. With `--versus DXC [JOBS]` as its
+//! last arguments, it only compares the command with a DXC of yours.
 
 mod shaders;
 mod studio;
+mod versus;
 
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
@@ -27,12 +29,15 @@ struct Cost {
 }
 
 fn main() -> io::Result<ExitCode> {
-    let (flags, paths): (Vec<_>, Vec<_>) =
-        env::args_os().skip(1).partition(|arg| arg == "--train" || arg == "--million");
+    let mut args: Vec<_> = env::args_os().skip(1).collect();
+    let versus = args.iter().position(|arg| arg == "--versus").map(|at| args.split_off(at));
+    let (flags, paths): (Vec<_>, Vec<_>) = args.into_iter().partition(|arg| arg == "--train" || arg == "--million");
     let compiler = std::path::absolute(paths.first().map_or("target/release/hlspv".into(), PathBuf::from))?;
     let folder = env::temp_dir().join(format!("hlspv-benchmark-{}", std::process::id()));
     fs::create_dir_all(&folder)?;
-    let scales = if flags.is_empty() {
+    let scales = if let Some(args) = versus {
+        versus::measure(&compiler, &folder, &args[1..]).map(|()| true)?
+    } else if flags.is_empty() {
         scaling(&compiler, &folder).and_then(|scales| reuse(&compiler, &folder).map(|()| scales))?
     } else if flags[0] == "--million" {
         studio::measure(&compiler, &folder).map(|()| true)?

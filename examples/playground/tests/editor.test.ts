@@ -45,6 +45,17 @@ browserTest("hover and completion come from the compiler", async (page, url) => 
   await sees(page, ".cm-tooltip-autocomplete [aria-selected]", "range");
 });
 
+browserTest("a header is read as its shader sees it", async (page, url) => {
+  const files = [
+    { name: "a.hlsl", text: 'static int earlier;\n#include "b.h"' },
+    { name: "b.h", text: "int f() { return earlier; }" },
+  ];
+  await openProject(page, url, { files, flags: "-T ps_6_0", inputs: {} });
+  await page.getByRole("tab", { name: "b.h" }).click();
+  await page.locator("#editor").getByText("earlier").hover();
+  await sees(page, ".cm-tooltip-hover", "int earlier");
+});
+
 browserTest("the download is the command's module", async (page, url) => {
   await openProject(page, url, SPLIT);
   await ran(page);

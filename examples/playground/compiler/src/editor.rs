@@ -12,10 +12,14 @@ pub struct Cursor {
     offset: usize,
 }
 
-fn query<T>(project: &Project, at: &Cursor, ask: impl FnOnce(&mut ide::Analyzer, ide::Document, usize) -> T) -> Result<T, String> {
+fn query<T>(
+    project: &Project,
+    at: &Cursor,
+    ask: impl FnOnce(&mut ide::Analyzer, ide::Document, usize) -> T,
+) -> Result<T, String> {
     let file = project.files.get(at.file).ok_or("there is no such file")?;
     let options = project.command_line()?.options;
-    let document = ide::Document::new(&file.name, &file.text, &options, project);
+    let document = ide::Document::new(&file.name, &file.text, &options, project).within(&project.files[0].name);
     Ok(ask(&mut ide::Analyzer::default(), document, file.text.floor_char_boundary(at.offset)))
 }
 

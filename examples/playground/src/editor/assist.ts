@@ -33,8 +33,10 @@ export function assist(engine: Engine, context: () => { project: Job; file: numb
     { hideOnChange: true },
   );
 
-  const option = ({ name, kind, detail, documentation }: Completion) => ({
+  const option = ({ name, kind, detail, documentation }: Completion, rank: number) => ({
     label: name,
+    // Among names that match equally well, the compiler's order holds.
+    sortText: `${rank}`.padStart(6, "0"),
     type: ICONS[kind] ?? kind.toLowerCase(),
     info: detail ? () => h("div.description", {}, h("pre", {}, detail), sentence(documentation)) : undefined,
   });
