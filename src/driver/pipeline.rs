@@ -126,7 +126,7 @@ impl Job<'_> {
             reflect::describe(context, &module, &origins)
         });
         let words = spirv::write(&mut module, self.options, &self.map, &mut self.diagnostics);
-        reflection.iter_mut().for_each(|reflection| reflection.add_requirements(&words));
+        reflection.iter_mut().for_each(|reflection| reflection.finish(&words));
         self.passed("write").then_some(())?;
         if !self.options.skip_validation {
             spirv::check(&mut module, &words, self.options, &self.map, &mut self.diagnostics);

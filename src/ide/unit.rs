@@ -22,7 +22,7 @@ pub(super) struct Unit<'a> {
 }
 
 pub(super) fn as_library(options: &Options) -> Options {
-    let model = options.profile.map_or(ShaderModel::new(6, 8), |profile| profile.model);
+    let model = options.profile.map_or(ShaderModel::new(6, 9), |profile| profile.model);
     Options { profile: Some(Profile { stage: Stage::Library, model }), ..options.clone() }
 }
 

@@ -20,7 +20,7 @@ const DIMENSIONS: [(spv::Dim, ImageDimension); 6] = [
     (spv::Dim::DimSubpassData, ImageDimension::Subpass),
 ];
 
-/// All but what [`Reflection::add_requirements`] takes from the finished module.
+/// All but what [`Reflection::finish`] takes from the finished module.
 pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> Reflection {
     let mut describer = Describer::new(context.program, context.interner, context.options);
     let roots =

@@ -55,7 +55,7 @@ fn row(key: &str) -> impl Iterator<Item = &'static str> + use<> {
 
 impl Reflection {
     /// Takes in what the finished module declares, and drops the specialization constants that it lacks.
-    pub(crate) fn add_requirements(&mut self, words: &[u32]) {
+    pub(crate) fn finish(&mut self, words: &[u32]) {
         let mut constant_ids = Vec::new();
         let mut rest = words.get(HEADER_WORDS..).unwrap_or_default();
         while let Some(&first) = rest.first()

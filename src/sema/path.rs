@@ -108,9 +108,9 @@ impl Checker<'_> {
                 Type::IntegralConstant(ty, bits) if self.name(name.symbol) == "value" => {
                     Some(Entity::Constant(ty, bits))
                 }
-                Type::Object(class) => {
-                    builtins::static_method(class.kind, self.name(name.symbol)).map(Entity::Intrinsic)
-                }
+                Type::Object(class) => builtins::static_methods(class.kind)
+                    .find(|rows| rows[0].name == self.name(name.symbol))
+                    .map(Entity::Intrinsic),
                 _ => None,
             },
         }
@@ -175,7 +175,9 @@ impl Checker<'_> {
             Prefix::Scope(ScopeId::VK) => Some(builtins::names(true)),
             _ => None,
         };
-        let known = known.into_iter().chain(predeclared.into_iter().flatten().map(|name| -> &str { name }));
+        let in_dx = matches!(prefix, Prefix::Scope(ScopeId::DX)).then(builtins::names_in_dx).into_iter().flatten();
+        let known =
+            known.into_iter().chain(predeclared.into_iter().flatten().chain(in_dx).map(|name| -> &str { name }));
         if scope::predeclared::numeric_type(text, true).is_some() {
             diagnostic = diagnostic.help("16-bit types need `-enable-16bit-types`");
         } else if text == "dx" && want == Want::TypeOrScope && matches!(prefix, Prefix::None) {

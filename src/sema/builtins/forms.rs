@@ -2,7 +2,7 @@
 
 use super::call::{Binding, Call, Matcher};
 use super::signature::Pattern;
-use super::{Image, Intrinsic, Operation, Role, Row, methods};
+use super::{Hit, Image, Intrinsic, Operation, Role, Row, methods};
 use crate::sema::checker::Checker;
 use crate::sema::{ExprId, ImageShape, Object, ObjectKind, Scalar, Shape, TypeId};
 use crate::source::Span;
@@ -44,7 +44,8 @@ pub(in crate::sema) fn rows_to_name() -> impl Iterator<Item = (Option<&'static s
     let describe = |receiver, row: &Row| {
         (receiver, row.name, row.parameters(None).filter(|it| !matches!(it, Pattern::Image(_))).count())
     };
-    let functions = [false, true].into_iter().flat_map(|in_vk| super::tables(in_vk).0.values().copied().flatten());
+    use super::intrinsics::{DX, GLOBAL, OF_HIT_OBJECT, VK};
+    let functions = [&GLOBAL, &VK, &DX, &OF_HIT_OBJECT].into_iter().flat_map(|table| table.values().copied().flatten());
     let buffers =
         [ObjectKind::ByteAddressBuffer(ReadWrite), ObjectKind::StructuredBuffer(ReadWrite), ObjectKind::AppendBuffer];
     let methods = methods::METHODS.values().copied().flatten().map(move |(applies, row)| {
@@ -92,7 +93,9 @@ impl Checker<'_> {
             parameters.push(slot);
         }
         let (result, required) = (self.slot(row.result, call), *row.arity(kind).start());
-        RowForm { receiver: kind.map(receiver), result, parameters, required }
+        // The name of this static method is also that of an intrinsic.
+        let is_static = row.operation == Operation::Hit(Hit::Trace);
+        RowForm { receiver: kind.map(receiver).or(is_static.then_some("")), result, parameters, required }
     }
 
     /// `T` is the type that the arguments decide, and `N` its shape.

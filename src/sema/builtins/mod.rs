@@ -73,6 +73,10 @@ pub(super) fn in_dx(name: &str) -> Option<Name> {
     class.or_else(|| intrinsics::DX.get(name).map(|&rows| Name::Function(rows)))
 }
 
-pub(super) fn static_method(class: ObjectKind, name: &str) -> Option<Intrinsic> {
-    intrinsics::OF_HIT_OBJECT.get(name).copied().filter(|_| class == ObjectKind::HitObject)
+pub(super) fn names_in_dx() -> impl Iterator<Item = &'static str> {
+    intrinsics::DX.keys().copied().chain([ObjectKind::HitObject.name()])
+}
+
+pub(super) fn static_methods(class: ObjectKind) -> impl Iterator<Item = Intrinsic> {
+    intrinsics::OF_HIT_OBJECT.values().copied().filter(move |_| class == ObjectKind::HitObject)
 }

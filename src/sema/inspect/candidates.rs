@@ -107,7 +107,13 @@ impl Checker<'_> {
         let scopes = match prefix {
             Prefix::None => self.scopes.chain(self.scopes.current()).collect(),
             Prefix::Scope(scope) => vec![scope],
-            Prefix::Type(_) => return,
+            Prefix::Type(ty) => {
+                let Type::Object(class) = self.program.ty(ty) else { return };
+                let method = |rows: builtins::Intrinsic| {
+                    Candidate::new(rows[0].name.into(), Subject::Target(Target::Entity(Entity::Intrinsic(rows))))
+                };
+                return self.offer(builtins::static_methods(class.kind).map(method).collect(), cursor);
+            }
         };
         // The editor narrows the list as more is typed, so only the first letter counts here.
         let initial = typed.bytes().next().map(|letter| letter.to_ascii_lowercase());
@@ -161,11 +167,11 @@ impl Checker<'_> {
                 ScopeKind::Parameters(list, _) => {
                     symbols.extend(self.ast[list].iter().filter_map(|it| Some(it.name?.symbol)))
                 }
-                _ if scope == ScopeId::GLOBAL => {
-                    predeclared.extend(predeclared::names().chain(builtins::names(false).map(String::from)))
-                }
+                _ if scope == ScopeId::GLOBAL => predeclared
+                    .extend(predeclared::names().chain(builtins::names(false).chain(["dx"]).map(String::from))),
                 _ if scope == ScopeId::VK => predeclared
                     .extend(inline_spirv::InlineTemplate::names().chain(builtins::names(true)).map(String::from)),
+                _ if scope == ScopeId::DX => predeclared.extend(builtins::names_in_dx().map(String::from)),
                 _ => {}
             }
             more.retain(|scope| !scopes.contains(scope));
@@ -190,9 +196,9 @@ impl Checker<'_> {
             (Some((scalar, Shape::Matrix(rows, columns))), _) => (0..rows * columns)
                 .map(|index| part(format!("_m{}{}", index / columns, index % columns), scalar, 1))
                 .collect(),
-            (Some((scalar, shape)), _) => {
+            (Some((scalar, shape @ (Shape::Scalar | Shape::Vector(_)))), _) => {
                 let mut names = BTreeSet::new();
-                for letters in ["xyzw", "rgba"].map(|letters| &letters[..shape.components().min(4) as usize]) {
+                for letters in ["xyzw", "rgba"].map(|letters| &letters[..shape.components() as usize]) {
                     names.extend(
                         (1..=letters.len())
                             .map(|count| letters[..count].to_owned())

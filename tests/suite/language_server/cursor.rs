@@ -20,6 +20,10 @@ fn hover_shows_declarations_instructions_offsets_and_bindings() {
             "Texture2D first; Texture2D sec@ond : register(t4, space1);".into(),
             "Texture2D<float4> second\n```\n\n`set 1, binding 4`",
         ),
+        ("#include <vk/spv.h>\nstatic uint op = spv::OpI@Add;".into(), "OpIAdd = 128"),
+        ("#include <vk/spv.h>\nuint2 f() { return spv::ReadCl@ockKHR<uint2>(3); }".into(), "ShaderClockKHR"),
+        ("[[vk::constant_id(0)]] const uint n = 2; static float ro@w[n + 1];".into(), "float row[n + 1]"),
+        ("void f(dx::HitObject hit) { dx::Maybe@ReorderThread(hit); }".into(), "MaybeReorderThread(HitObject hit)"),
         ("static const int si@ze = 6 * 7;".into(), "static const int size = 42"),
         (
             "int f(int); int f(float x, inout int y[2]); int g(int y[2]) { return @f(1, y); }".into(),
@@ -76,6 +80,11 @@ fn half_typed_code_is_completed() {
         ("#define LIMIT 1\n#if L@", "LIMIT", "Light"),
         ("#inc@", "include", "lights"),
         ("namespace tone { float map(); } static float x = tone::@", "map", "lerp"),
+        ("#include <vk/spv.h>\nstatic uint x = spv::Sc@", "ScopeDevice ScopeSubgroup", "lights"),
+        ("#include <vk/spv.h>\nvoid f() { spv::Ato@", "AtomicIAdd AtomicFAddEXT", "lights"),
+        ("void f() { dx::@", "HitObject MaybeReorderThread", "lights"),
+        ("void f() { dx::HitObject::@", "TraceRay MakeNop Invoke", "IsHit"),
+        ("void f(dx::HitObject hit) { hit.@", "IsHit GetAttributes", "MakeNop"),
         ("vk::Sp@", "SpirvType SpirvOpaqueType", "lights"),
         ("float4 main(float4 p : SV_@", "SV_Position SV_Target TEXCOORD", "lights"),
         ("[num@\nvoid main() {}", "numthreads", "lights"),
@@ -93,6 +102,7 @@ fn half_typed_code_is_completed() {
         );
     }
     assert_eq!(editor.completions("// a comment. fl@"), [] as [&str; 0]);
+    assert_eq!(editor.completions("void f(vector<float, 8> v) { v.@"), [] as [&str; 0]);
 }
 
 #[test]

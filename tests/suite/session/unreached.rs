@@ -6,7 +6,7 @@ use hlspv::{Compiler, Options, Source};
 const LIBRARY: &str = "-Tlib_6_3 -fspv-target-env=universal1.5";
 
 /// Flags, and declarations that may test the macro `P`. `USE` is what the entry point stores.
-const CASES: [(&str, &str); 20] = [
+const CASES: [(&str, &str); 21] = [
     (
         "",
         "#if P != 1\ncbuffer C : register(b0) { float x; }\n#endif\n#if P\nBuffer<float> b;\n#else\nBuffer<float> b : register(t1);\n#endif\n#define USE b[0]",
@@ -38,6 +38,7 @@ const CASES: [(&str, &str); 20] = [
         "",
         "#if P\nvoid f() { Buffer<float> b = ResourceDescriptorHeap[0]; }\n#endif\nBuffer<float> b;\n#define USE b[0]",
     ),
+    ("", "[[vk::constant_id(0)]] const uint n = 1 + P; static float row[n];\n#define USE row.Length"),
     ("", "namespace spv {}\n#if P\n#include <vk/spv.h>\n#endif\nuint unused() { return spv::OpIAdd; }"),
     ("", "#if P\n#include <vk/spv.h>\n#else\nnamespace spv { enum { OpIAdd }; }\n#endif\n#define USE spv::OpIAdd"),
     (
