@@ -2,11 +2,11 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    let argument = match std::env::var("CARGO_CFG_TARGET_OS").unwrap_or_default().as_str() {
-        "windows" => return,
-        "macos" => "-Wl,-install_name,@rpath/libdxcompiler.dylib",
+    let arguments: &[_] = match std::env::var("CARGO_CFG_TARGET_OS").unwrap_or_default().as_str() {
+        "windows" => &[],
+        "macos" => &["-install_name", "@rpath/libdxcompiler.dylib"],
         // See `system::stay_loaded`.
-        _ => "-Wl,-soname,libdxcompiler.so,-z,nodelete",
+        _ => &["-Wl,-soname,libdxcompiler.so,-z,nodelete"],
     };
-    println!("cargo::rustc-link-arg-cdylib={argument}");
+    arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-cdylib={argument}"));
 }

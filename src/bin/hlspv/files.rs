@@ -11,7 +11,13 @@ use std::sync::atomic::{AtomicU32, Ordering};
 const FILE_BYTES: u64 = 128 << 20;
 
 pub fn load(path: impl AsRef<Path>) -> io::Result<Vec<u8>> {
-    let file = fs::File::open(path)?;
+    // Windows denies access to a folder, which would end the search for an include.
+    let is_folder = || cfg!(windows) && path.as_ref().is_dir();
+    let explain = |error: io::Error| match error.kind() {
+        io::ErrorKind::PermissionDenied if is_folder() => io::ErrorKind::IsADirectory.into(),
+        _ => error,
+    };
+    let file = fs::File::open(&path).map_err(explain)?;
     drain(&file, file.metadata()?.len())
 }
 
@@ -53,7 +59,9 @@ pub fn write(path: impl AsRef<Path>, bytes: &[u8]) -> Result<(), Failure> {
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     static WRITES: AtomicU32 = AtomicU32::new(0);
     // A rename would replace a link, a pipe or a device, and not what it leads to.
-    if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
+    if cfg!(windows) && std::path::absolute(path)?.to_string_lossy().starts_with(r"\\.\") {
+        return fs::File::options().write(true).open(path)?.write_all(bytes);
+    } else if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
         return match fs::canonicalize(path) {
             Ok(target) if target.is_file() && !path.starts_with("/dev") => replace(&target, bytes),
             _ => fs::write(path, bytes),

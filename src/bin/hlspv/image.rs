@@ -7,7 +7,7 @@ use crate::heap::HUGE_PAGE;
 use std::mem::MaybeUninit;
 use std::ptr;
 
-// `.ci/package` has the linker put these at the ends of whole huge pages.
+// `.ci/tune` has the linker put these at the ends of whole huge pages.
 unsafe extern "C" {
     static __executable_start: u8;
     static hlspv_code_end: u8;

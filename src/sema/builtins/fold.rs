@@ -43,7 +43,7 @@ pub(super) fn evaluate_scalars(
         (Operation::Math(Math::Abs), ScalarKind::Int) => ir::fold::glsl(Glsl::SAbs, values),
         (Operation::Math(Math::Abs | Math::All | Math::Any), _) => Some(first),
         (Operation::Math(Math::Saturate), _) => ir::fold::glsl(Glsl::FClamp, &[first, float(0.0), float(1.0)]),
-        (Operation::Math(Math::Log10), _) => Some(float(first.to_f64().log10())),
+        (Operation::Math(Math::Log10), _) => Some(float(libm::log10(first.to_f64()))),
         (Operation::Bits(Bits::Reinterpret), _) => from_bits(first.bits),
         (Operation::Bits(Bits::JoinDouble), _) => from_bits(first.bits | values.get(1)?.bits << 32),
         (Operation::Bits(Bits::Count), _) => from_bits(first.bits.count_ones().into()),
