@@ -136,15 +136,27 @@ impl Diagnostic {
     ///
     /// With `quotes_source`, each place is followed by its line of the source, and by carets under that.
     pub fn in_dxc_form(&self, quotes_source: bool) -> String {
+        self.lines(Location::to_string, quotes_source)
+    }
+
+    /// The same with the source quoted, and with places as `FILE(LINE,COLUMN)`, which Visual Studio parses.
+    pub fn in_msvc_form(&self) -> String {
+        self.lines(|at| format!("{}({},{})", printable(&at.file), at.line, at.column), true)
+    }
+
+    fn lines(&self, spell: fn(&Location) -> String, quotes_source: bool) -> String {
         let includers = self.included_from.iter().rev();
         let mut text: String =
             includers.map(|at| format!("In file included from {}:{}:\n", printable(&at.file), at.line)).collect();
-        let place = self.location.as_ref().map(|location| format!("{location}: ")).unwrap_or_default();
+        let place = self.location.as_ref().map(|location| spell(location) + ": ").unwrap_or_default();
         text += &format!("{place}{}: {} [{}]\n", self.severity_name(), self.message, self.code);
         for (index, label) in self.labels.iter().enumerate() {
             let is_own = index == 0 && self.location.is_some();
-            let note =
-                format!("{}: note: {}\n", label.location, if label.text.is_empty() { "here" } else { &label.text });
+            let note = format!(
+                "{}: note: {}\n",
+                spell(&label.location),
+                if label.text.is_empty() { "here" } else { &label.text }
+            );
             let quote = if quotes_source { self.quote(label) } else { String::new() };
             text.extend(match is_own {
                 true => [&*quote, if label.text.is_empty() { "" } else { &note }],

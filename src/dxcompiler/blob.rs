@@ -139,7 +139,7 @@ pub fn text_of(blob: &Lent) -> Fallible<Vec<u8>> {
         // SAFETY: this is `GetEncoding`.
         unsafe { call!(encoded[5](&raw mut is_known, &raw mut page) -> Status) }.check()?;
     }
-    Ok(to_utf8(bytes_of(blob)?, if is_known == 0 { 0 } else { page }).into_owned())
+    Ok(to_utf8(bytes_of(blob)?, if is_known == 0 { 0 } else { page }))
 }
 
 extern "system" fn get_buffer_pointer(this: This<Blob>) -> *const u8 {

@@ -67,7 +67,7 @@ extern "system" fn compile_buffer(
                 call!(real[3](source, arguments, count, handler, id, out) -> Status)
             });
         }
-        Ok(Some(com::new(job::compile(&to_utf8(bytes, source.page), words, handler))))
+        Ok(Some(com::new(job::compile(to_utf8(bytes, source.page), words, handler))))
     })
 }
 
@@ -93,7 +93,7 @@ fn run_on_blob(
         words.extend(more.iter().map(|&word| word.into()));
         match job::is_for_dxil(&words) {
             true => ask_real(&ids::COMPILER2, forward),
-            false => Ok(Some(com::new(job::compile(&text_of(&source)?, words, handler)))),
+            false => Ok(Some(com::new(job::compile(text_of(&source)?, words, handler)))),
         }
     })
 }

@@ -3,7 +3,6 @@
 use crate::com::items;
 use crate::status::{Fallible, Status};
 use crate::system::{self, Wide};
-use std::borrow::Cow;
 
 pub const UTF8: u32 = 65001;
 pub const UTF16: u32 = 1200;
@@ -26,7 +25,7 @@ pub fn unmarked(bytes: &[u8], page: u32) -> (&[u8], u32) {
 }
 
 /// The text without the zeros that end it. Page 0 means that its encoding is not known.
-pub fn to_utf8(bytes: &[u8], page: u32) -> Cow<'_, [u8]> {
+pub fn to_utf8(bytes: &[u8], page: u32) -> Vec<u8> {
     let (bytes, page) = unmarked(bytes, page);
     let utf16 = |unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
@@ -43,9 +42,18 @@ pub fn to_utf8(bytes: &[u8], page: u32) -> Cow<'_, [u8]> {
         _ => system::from_legacy_page(bytes, page),
     };
     match converted {
-        Some(text) => text.trim_end_matches('\0').as_bytes().to_vec().into(),
+        Some(text) => text.trim_end_matches('\0').into(),
         None => bytes[..bytes.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)].into(),
     }
+}
+
+/// DXC skips the zeros in a source, which engines leave between the pieces that they join. One that starts with a zero
+/// keeps them, and so is reported as wide text that lacks its mark.
+pub fn without_zeros(mut text: Vec<u8>) -> Vec<u8> {
+    if !text.iter().take(2).any(|&byte| byte == 0) && text.contains(&0) {
+        text.iter_mut().filter(|byte| **byte == 0).for_each(|byte| *byte = b' ');
+    }
+    text
 }
 
 /// `text` with a zero at its end.

@@ -2,7 +2,7 @@
 
 use crate::blob::text_of;
 use crate::com::{Lent, Owned, call};
-use crate::encoding::to_wide;
+use crate::encoding::{to_wide, without_zeros};
 use crate::status::Status;
 use crate::system::SEPARATOR;
 use hlspv::{Include, IncludeResolver};
@@ -44,13 +44,12 @@ impl<'a> Includes<'a> {
         let (handler, path, mut blob) = (self.handler?, to_wide(path), None::<Owned>);
         // SAFETY: this is `LoadSource`.
         unsafe { call!(handler[3](path.as_ptr(), &raw mut blob) -> Status) }.check().ok()?;
-        text_of(&*blob?).ok()
+        text_of(&*blob?).ok().map(without_zeros)
     }
 }
 
 impl IncludeResolver for Includes<'_> {
-    fn locate(&self, &Include { name, is_angled, includer, folder, .. }: &Include) -> Option<String> {
-        let is_listed = self.folders.iter().any(|listed| listed == folder);
+    fn locate(&self, &Include { name, is_angled, includer, folder, is_listed, .. }: &Include) -> Option<String> {
         let path = join(folder, name, is_listed || folder.is_empty());
         let own_folder = includer.trim_end_matches(|character| !SLASHES.contains(&character));
         // When DXC finds a file beside an outer includer, it goes on to see whether other compilers would find another.

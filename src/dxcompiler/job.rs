@@ -2,12 +2,13 @@
 
 use crate::blob::Blob;
 use crate::com::{Lent, Owned};
+use crate::encoding::without_zeros;
 use crate::includes::Includes;
 use crate::real;
 use crate::result::{Kind, Output, Outputs};
 use crate::session::with_compiler;
 use crate::status::Status;
-use hlspv::{CommandLine, DiagnosticsFormat, Outcome, Source, printable};
+use hlspv::{ArgumentError, CommandLine, Diagnostic, DiagnosticsFormat, Outcome, Source, printable};
 
 /// What DXC calls a source that has no name.
 const NAMELESS: &str = "hlsl.hlsl";
@@ -17,13 +18,14 @@ const HEADER_WORDS: usize = 5;
 /// Whether a call with these arguments is not ours to answer. Preprocessing for DXIL differs only in some macros, so that
 /// is done here unless the real DXC is at hand.
 pub fn is_for_dxil(words: &[String]) -> bool {
-    let only_preprocesses = || CommandLine::parse(words).is_ok_and(|line| line.preprocess || line.list_dependencies);
+    let only_preprocesses = || parse(words).is_ok_and(|line| line.preprocess || line.list_dependencies);
     !CommandLine::asks_for_spirv(words) && (real::is_named() || !only_preprocesses())
 }
 
-pub fn compile(text: &[u8], mut words: Vec<String>, handler: Option<Lent>) -> Outputs {
+pub fn compile(text: Vec<u8>, mut words: Vec<String>, handler: Option<Lent>) -> Outputs {
+    let text = &without_zeros(text);
     let text_blob = if take_wide_encoding(&mut words) { Blob::wide } else { Blob::utf8 };
-    let mut line = match CommandLine::parse(&words) {
+    let mut line = match parse(&words) {
         Ok(line) => line,
         Err(error) => return Outputs::refusal(Status::INVALID_ARGUMENT, &error.to_string()),
     };
@@ -50,6 +52,16 @@ pub fn compile(text: &[u8], mut words: Vec<String>, handler: Option<Lent>) -> Ou
                 Blob::copy(&module.to_bytes(), None)
             })
         }
+    })
+}
+
+/// `BuildArguments` puts the source's name first. As in DXC, one among the other arguments displaces it.
+fn parse(words: &[String]) -> Result<CommandLine, ArgumentError> {
+    CommandLine::parse(words).or_else(|error| match words {
+        [first, rest @ ..] if CommandLine::parse([first]).is_ok_and(|it| it.input.is_some()) => {
+            CommandLine::parse(rest)
+        }
+        _ => Err(error),
     })
 }
 
@@ -88,8 +100,11 @@ impl Job<'_> {
     fn messages<T>(&self, outcome: &Outcome<T>) -> String {
         let ignored = self.line.ignored_words.iter().filter(|_| !self.line.options.warnings.suppress);
         let ignored = ignored.map(|word| format!("warning: the argument `{}` is ignored\n", printable(word)));
-        let quotes_source = self.line.diagnostics_format != DiagnosticsFormat::Short;
-        ignored.chain(outcome.diagnostics.iter().map(|diagnostic| diagnostic.in_dxc_form(quotes_source))).collect()
+        let spell = |diagnostic: &Diagnostic| match self.line.diagnostics_format {
+            DiagnosticsFormat::Msvc => diagnostic.in_msvc_form(),
+            format => diagnostic.in_dxc_form(format != DiagnosticsFormat::Short),
+        };
+        ignored.chain(outcome.diagnostics.iter().map(spell)).collect()
     }
 
     /// What `-H` and `-Vi` ask for, in DXC's words.

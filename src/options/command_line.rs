@@ -13,7 +13,8 @@ pub struct CommandLine {
     pub options: Options,
     /// The source file.
     pub input: Option<String>,
-    /// Words before the source file that are neither flags nor paths. They deserve a warning.
+    /// Words before the source file that are neither flags nor paths, and unknown flags under `-Qunused-arguments`.
+    /// They deserve a warning.
     pub ignored_words: Vec<String>,
     /// `-Fo`: where the module goes.
     pub output: Option<String>,
@@ -75,6 +76,8 @@ pub enum DiagnosticsFormat {
     Short,
     /// As DXC prints them, which is the default under the name `dxc`.
     Dxc,
+    /// The same with places as `FILE(LINE,COLUMN)`, for Visual Studio.
+    Msvc,
     /// One JSON object a line.
     Json,
 }
@@ -115,15 +118,21 @@ impl CommandLine {
     /// Reads the arguments that follow the program's name.
     pub fn parse(args: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, ArgumentError> {
         let args: Vec<_> = args.into_iter().collect();
-        let mut args = args.iter().map(AsRef::as_ref).filter(|arg| !arg.trim().is_empty());
+        let passes_unknown_flags = has_flag(&args, "Qunused-arguments");
+        let mut args = args.iter().map(AsRef::as_ref);
         let mut line = Self::default();
         let mut files = Vec::new();
         let mut file_after_preprocess = None;
         let mut previous = "";
-        while let Some(arg) = args.next() {
+        // An empty word may be a flag's value, and is nothing elsewhere.
+        let is_something = |arg: &&str| !arg.trim().is_empty();
+        while let Some(arg) = args.find(is_something) {
             match find_flag(arg) {
                 Some(found) => line.apply(found, &mut args)?,
-                None if arg == "--" => files.extend(&mut args),
+                None if arg == "--" => files.extend(args.by_ref().filter(is_something)),
+                None if arg.starts_with('-') && arg != "-" && passes_unknown_flags => {
+                    line.ignored_words.push(arg.into())
+                }
                 None if arg.starts_with('-') && arg != "-" => {
                     return Err(ArgumentError(format!("unknown flag `{arg}`")));
                 }
@@ -154,7 +163,7 @@ impl CommandLine {
 
     /// Whether `-spirv` is among `args`, which need not make sense otherwise. Without it, DXC writes DXIL.
     pub fn asks_for_spirv(args: impl IntoIterator<Item = impl AsRef<str>>) -> bool {
-        args.into_iter().any(|arg| find_flag(arg.as_ref()).is_some_and(|found| found.name == "spirv"))
+        has_flag(args, "spirv")
     }
 
     /// The list of flags that `--help` shows.
@@ -209,6 +218,7 @@ impl CommandLine {
     fn finish(mut self) -> Result<Self, ArgumentError> {
         self.check_format()?;
         let options = &mut self.options;
+        options.entry_point.take_if(|name| name.is_empty());
         let fallback = if self.backward_compatible { LanguageVersion::V2016 } else { LanguageVersion::default() };
         options.language = self.language.unwrap_or(fallback);
         if self.default_debug_info && options.debug == DebugInfo::default() {
@@ -252,6 +262,10 @@ struct Found<'a> {
     name: &'static str,
     /// The text after that name.
     joined: &'a str,
+}
+
+fn has_flag(args: impl IntoIterator<Item = impl AsRef<str>>, name: &str) -> bool {
+    args.into_iter().any(|arg| arg.as_ref().contains(name) && find_flag(arg.as_ref()).is_some_and(|it| it.name == name))
 }
 
 /// The flag with the longest name that `arg` starts with.

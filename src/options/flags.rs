@@ -170,14 +170,16 @@ pub(super) static FLAGS: &[Flag] = flags! {
     "--version", "" => on(version), "Show the version";
 
     "spirv", "" => on(wants_spirv), "";
+    // It is looked for before the others are read.
+    "Qunused-arguments", "" => run(Action::Switch(|_| {})), "";
     "fno-caret-diagnostics", "" => set(diagnostics_format = DiagnosticsFormat::Short), "";
-    "fdiagnostics-format", "=FORMAT" => parse(diagnostics_format = |text| choose(text, ONE_LINE_FORMATS)), "";
+    "fdiagnostics-format", "=FORMAT" => parse(diagnostics_format = |text| choose(text, DXC_FORMATS)), "";
     "encoding", " NAME" => run(Action::Value(|_, name| only(name, "utf8", "text is written as UTF-8"))), "";
     "default-linkage", " KIND" => run(Action::Value(|_, kind| only(kind, "internal", "mark each function `export`"))), "";
     "Oconfig", "=PASSES" => run(Action::Value(|_, passes| check_passes(passes))), "";
 
     // They ask for what is so anyway.
-    "nologo" | "Ges" | "Qunused-arguments" | "enable_unbounded_descriptor_tables" | "flegacy-resource-reservation"
+    "nologo" | "Ges" | "enable_unbounded_descriptor_tables" | "flegacy-resource-reservation"
         | "fspv-fix-func-call-arguments" | "fspv-reduce-load-size", "" => inert(0), "";
     // They allow or steer optimizations.
     "Gfa" | "Gfp" | "all-resources-bound" | "all_resources_bound" | "funsafe-math-optimizations" | "fassociative-math"
@@ -248,10 +250,10 @@ const DIAGNOSTICS_FORMATS: &[(&str, DiagnosticsFormat)] = &[
     ("dxc", DiagnosticsFormat::Dxc),
     ("json", DiagnosticsFormat::Json),
 ];
-const ONE_LINE_FORMATS: &[(&str, DiagnosticsFormat)] = &[
+const DXC_FORMATS: &[(&str, DiagnosticsFormat)] = &[
     ("clang", DiagnosticsFormat::Short),
-    ("msvc", DiagnosticsFormat::Short),
-    ("msvc-fallback", DiagnosticsFormat::Short),
+    ("msvc", DiagnosticsFormat::Msvc),
+    ("msvc-fallback", DiagnosticsFormat::Msvc),
 ];
 const FORMS: &[(&str, Emit)] =
     &[("lowered-ir", Emit::LoweredIr), ("ir", Emit::Ir), ("asm", Emit::Assembly), ("includes", Emit::Includes)];

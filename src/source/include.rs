@@ -17,6 +17,8 @@ pub struct Include<'a> {
     pub includer: &'a str,
     /// The folder whose turn it is: one from `-I`, or that of an open file, which is empty or ends in a separator.
     pub folder: &'a str,
+    /// Whether that folder is one from `-I`.
+    pub is_listed: bool,
 }
 
 /// Supplies the files that a shader includes.
@@ -53,7 +55,7 @@ pub trait IncludeResolver: Sync {
         None
     }
 
-    /// Whether two paths lead to one file. That matters to `#pragma once`, and to whether `link/../b.h` is `b.h`.
+    /// Whether two paths lead to one file or folder. That matters to `#pragma once`, and to whether `link/../.` is `.`.
     ///
     /// By default they do if they are equal without their `.` and `folder/..` steps. A resolver that has links, or that
     /// takes both relative and absolute paths, should ask its file system.

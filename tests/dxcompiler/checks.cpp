@@ -114,7 +114,8 @@ static void sources() {
     }
     std::wstring wide(SHADER.begin(), SHADER.end());
     std::string wide_bytes(reinterpret_cast<const char *>(wide.c_str()), (wide.size() + 1) * sizeof(wchar_t));
-    for (auto [source, page] : {std::pair{SHADER + '\0', 0U}, {"\xEF\xBB\xBF" + SHADER, UTF8}, {utf16, UTF16},
+    for (auto [source, page] : {std::pair{SHADER + '\0', 0U}, {"//\n\0\0\0\0"s + SHADER, 0U},
+                                {"\xEF\xBB\xBF" + SHADER, UTF8}, {utf16, UTF16},
                                 {"\xFF\xFE" + utf16, 0U}, {"\xFF\xFE" + utf16, UTF8}, {wide_bytes, WIDE}}) {
         CHECK(compile(source, PIXEL, nullptr, page).product == plain.product);
     }
@@ -164,6 +165,10 @@ static void messages() {
                              "                    \t^~~~~~~\n") == 0);
     auto warned = compile("#warning soon\n" + SHADER, with(PIXEL, {L"-fno-caret-diagnostics", L"w.hlsl", L"w.hlsl"}));
     CHECK(warned.status == OK && warned.messages.find("w.hlsl:1:2: warning: ") == 0 && !holds(warned.messages, "^"));
+    auto lax = compile("?", {L"a.hlsl", L"-spirv", L"-foo", L"-E", L"", L"-I", L"", L"-Tps_6_0", L"", L"dir/a.hlsl",
+                             L"-Qunused-arguments", L"-fdiagnostics-format=msvc"});
+    CHECK(lax.messages.find("warning: the argument `-foo` is ignored\ndir/a.hlsl(1,1): error: ") == 0);
+    CHECK(compile(SHADER, with(PIXEL, {L"-E", L""})).status == OK);
     auto refused = compile(SHADER, with(PIXEL, {L"-no-such-flag"}));
     CHECK(refused.status == INVALID && refused.messages == "error: unknown flag `-no-such-flag`\n");
     CHECK(holds(compile("#include \"a.h\"", PIXEL).messages, "hlsl.hlsl:1:10: error: `a.h` was not found"));

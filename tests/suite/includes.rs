@@ -45,6 +45,10 @@ fn the_parent_of_a_link_is_that_of_its_target() {
     symlink("a/b", project.0.join("link")).unwrap();
     assert_eq!(included(&project, &["word.h", "link/../word.h"]), ["near", "far"]);
     assert_eq!(included(&project, &["link/../word.h", "word.h"]), ["far", "near"]);
+
+    project.write("a/both.h", "#include \"word.h\"");
+    symlink("a/both.h", project.0.join("both.h")).unwrap();
+    assert_eq!(included(&project, &["link/../both.h"]), ["far"]);
 }
 
 #[test]

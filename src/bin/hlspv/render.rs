@@ -30,6 +30,7 @@ pub fn formatted(found: &[Diagnostic], format: DiagnosticsFormat, colored: bool)
     match format {
         DiagnosticsFormat::Short => found.iter().map(|diagnostic| short(diagnostic) + "\n").collect(),
         DiagnosticsFormat::Dxc => found.iter().map(|diagnostic| diagnostic.in_dxc_form(true)).collect(),
+        DiagnosticsFormat::Msvc => found.iter().map(Diagnostic::in_msvc_form).collect(),
         DiagnosticsFormat::Json => found.iter().map(|diagnostic| json_line(&as_json(diagnostic))).collect(),
         _ => diagnostics(found, colored),
     }

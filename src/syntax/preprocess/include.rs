@@ -152,9 +152,10 @@ impl Preprocessor<'_> {
     fn report_missing(&mut self, name: &str, is_angled: bool, at: Origin) {
         let (resolver, includer) = (self.input.resolver, self.frame().file.clone());
         let nearby = self.frames.iter().rev().filter(|frame| !frame.file.is_builtin());
-        let folders = nearby.map(|frame| folder_of(&frame.file.name));
-        let folders = folders.chain(self.input.options.include_paths.iter().map(String::as_str));
-        let includes = folders.map(|folder| Include { name, is_angled, includer: &includer.name, folder });
+        let folders = nearby.map(|frame| (folder_of(&frame.file.name), false));
+        let folders = folders.chain(self.input.options.include_paths.iter().map(|folder| (folder.as_str(), true)));
+        let includes =
+            folders.map(|(folder, is_listed)| Include { name, is_angled, includer: &includer.name, folder, is_listed });
         let paths: Vec<_> = includes.map(|it| resolver.locate(&it).unwrap_or_else(|| self.default_path(&it))).collect();
         let message = match paths.iter().find_map(|path| resolver.with_other_case(path)) {
             Some(path) => format!("`{name}` was not found, but `{path}` differs from it only in letter case"),
@@ -194,7 +195,7 @@ impl Preprocessor<'_> {
     pub(super) fn find_file(&mut self, name: &str, is_angled: bool, at: Origin) -> Option<FileId> {
         self.is_spoiled = true;
         let includer = self.frames.last().map_or(&self.input.main, |frame| &frame.file).clone();
-        let include = Include { name, is_angled, includer: &includer.name, folder: "" };
+        let include = Include { name, is_angled, includer: &includer.name, folder: "", is_listed: false };
         match is_angled {
             true => self.find_in_folders(include, at).or_else(|| self.find_nearby(include, at)),
             false => self.find_nearby(include, at).or_else(|| self.find_in_folders(include, at)),
@@ -213,7 +214,11 @@ impl Preprocessor<'_> {
 
     fn find_in_folders(&mut self, include: Include, at: Origin) -> Option<FileId> {
         let input = self.input;
-        let found = input.options.include_paths.iter().find_map(|folder| self.open(&Include { folder, ..include }, at));
+        let found = input
+            .options
+            .include_paths
+            .iter()
+            .find_map(|folder| self.open(&Include { folder, is_listed: true, ..include }, at));
         found.or_else(|| self.open_builtin(BUILTIN_FOLDER, include.name))
     }
 
@@ -248,7 +253,9 @@ impl Preprocessor<'_> {
     fn default_path(&self, include: &Include) -> String {
         let spelled = join(include.folder, include.name);
         let direct = join_directly(include.folder, include.name);
-        direct.filter(|direct| self.input.resolver.is_same_file(direct, &spelled)).unwrap_or(spelled)
+        // One file may be linked into two folders, and its own includes depend on which it is in.
+        let folder = |path: &str| [folder_of(path), "."].concat();
+        direct.filter(|direct| self.input.resolver.is_same_file(&folder(direct), &folder(&spelled))).unwrap_or(spelled)
     }
 
     fn open_path(&mut self, path: String, at: Origin) -> Option<FileId> {
