@@ -55,6 +55,8 @@ pub(crate) fn optimize(module: &mut Module, options: &Options, diagnostics: &mut
         let mut function = std::mem::take(&mut module.functions[id]);
         if has_hit_objects && let Err(error) = hit_objects::give_variables(module, &mut function) {
             diagnostics.push(*error);
+            module.functions[id] = function.declaration();
+            continue;
         }
         exits::legalize(module, &mut function);
         validate(module, &function, "legalizing exits");

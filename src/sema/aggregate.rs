@@ -12,7 +12,7 @@ pub(super) struct Composition {
     weight: u64,
     depth: u32,
     is_numeric: bool,
-    /// Whether it is numeric but for the lengths of its specialized arrays.
+    /// Whether it is numeric but for its hit objects and the lengths of its specialized arrays.
     is_fillable: bool,
     has_bit_fields: bool,
     layout: Option<Extent>,
@@ -87,6 +87,7 @@ impl Program {
                 leaf(self[id].layout.map(|it| Extent { size: it.size.into(), align: it.alignment.into() }))
             }
             Type::Object(Object { kind: ObjectKind::BufferPointer, .. }) => leaf(Some(Extent { size: 8, align: 8 })),
+            Type::Object(Object { kind: ObjectKind::HitObject, .. }) => Composition { is_fillable: true, ..leaf(None) },
             Type::Error => Composition { is_numeric: true, ..leaf(Some(Extent { size: 4, align: 4 })) },
             _ => leaf(None),
         }

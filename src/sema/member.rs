@@ -87,7 +87,10 @@ impl Checker<'_> {
         let parsed = match shape {
             Shape::Matrix(rows, columns) => matrix_swizzle(text.as_bytes(), rows, columns),
             Shape::LongVector(_) if !text.is_empty() => {
-                let message = format!("`{}` has no swizzles; index it instead", self.type_name(self.type_of(base)));
+                let message = format!(
+                    "`{}` has no swizzles or other members; index it instead",
+                    self.type_name(self.type_of(base))
+                );
                 return self.fail(Code::UnknownMember, name.span, message);
             }
             _ => vector_swizzle(text.as_bytes(), shape.components() as u8),

@@ -46,9 +46,12 @@ impl Checker<'_> {
         rebuilt
     }
 
-    /// The same, but never a `bool`.
+    /// The same, but never a `bool`. An `int` and the `uint` that it is converted to are one length.
     pub(super) fn specialized_length(&mut self, expr: ExprId) -> Option<SpecializedId> {
-        let id = self.specialized(expr)?;
+        let mut id = self.specialized(expr)?;
+        while let ExprKind::Convert(operand) = self.program[self.program[id].expr].kind {
+            id = self.program.specialized_at(operand)?;
+        }
         if self.type_of(expr) == TypeId::BOOL { self.convert_specialized(id, TypeId::UINT) } else { Some(id) }
     }
 

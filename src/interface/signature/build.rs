@@ -14,6 +14,8 @@ use crate::sema::{Annotation, AttributeKind, Declared, Function, ObjectKind, Typ
 use crate::source::Span;
 use crate::syntax::ast::Modifiers;
 
+const SPECIALIZED_LENGTH: &str = "a specialization constant cannot be the length of a stage input or output";
+
 impl Signature {
     /// Ray tracing stages have no stage variables, and get an empty signature.
     pub fn new(context: &mut Context, function: &Function, stage: Stage) -> Self {
@@ -116,6 +118,10 @@ impl<'a> Builder<'a, '_, '_> {
             return None;
         }
         let (ty, port, vertices) = match self.context.program.ty(declared.ty) {
+            Type::SpecializedArray(..) => {
+                self.error(declared.span, SPECIALIZED_LENGTH);
+                return None;
+            }
             Type::Object(patch) => {
                 let points = match (patch.kind, port) {
                     (ObjectKind::Node(_), _) if self.stage == Stage::Node => return None,
@@ -218,6 +224,10 @@ impl<'a> Builder<'a, '_, '_> {
                 let message =
                     format!("the entry point is past the limit of {} inputs and outputs", limits::STAGE_VARIABLES);
                 self.context.diagnostics.error(Code::LimitExceeded, declared.span, message);
+                None
+            }
+            _ if !program.has_fixed_lengths(ty) => {
+                self.error(declared.span, SPECIALIZED_LENGTH);
                 None
             }
             (Type::Struct(id), _) => {

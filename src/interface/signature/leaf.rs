@@ -108,10 +108,6 @@ impl Builder<'_, '_, '_> {
             self.error(declared.span, "a stage input or output cannot be a vector of more than 4 components");
             return None;
         }
-        if !program.has_fixed_lengths(ty) {
-            self.error(declared.span, "a specialization constant cannot be the length of a stage input or output");
-            return None;
-        }
         let name = row.map_or("", |row| row.name);
         variable.target = (name == "SV_Target").then_some(semantic.index);
         variable.builtin = row.and_then(|row| row.builtin).map(|(builtin, _)| builtin);

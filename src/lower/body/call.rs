@@ -99,29 +99,34 @@ impl Body<'_, '_> {
             return arguments.push(Passing::Nothing, None, None);
         }
         let traits = self.b.traits(declared.ty, Layout::PLAIN);
-        // An array that has a length is converted for a parameter that has none.
-        let (given, ty) = match (self.program.ty(declared.ty), self.program[argument].kind) {
-            (Type::UnsizedArray(_), ExprKind::Convert(array)) if !self.resources.is_split(self.program[array].ty) => {
-                (array, self.program[array].ty)
-            }
-            _ => (argument, declared.ty),
+        // A parameter without a length takes an array with the one that it has.
+        let is_unsized = matches!(self.program.ty(declared.ty), Type::UnsizedArray(_));
+        let argument = match self.program[argument].kind {
+            ExprKind::Convert(array) if is_unsized => array,
+            _ => argument,
         };
-        let value = if !traits.contains(Traits::RESOURCE) || root_variable(self.program, given).is_none() {
+        let value = if !traits.contains(Traits::RESOURCE) || root_variable(self.program, argument).is_none() {
             self.value(argument)
         } else {
-            let place = self.place(given);
-            let is_alias = traits.contains(Traits::ARRAY) && !self.usage.is_written(parameter);
+            let place = self.place(argument);
+            let is_alias = traits.contains(Traits::ARRAY)
+                && !self.usage.is_written(parameter)
+                && (place.ty == declared.ty || !self.resources.is_split(place.ty));
             match place.root {
                 Root::Descriptors(handle) if is_alias && handle.is_static() => {
                     return arguments.push(Passing::Descriptors(handle), None, None);
                 }
                 Root::Stage(node, None) => return arguments.push(Passing::Stage(node), None, None),
-                _ => {
-                    let value = self.places().load(&place);
-                    self.places().convert(value, ty, declared.ty)
-                }
+                _ => self.places().load(&place),
             }
         };
+        if is_unsized {
+            if let Type::SpecializedArray(element, _) = self.program.ty(self.program[argument].ty) {
+                self.places().refuse_held_resources(element);
+            }
+            let copy = self.b.spill(value);
+            return self.pass_pointer(arguments, copy, Layout::PLAIN, self.input_of(argument));
+        }
         arguments.push(Passing::Value, Some(value), self.input_of(argument));
     }
 

@@ -61,7 +61,24 @@ impl<'a> Emitter<'a> {
             }
             ExprKind::Binary(op, left, right) => {
                 let scalar = integer(program[left].ty).or((program[left].ty == TypeId::BOOL).then_some(Scalar::Bool))?;
-                (op.opcode(scalar.class()), [self.constant_expression(left)?, self.constant_expression(right)?].into())
+                let (left, right) = (self.constant_expression(left)?, self.constant_expression(right)?);
+                // These two must give what they give in code.
+                match op.opcode(scalar.class()) {
+                    Op::SRem => {
+                        let quotient = self.b.spec_op(Op::SDiv, ir::Type::I32, &[left.into(), right.into()]);
+                        let multiple = self.b.spec_op(Op::IMul, ir::Type::I32, &[quotient.into(), right.into()]);
+                        (Op::ISub, [left, multiple].into())
+                    }
+                    shift @ (Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic) => {
+                        let mask = [right.into(), self.b.const_u32(31).into()];
+                        let count = match self.b.as_u32(right) {
+                            Some(count) => self.b.const_u32(count & 31),
+                            None => self.b.spec_op(Op::BitwiseAnd, ir::Type::U32, &mask),
+                        };
+                        (shift, [left, count].into())
+                    }
+                    other => (other, [left, right].into()),
+                }
             }
             _ => return None,
         };

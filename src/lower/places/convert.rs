@@ -46,6 +46,9 @@ impl Places<'_, '_> {
                 return self.convert_numeric(value, source, have, target, want);
             }
             _ if to == TypeId::VOID => return self.b.nothing(),
+            _ if let Type::UnsizedArray(_) = self.program.ty(to) => {
+                return self.b.fail(to, Code::Legalization, "an array can lose its length only as an argument");
+            }
             _ => {}
         }
         let kind = |ty| if let Type::Object(object) = self.program.ty(ty) { Some(object.kind) } else { None };

@@ -51,7 +51,7 @@ impl Places<'_, '_> {
     }
 
     /// The optimizer must take apart an array that holds resources, which it cannot do without the length.
-    pub(super) fn refuse_held_resources(&mut self, element: TypeId) {
+    pub fn refuse_held_resources(&mut self, element: TypeId) {
         if self.b.traits(element, Layout::PLAIN).intersects(Traits::RESOURCE | Traits::RAY_QUERY | Traits::HIT_OBJECT) {
             let message = "only a global array of resources can have a specialization constant as its length";
             self.b.error(Code::Legalization, message);

@@ -181,15 +181,15 @@ pub(super) static METHODS: phf::Map<&'static str, &'static [(Receiver, Row)]> = 
     "GetRayTCurrent": HIT FIXED FLOAT() => Hit(H::OfRay(Op::HitObjectGetRayTMaxEXT));
     "GetWorldRayOrigin": HIT FIXED FLOAT3() => Hit(H::OfRay(Op::HitObjectGetWorldRayOriginEXT));
     "GetWorldRayDirection": HIT FIXED FLOAT3() => Hit(H::OfRay(Op::HitObjectGetWorldRayDirectionEXT));
-    "GetObjectToWorld3x4": HIT FIXED FLOAT3X4() => Hit(H::OfHit(Op::HitObjectGetObjectToWorldEXT));
-    "GetObjectToWorld4x3": HIT FIXED FLOAT4X3() => Hit(H::OfHit(Op::HitObjectGetObjectToWorldEXT));
-    "GetWorldToObject3x4": HIT FIXED FLOAT3X4() => Hit(H::OfHit(Op::HitObjectGetWorldToObjectEXT));
-    "GetWorldToObject4x3": HIT FIXED FLOAT4X3() => Hit(H::OfHit(Op::HitObjectGetWorldToObjectEXT));
-    "GetInstanceIndex": HIT FIXED UINT() => Hit(H::OfHit(Op::HitObjectGetInstanceIdEXT));
-    "GetInstanceID": HIT FIXED UINT() => Hit(H::OfHit(Op::HitObjectGetInstanceCustomIndexEXT));
-    "GetGeometryIndex": HIT FIXED UINT() => Hit(H::OfHit(Op::HitObjectGetGeometryIndexEXT));
-    "GetPrimitiveIndex": HIT FIXED UINT() => Hit(H::OfHit(Op::HitObjectGetPrimitiveIndexEXT));
-    "GetHitKind": HIT FIXED UINT() => Hit(H::OfHit(Op::HitObjectGetHitKindEXT));
+    "GetObjectToWorld3x4": HIT FIXED FLOAT3X4() => Hit(H::OfSurface(Op::HitObjectGetObjectToWorldEXT));
+    "GetObjectToWorld4x3": HIT FIXED FLOAT4X3() => Hit(H::OfSurface(Op::HitObjectGetObjectToWorldEXT));
+    "GetWorldToObject3x4": HIT FIXED FLOAT3X4() => Hit(H::OfSurface(Op::HitObjectGetWorldToObjectEXT));
+    "GetWorldToObject4x3": HIT FIXED FLOAT4X3() => Hit(H::OfSurface(Op::HitObjectGetWorldToObjectEXT));
+    "GetInstanceIndex": HIT FIXED UINT() => Hit(H::OfSurface(Op::HitObjectGetInstanceIdEXT));
+    "GetInstanceID": HIT FIXED UINT() => Hit(H::OfSurface(Op::HitObjectGetInstanceCustomIndexEXT));
+    "GetGeometryIndex": HIT FIXED UINT() => Hit(H::OfSurface(Op::HitObjectGetGeometryIndexEXT));
+    "GetPrimitiveIndex": HIT FIXED UINT() => Hit(H::OfSurface(Op::HitObjectGetPrimitiveIndexEXT));
+    "GetHitKind": HIT FIXED UINT() => Hit(H::OfSurface(Op::HitObjectGetHitKindEXT));
     "GetObjectRayOrigin":
         HIT FIXED FLOAT3() => Hit(H::Either(Op::HitObjectGetObjectRayOriginEXT, Op::HitObjectGetWorldRayOriginEXT));
     "GetObjectRayDirection":

@@ -186,7 +186,7 @@ pub(crate) enum Hit {
     /// What a hit and a miss both have.
     OfRay(Op),
     /// What only a hit has.
-    OfHit(Op),
+    OfSurface(Op),
     /// The first for a hit, and the second for a miss.
     Either(Op, Op),
     Attributes,

@@ -210,6 +210,12 @@ impl Checker<'_> {
         let name = |function| self.speller().function_name(function);
         let why = match reason {
             Reason::Error => return error,
+            Reason::Variable(variable) if self.program[variable].storage == Storage::SpecializationConstant => {
+                return error.note(
+                    "a specialization constant is not known until the pipeline is made. An array's length may be made \
+                     of integer ones, with operators, `min` and `max`, if their defaults divide nothing by zero",
+                );
+            }
             Reason::Variable(_) if span == whole => return error,
             Reason::Variable(variable) => {
                 format!("`{}` is not a constant", self.name(self.program[variable].declared.name))

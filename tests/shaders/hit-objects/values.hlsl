@@ -28,7 +28,7 @@ void generate() {
     dx::HitObject hits[2];
     trace(hits[0], 1);
     trace(hits[1], 2);
-    results[0] = latest.hit.IsNop();
+    results[0] = latest.hit.IsNop() + ((Step)0).hit.IsNop();
     latest.hit = hits[0];
     dx::HitObject copy = latest.hit;
     results[1] = dx::reach(copy) + dx::reach(hits[1]);

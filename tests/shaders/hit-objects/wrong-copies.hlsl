@@ -7,7 +7,7 @@ static const RayDesc ray = { 0, 0, 0, 0, 0, 0, 1, 9 };
 
 dx::HitObject trace(uint mask) {
     Light light = { results[0] };
-    return dx::HitObject::TraceRay(scene, 0, mask, 0, 1, 0, ray, light);
+    return dx::HitObject::TraceRay(scene, 0, mask + 254, 0, 1, 0, ray, light);
 }
 
 [shader("raygeneration")]

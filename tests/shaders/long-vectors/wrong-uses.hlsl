@@ -29,7 +29,7 @@ export void misuse(float8 v, float4 narrow) {
 //!  6 | Buffer<vector<uint, 5> > typed;
 //!    : ^^^^^^^^^^^^^^^^^^^^^^^^
 //!    `----
-//! wrong-uses.hlsl:9:21: error[E0306]: `vector<float, 8>` has no swizzles; index it instead
+//! wrong-uses.hlsl:9:21: error[E0306]: `vector<float, 8>` has no swizzles or other members; index it instead
 //!    ,-[wrong-uses.hlsl:9:21]
 //!  9 |     float first = v.x;
 //!    :                     ^

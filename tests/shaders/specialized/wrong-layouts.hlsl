@@ -21,6 +21,8 @@ void main() {
     sum += vk::RawBufferLoad<Open>(0).items[0];
     Texture2D copies[count] = textures;
     copies[0] = textures[1];
+    float fixed[2] = { 1, 2 };
+    sum += ((float[])fixed)[1];
     bytes.Store(0, sum);
 }
 
@@ -58,4 +60,9 @@ void main() {
 //!     ,-[wrong-layouts.hlsl:23:5]
 //!  23 |     copies[0] = textures[1];
 //!     :     ^^^^^^^^^
+//!     `----
+//! wrong-layouts.hlsl:25:13: error[E0601]: an array can lose its length only as an argument
+//!     ,-[wrong-layouts.hlsl:25:13]
+//!  25 |     sum += ((float[])fixed)[1];
+//!     :             ^^^^^^^^^^^^^^
 //!     `----

@@ -29,9 +29,9 @@ export void misuse() {
 //! wrong-uses.hlsl:8:23: error[E0307]: this must be a constant, known when compiling
 //!    ,-[wrong-uses.hlsl:8:23]
 //!  8 | static float fraction[uint(ratio)];
-//!    :                       ^^^^^^^^^^^|
-//!    :                            |     `-- `ratio` is not a constant
+//!    :                       ^^^^^^^^^^^
 //!    `----
+//!   note: a specialization constant is not known until the pipeline is made. An array's length may be made of integer ones, with operators, `min` and `max`, if their defaults divide nothing by zero
 //! wrong-uses.hlsl:9:30: error[E0313]: no list fits `float[count]`, whose length the application decides
 //!    ,-[wrong-uses.hlsl:9:30]
 //!  9 | static float listed[count] = { 1, 2 };
@@ -42,6 +42,7 @@ export void misuse() {
 //!  10 | static vector<float, count> line_;
 //!     :                      ^^^^^
 //!     `----
+//!   note: a specialization constant is not known until the pipeline is made. An array's length may be made of integer ones, with operators, `min` and `max`, if their defaults divide nothing by zero
 //! wrong-uses.hlsl:15:11: error[E0303]: cannot convert `float[other]` to `float[count]`
 //!     ,-[wrong-uses.hlsl:15:11]
 //!  15 |     own = others;

@@ -95,7 +95,7 @@ impl Body<'_, '_> {
         match method {
             Hit::Is(op) => self.b.op(op, ty, &[hit]),
             Hit::OfRay(op) => of_ray(self.b, op, ty, hit),
-            Hit::OfHit(op) => self.oriented(call.result, |this, ty| {
+            Hit::OfSurface(op) => self.oriented(call.result, |this, ty| {
                 let otherwise = zero_or_identity(this.b, ty);
                 of_hit(this.b, hit, otherwise, |b| b.op(op, ty, &[hit]))
             }),
