@@ -59,7 +59,11 @@ impl Folder {
             locks.push(open(&format!(".hlspv-lock-{shard}"))?);
         }
         locks[locks.len() - 1].lock()?;
-        Ok(Folder { path, owner, shard, _locks: locks })
+        let folder = Folder { path, owner, shard, _locks: locks };
+        for path in [folder.path.join(PACK), folder.path.join(INDEX), folder.journal()] {
+            _ = fs::remove_file(partial(&path));
+        }
+        Ok(folder)
     }
 
     /// The journal that this build writes. That of a shard is not hidden, so that any copy of the folder has it.
@@ -111,13 +115,22 @@ fn digest_of<W: Write>(out: W, write: impl FnOnce(&mut dyn Write) -> io::Result<
     write(&mut out).and_then(|()| out.flush()).map(|()| out.get_ref().digest())
 }
 
-/// Writes a file of any size whole or not at all, and returns its digest. Only the holder of its folder may.
-pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<u128, Failure> {
+/// Where a file is written until it is whole. What an interrupted build leaves there, the next one clears.
+fn partial(path: &Path) -> PathBuf {
+    path.with_file_name(format!(".hlspv-partial-{}", path.file_name().unwrap_or_default().display()))
+}
+
+/// Writes a file of any size whole or not at all, and returns its digest, which `announce` gets before the file is in
+/// place. Only the holder of its folder may.
+pub fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    announce: impl FnOnce(u128),
+) -> Result<u128, Failure> {
     // A rename would replace a link, and not what it leads to.
     let target = path.canonicalize().ok().filter(|target| target.is_file()).unwrap_or_else(|| path.into());
-    // What an interrupted build leaves under this name, the next one reuses.
-    let partial = target.with_file_name(format!(".hlspv-partial-{}", path.file_name().unwrap_or_default().display()));
-    let written = create(&partial).and_then(|file| digest_of(file, write));
+    let partial = partial(&target);
+    let written = create(&partial).and_then(|file| digest_of(file, write)).inspect(|&digest| announce(digest));
     written.and_then(|digest| fs::rename(&partial, &target).map(|()| digest)).map_err(|error| {
         _ = fs::remove_file(&partial);
         cannot_write(path, &error)
@@ -125,9 +138,13 @@ pub fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>
 }
 
 /// The same, but a file that stays the same keeps its time, so that what is made from it is not made again.
-pub fn update(path: &Path, write: impl Fn(&mut dyn Write) -> io::Result<()>) -> Result<u128, Failure> {
+pub fn update(
+    path: &Path,
+    write: impl Fn(&mut dyn Write) -> io::Result<()>,
+    announce: impl FnOnce(u128),
+) -> Result<u128, Failure> {
     match digest::of_file(path) {
         Ok(old) if digest_of(io::sink(), &write).is_ok_and(|new| new == old) => Ok(old),
-        _ => replace(path, write),
+        _ => replace(path, write, announce),
     }
 }

@@ -13,6 +13,7 @@ mod journal;
 mod ledger;
 pub mod manifest;
 mod ninja;
+mod notes;
 mod pack;
 mod plan;
 mod progress;

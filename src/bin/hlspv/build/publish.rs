@@ -15,6 +15,7 @@ use hlspv::pack::Pack;
 use rustc_hash::FxHashSet;
 use serde::{Serialize, Serializer};
 use std::collections::BTreeMap;
+use std::io::Write;
 
 const INDEX_VERSION: u32 = 1;
 
@@ -78,10 +79,11 @@ pub fn index(setting: Setting, plan: &Plan, ledger: &mut Ledger) -> Result<(), F
         })
     };
     let index = Index { version: INDEX_VERSION, shaders: Lazy(|| plan.jobs().filter_map(entry)) };
-    let digest = folder::update(&folder.join(INDEX), |out| {
+    let write = |out: &mut dyn Write| {
         serde_json::to_writer_pretty(&mut *out, &index)?;
         out.write_all(b"\n")
-    })?;
+    };
+    let digest = folder::update(&folder.join(INDEX), write, |digest| setting.notes.add(|it| it.wrote(INDEX, digest)))?;
     ledger.keep(INDEX.into(), Some(digest));
     Ok(())
 }
@@ -107,9 +109,10 @@ pub fn pack(
         None => earlier(id).filter(is_whole).map(|product| Packed { product, is_stale: true }),
     });
     let layout = layout.map_err(|error| folder::cannot_write(&path, &error))?;
+    let digest = digest(&layout.directory);
     // Every blob has been checked by now, and first in the old pack.
     if layout.directory != old || blobs.has_seen_damage() {
-        folder::replace(&path, |out| layout.write(blobs, out))?;
+        folder::replace(&path, |out| layout.write(blobs, out), |_| setting.notes.add(|it| it.wrote(PACK, digest)))?;
         if let Some(changed) = changed {
             for id in plan.jobs() {
                 if !changed.is_full() && plan.product(id).is_some_and(|product| earlier(id) != Some(product)) {
@@ -118,7 +121,7 @@ pub fn pack(
             }
         }
     }
-    ledger.keep(PACK.into(), Some(digest(&layout.directory)));
+    ledger.keep(PACK.into(), Some(digest));
     Ok(())
 }
 
@@ -126,7 +129,7 @@ pub fn pack(
 pub fn journal(setting: Setting, plan: &Plan, ledger: &Ledger) -> Result<(), Failure> {
     let Setting { target, recipes, folder, sources, blobs, .. } = setting;
     let holds_blobs = target.is_packed && folder.shard.is_some();
-    let written = folder::update(&folder.journal(), |out| {
+    let write = |out: &mut dyn Write| {
         let mut journal = journal::Writer::new(out, 0, folder.owner, sources)?;
         let (mut is_written, mut stored) = (vec![false; plan.record_count()], FxHashSet::default());
         for id in plan.jobs() {
@@ -141,6 +144,6 @@ pub fn journal(setting: Setting, plan: &Plan, ledger: &Ledger) -> Result<(), Fai
             journal.compile(recipe.digest, &record.facts, recipe.class(id.index, &record.reads), product)?;
         }
         ledger.entries().try_for_each(|(name, digest)| journal.wrote(name, digest))
-    });
-    written.map(drop)
+    };
+    folder::update(&folder.journal(), write, drop).map(drop)
 }

@@ -4,6 +4,7 @@ use super::cache::Cache;
 use super::console::Console;
 use super::folder::{self, Folder, INDEX, PACK};
 use super::manifest::{Consulted, Target};
+use super::notes::Notes;
 use super::plan::Plan;
 use super::publish;
 use super::recipe::Recipe;
@@ -75,9 +76,9 @@ impl<'a> Round<'a> {
         let others = Vec::from_iter(request.reused.iter().map(|other| other.join(target.within(""))));
         let Cache { blobs, mut ledger, old_pack, journal_bytes } =
             Cache::load(folder, &others, recipes, sources, &mut plan);
-        let setting = Setting { target, recipes, folder, sources, blobs: &blobs, console };
-        let Finished { plan, mut rewritten } =
-            Run::new(setting, plan, journal_bytes).finish(compilers, inputs, &mut report.counts)?;
+        let notes = &Notes::new(folder, sources, journal_bytes);
+        let setting = Setting { target, recipes, folder, sources, blobs: &blobs, notes, console };
+        let Finished { plan, mut rewritten } = Run::new(setting, plan).finish(compilers, inputs, &mut report.counts)?;
 
         if request.prints_json {
             rewritten.sort_unstable();

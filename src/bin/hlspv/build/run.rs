@@ -5,9 +5,9 @@
 use super::blobs::Blobs;
 use super::console::Console;
 use super::digest::digest;
-use super::folder::{Folder, cannot_write};
-use super::journal;
+use super::folder::Folder;
 use super::manifest::{Job, Target};
+use super::notes::{Notes, Writer};
 use super::plan::{JobId, Plan, Product, Record, State};
 use super::progress::Progress;
 use super::queue;
@@ -17,15 +17,14 @@ use super::sources::{Reader, Sources};
 use crate::inputs::Inputs;
 use crate::{Failure, files};
 use hlspv::{Compiler, Module};
-use std::fs::{self, File};
-use std::io::{self, BufWriter};
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
+use std::{fs, io};
 
 pub const SPIRV_MAGIC: [u8; 4] = 0x0723_0203_u32.to_le_bytes();
 const REFLECTION_START: &[u8] = b"{\n  \"version\": 1,\n  \"entry_points\": [";
 
-/// What a run reads.
+/// What the steps of a target's build share.
 #[derive(Clone, Copy)]
 pub struct Setting<'a> {
     pub target: &'a Target,
@@ -33,6 +32,7 @@ pub struct Setting<'a> {
     pub folder: &'a Folder,
     pub sources: &'a Sources,
     pub blobs: &'a Blobs,
+    pub notes: &'a Notes<'a>,
     pub console: &'a Console,
 }
 
@@ -56,16 +56,9 @@ enum Way {
     UpToDate,
 }
 
-type Journal<'a> = journal::Writer<'a, BufWriter<File>>;
-
 pub struct Run<'a> {
     setting: Setting<'a>,
     plan: Mutex<Plan>,
-    /// It is opened when there is something to note, after this many bytes.
-    journal: Mutex<Option<Journal<'a>>>,
-    journal_bytes: u64,
-    /// Why the journal could not be written, which stops the run.
-    fault: OnceLock<io::Error>,
     /// Jobs that would replace something that no build writes. They wait until it is known that no job reads it.
     waiting: Mutex<Vec<(JobId, Arc<Made>, Way)>>,
     /// By [`Way`].
@@ -80,9 +73,9 @@ pub struct Finished {
 }
 
 impl<'a> Run<'a> {
-    pub fn new(setting: Setting<'a>, plan: Plan, journal_bytes: u64) -> Self {
-        let (journal, fault, waiting, counts, rewritten) = Default::default();
-        Run { setting, plan: Mutex::new(plan), journal, journal_bytes, fault, waiting, counts, rewritten }
+    pub fn new(setting: Setting<'a>, plan: Plan) -> Self {
+        let (waiting, counts, rewritten) = Default::default();
+        Run { setting, plan: Mutex::new(plan), waiting, counts, rewritten }
     }
 
     /// Adds the sources to `inputs`, and the jobs to `counts`.
@@ -106,9 +99,7 @@ impl<'a> Run<'a> {
         for (job, made, way) in std::mem::take(&mut *self.waiting.lock().unwrap()) {
             self.deliver(job, &made, way, Some(inputs));
         }
-        if let Some(fault) = self.fault.get() {
-            return Err(cannot_write(&self.setting.folder.journal(), fault));
-        }
+        self.setting.notes.check()?;
         counts.failed += self.count(|plan, job| plan.product(job).is_none());
         for (count, own) in
             [&mut counts.compiled, &mut counts.reused, &mut counts.up_to_date].into_iter().zip(self.counts)
@@ -150,7 +141,7 @@ impl<'a> Run<'a> {
     /// Compiles a job if it is pending. The records from `first_new` on are this run's.
     fn visit(&self, job: JobId, compiler: &mut Compiler, first_new: usize, progress: &Mutex<Progress>) {
         let is_pending = self.plan.lock().unwrap().state(job) == State::Pending;
-        let settled = if is_pending && self.fault.get().is_none() { self.compile(job, compiler) } else { 0 };
+        let settled = if is_pending && self.setting.notes.check().is_ok() { self.compile(job, compiler) } else { 0 };
         let (plan, mut progress) = (self.plan.lock().unwrap(), progress.lock().unwrap());
         if let State::Settled(number) = plan.state(job)
             && number >= first_new
@@ -182,7 +173,7 @@ impl<'a> Run<'a> {
         let Some(&first) = settled.first() else { return 0 };
         match made {
             Ok(made) => {
-                self.note(|journal| {
+                self.setting.notes.add(|journal| {
                     self.store(&made, journal).and(journal.compile(recipe.digest, &facts, class, made.product))
                 });
                 for &index in &settled {
@@ -212,7 +203,7 @@ impl<'a> Run<'a> {
     }
 
     /// Until a pack is written, the journal holds what is new in it.
-    fn store(&self, made: &Made, journal: &mut Journal) -> io::Result<()> {
+    fn store(&self, made: &Made, journal: &mut Writer) -> io::Result<()> {
         let Setting { target, folder, blobs, .. } = self.setting;
         for ((_, digest), bytes) in made.product.parts().zip(&made.parts) {
             if target.is_packed && blobs.size(digest).is_none() {
@@ -220,21 +211,6 @@ impl<'a> Run<'a> {
             }
         }
         Ok(())
-    }
-
-    fn note(&self, write: impl FnOnce(&mut Journal<'a>) -> io::Result<()>) {
-        let (Setting { folder, sources, .. }, whole) = (self.setting, self.journal_bytes);
-        let mut journal = self.journal.lock().unwrap();
-        let attempt = || {
-            let journal = match &mut *journal {
-                Some(journal) => journal,
-                empty => empty.insert(Journal::new(folder.append_to_journal(whole)?, whole, folder.owner, sources)?),
-            };
-            write(journal).and_then(|()| journal.flush())
-        };
-        if self.fault.get().is_none() {
-            _ = attempt().map_err(|error| self.fault.set(error));
-        }
     }
 
     /// Gives a job its outputs. The `inputs` are known only at the end.
@@ -268,11 +244,12 @@ impl<'a> Run<'a> {
             differing.push((path, bytes));
         }
         if !differing.is_empty() {
-            self.note(|journal| names.iter().try_for_each(|(name, digest)| journal.wrote(name, *digest)));
+            self.setting.notes.add(|journal| names.iter().try_for_each(|(name, digest)| journal.wrote(name, *digest)));
             self.rewritten.lock().unwrap().push(job);
         }
         // The module goes last, so that whoever sees it fresh has its reflection too.
-        for (path, bytes) in differing.into_iter().rev().filter(|_| self.fault.get().is_none()) {
+        for (path, bytes) in differing.into_iter().rev() {
+            self.setting.notes.check()?;
             // A folder that cannot be made shows as a failure to write.
             _ = path.parent().filter(|_| stem.contains('/')).map(fs::create_dir_all);
             files::write(path, bytes)?;

@@ -26,6 +26,7 @@ const IDLE_FACTOR: u32 = 20;
 /// An editor may take several steps to save. A round starts after this much quiet, but waits for it only so often.
 const QUIET: Duration = Duration::from_millis(25);
 const MOST_WAITS: usize = 20;
+const REMOVAL_QUIET: Duration = Duration::from_millis(250);
 /// When a round that could not finish is tried again, though nothing has changed.
 const RETRY: Duration = Duration::from_secs(1);
 
@@ -56,9 +57,8 @@ fn wait(request: &Request, round: &Round, patience: Option<Duration>) -> bool {
         }
         let look = Instant::now();
         if has_changed(request, round) {
-            if is_set_up {
-                std::thread::sleep(QUIET);
-            }
+            wait_for_quiet(&events);
+            wait_for_removal_to_end(&round.report.outputs);
             return true;
         }
         let pause = (look.elapsed() * IDLE_FACTOR).max(if watcher.is_some() { POLL_BESIDE_EVENTS } else { POLL });
@@ -73,6 +73,18 @@ fn wait(request: &Request, round: &Round, patience: Option<Duration>) -> bool {
 
 fn wait_for_quiet(events: &Receiver<()>) {
     (0..MOST_WAITS).find(|_| events.recv_timeout(QUIET).is_err());
+}
+
+/// To restore a folder while it is being removed would make the removal fail.
+fn wait_for_removal_to_end(outputs: &[PathBuf]) {
+    let mut missing = 0;
+    loop {
+        let before = std::mem::replace(&mut missing, outputs.iter().filter(|path| !path.exists()).count());
+        if missing <= before {
+            return;
+        }
+        std::thread::sleep(REMOVAL_QUIET);
+    }
 }
 
 fn has_changed(request: &Request, round: &Round) -> bool {
