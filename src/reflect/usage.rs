@@ -52,7 +52,7 @@ impl Usage {
         for id in function.placed_insts() {
             let (inst, mut operands) = (&function.insts[id], function.values_of(id));
             let is_comparison = COMPARISONS.iter().any(|&op| op as u16 == inst.opcode);
-            if is_comparison || picks(inst.op) {
+            if is_comparison || picks(inst.op) || inst.op == Op::ArrayLength {
                 let source = operands.next().filter(|_| is_comparison).and_then(|image| tracer.part(image));
                 self.compared.extend(source.map(|part| part.global));
             }

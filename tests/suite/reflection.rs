@@ -241,7 +241,9 @@ fn used_members_are_the_innermost_ones_that_the_code_touches() {
         [noinline] float called() { return exposure; }
         [shader("compute")] [numthreads(1, 1, 1)] void first(uint i : SV_GroupIndex) {
             Light light = lights[i];
-            pairs[i].b = light.color.x + light.inherited + lights[0].turn[1][i] + called() + many[i].b + late;
+            uint count, stride;
+            pairs.GetDimensions(count, stride);
+            pairs[count].b = light.color.x + light.inherited + lights[0].turn[1][i] + called() + many[i].b + late;
         }
         [shader("compute")] [numthreads(1, 1, 1)] void second() { pairs[0] = pairs[1]; raw.Store(0, push.a); }"#;
     let reflection = reflect("-T lib_6_6", text);

@@ -288,6 +288,8 @@ impl Resources<'_> {
                 declared.filter(|_| self.options.reflection && !matches!(source, Source::Counter(_)))
                 && let Some((slot, space)) = self.bindings.register(source, &declared, self.options)
             {
+                // The members of a struct have no registers of their own in the source.
+                let slot = slot.filter(|_| !matches!(program.ty(program.array_element(declared.ty)), Type::Struct(_)));
                 let slot = slot.map(|slot| Slot { number: slot.number.wrapping_add(distance), ..slot });
                 b.origins.registers.insert(variable, (slot, space));
             }

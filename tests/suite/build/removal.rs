@@ -1,6 +1,6 @@
 //! A build removes what it wrote and no longer wants, and nothing else.
 
-use super::{cache, contents, kernel, outputs, summary, summary_of, table};
+use super::{cache, contents, index, kernel, outputs, summary, summary_of, table};
 use crate::harness::{self, Scratch};
 use std::fs;
 use std::process::Stdio;
@@ -158,4 +158,50 @@ fn a_journal_that_is_cut_or_changed_anywhere_costs_only_compiles() {
         assert!(project.run(&["build"]).0 == 0 && contents(&project.0.join("out")) == wanted, "{at}");
         assert_eq!(fs::read(&path).unwrap(), journal);
     }
+}
+
+#[test]
+fn nothing_goes_while_a_job_fails_and_a_stale_module_is_listed_as_it_is() {
+    let project = Scratch::new();
+    build(&project, "", &["a"]);
+    let write =
+        |top: &str, keys: &str| project.write("hlspv.toml", &format!("out_dir = 'out'\n{top}\n{}", table("a", keys)));
+    write("", "name = 'a'\nentry = 'typo'");
+    for _ in 0..2 {
+        summary(&project);
+        assert_eq!((&index(&project)[0]["entry"], &index(&project)[0]["stale"]), (&"main".into(), &true.into()));
+    }
+    for top in ["", "pack = true", "[target.t]"] {
+        write(top, "entry = 'typo'");
+        assert!(summary(&project).ends_with("1 failed") && project.0.join("out/a.spv").exists(), "{top}");
+    }
+    write("pack = true", "");
+    summary(&project);
+    assert_eq!(outputs(&project), ["shaders.pack"]);
+    write("pack = true", "name = 'a'\nentry = 'typo'");
+    summary(&project);
+    assert_eq!(
+        hlspv::pack::Pack::new(&project.read("out/shaders.pack")).unwrap().find("a", &[]).unwrap().entry_point,
+        "main"
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn a_source_or_a_manifest_that_is_missing_for_a_while_loses_nothing() {
+    let project = Scratch::new();
+    let inner = "[[shader]]\nfiles = ['*.hlsl']\nprofile = 'cs_6_0'";
+    for (name, text) in
+        [("hlspv.toml", "out_dir = 'out'\ninclude = ['inner.toml']"), ("inner.toml", inner), ("real", &kernel("", "1"))]
+    {
+        project.write(name, text);
+    }
+    std::os::unix::fs::symlink("real", project.0.join("a.hlsl")).unwrap();
+    summary(&project);
+    fs::remove_file(project.0.join("real")).unwrap();
+    assert_eq!(summary(&project), "0 compiled, 0 up to date, 1 failed");
+    project.write("inner.toml", "");
+    assert!(
+        project.run(&["build"]).1.contains("this manifest is empty") && outputs(&project) == ["a.spv", "index.json"]
+    );
 }

@@ -21,7 +21,7 @@ impl Watcher {
             command.args(["build", flag, "--json"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let (lines, (sender, rounds)) = (BufReader::new(child.stdout.take().unwrap()).lines(), mpsc::channel());
         std::thread::spawn(move || {
-            lines.flatten().try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
+            lines.map_while(Result::ok).try_for_each(|line| sender.send(serde_json::from_str(&line).unwrap()))
         });
         Watcher { child, rounds }
     }
@@ -111,4 +111,22 @@ fn a_round_lists_what_has_changed_in_a_pack() {
     project.write("a.hlsl", &kernel("", "N * N"));
     let round = watcher.until(|round| round["compiled"] == 2);
     assert_eq!(round["changed"], json!([{ "target": "t", "name": "a", "permutation": { "N": "2" }, "spirv": null }]));
+}
+
+#[test]
+fn a_failed_write_is_tried_again_and_every_watcher_hears_of_a_change() {
+    let project = Scratch::new();
+    project.write("hlspv.toml", &format!("out_dir = 'out'\n{}", table("a", "name = 'sub/a'")));
+    project.write("a.hlsl", &kernel("", "1"));
+    project.write("out/sub", "in the way");
+    let first = Watcher::start(&project, "--watch");
+    first.until(|round| round["failed"] == 1);
+    fs::remove_file(project.0.join("out/sub")).unwrap();
+    first.until(|round| changes(round, "sub/a"));
+    let second = Watcher::start(&project, "--watch");
+    assert_eq!(second.until(|_| true)["changed"], json!([]));
+    project.write("a.hlsl", &kernel("", "2"));
+    for watcher in [first, second] {
+        watcher.until(|round| changes(round, "sub/a"));
+    }
 }

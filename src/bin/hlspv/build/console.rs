@@ -98,7 +98,7 @@ impl Console {
         std::mem::take(&mut self.0.lock().unwrap().diagnostics)
     }
 
-    pub fn into_captured(self) -> String {
-        self.0.into_inner().unwrap().captured.unwrap_or_default()
+    pub fn take_captured(&self) -> String {
+        self.0.lock().unwrap().captured.take().unwrap_or_default()
     }
 }

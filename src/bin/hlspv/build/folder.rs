@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 pub const INDEX: &str = "index.json";
 pub const PACK: &str = "shaders.pack";
+pub const LOCK: &str = ".hlspv-lock";
 const CACHE_PREFIX: &str = ".hlspv-cache-";
 const BUFFER_BYTES: usize = 1 << 16;
 
@@ -53,10 +54,10 @@ impl Folder {
         fs::create_dir_all(&path)?;
         let open =
             |name: &str| File::options().create(true).truncate(false).read(true).write(true).open(path.join(name));
-        let mut locks = vec![open(".hlspv-lock")?];
+        let mut locks = vec![open(LOCK)?];
         if let Some(shard) = shard {
             locks[0].lock_shared()?;
-            locks.push(open(&format!(".hlspv-lock-{shard}"))?);
+            locks.push(open(&format!("{LOCK}-{shard}"))?);
         }
         locks[locks.len() - 1].lock()?;
         let folder = Folder { path, owner, shard, _locks: locks };
@@ -128,7 +129,12 @@ pub fn replace(
     announce: impl FnOnce(u128),
 ) -> Result<u128, Failure> {
     // A rename would replace a link, and not what it leads to.
-    let target = path.canonicalize().ok().filter(|target| target.is_file()).unwrap_or_else(|| path.into());
+    let target = path
+        .is_symlink()
+        .then(|| path.canonicalize().ok())
+        .flatten()
+        .filter(|it| it.is_file())
+        .unwrap_or_else(|| path.into());
     let partial = partial(&target);
     let written = create(&partial).and_then(|file| digest_of(file, write)).inspect(|&digest| announce(digest));
     written.and_then(|digest| fs::rename(&partial, &target).map(|()| digest)).map_err(|error| {

@@ -1,7 +1,7 @@
 //! The files that builds of one owner have written in a folder, which are all that a build may remove.
 
 use super::digest;
-use super::folder::{PACK, cannot_write};
+use super::folder::{LOCK, PACK, cannot_write};
 use super::pack;
 use crate::Failure;
 use crate::inputs::{Identity, Inputs};
@@ -86,11 +86,12 @@ impl Ledger {
     }
 }
 
-/// Whether `name` leads to a file within `folder` without any link.
+/// Whether `name` leads to a file within `folder` without any link, and not into the folder of another build.
 fn is_plain_file(folder: &Path, name: &str) -> bool {
     let kind = |name: &str| fs::symlink_metadata(folder.join(name)).ok().map(|found| found.file_type());
-    let mut parents = name.match_indices('/').map(|(at, _)| kind(&name[..at]));
-    parents.all(|kind| kind.is_some_and(|it| it.is_dir())) && kind(name).is_some_and(|it| it.is_file())
+    let is_ours =
+        |parent: &str| kind(parent).is_some_and(|it| it.is_dir()) && kind(&format!("{parent}/{LOCK}")).is_none();
+    name.match_indices('/').all(|(at, _)| is_ours(&name[..at])) && kind(name).is_some_and(|it| it.is_file())
 }
 
 /// A pack is known by its directory, which has the digests of the rest.

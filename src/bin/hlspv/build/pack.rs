@@ -28,26 +28,35 @@ pub struct Layout {
 }
 
 /// What a job has in a pack.
-pub struct Packed {
+pub struct Packed<'a> {
     pub product: Product,
-    pub is_stale: bool,
+    /// If it comes from an earlier build, the name of its entry point there.
+    pub stale_entry_point: Option<&'a str>,
 }
 
 impl Layout {
-    pub fn new(shaders: &[Shader], blobs: &Blobs, mut packed: impl FnMut(JobId) -> Option<Packed>) -> io::Result<Self> {
+    pub fn new<'a>(
+        shaders: &[Shader],
+        blobs: &Blobs,
+        mut packed: impl FnMut(JobId) -> Option<Packed<'a>>,
+    ) -> io::Result<Self> {
         let mut layout = Layout { directory: vec![0; Pack::HEADER_BYTES], digests: Vec::new() };
         let (mut products, mut numbers, mut entries) = (Vec::new(), FxHashMap::default(), Vec::new());
         for (number, shader) in shaders.iter().enumerate() {
+            let (mut has_fresh, mut old_name) = (false, None);
             let slots = (0..shader.space.len()).map(|index| {
-                let Some(Packed { product, is_stale }) = packed(JobId { shader: number, index }) else { return [0] };
+                let Some(Packed { product, stale_entry_point }) = packed(JobId { shader: number, index }) else {
+                    return [0];
+                };
+                (has_fresh, old_name) = (has_fresh || stale_entry_point.is_none(), old_name.or(stale_entry_point));
                 let module = *numbers.entry(product).or_insert_with(|| {
                     products.push(product);
                     products.len()
                 });
-                [module << 1 | usize::from(is_stale)]
+                [module << 1 | usize::from(stale_entry_point.is_some())]
             });
             let slots = layout.table(slots);
-            entries.push((&shader.name, layout.shader(shader, slots)));
+            entries.push((&shader.name, layout.shader(shader, old_name.filter(|_| !has_fresh), slots)));
         }
         entries.sort_by_key(|&(name, _)| name);
         let shaders = layout.table(entries.into_iter().map(|(_, entry)| entry));
@@ -70,8 +79,9 @@ impl Layout {
         })
     }
 
-    fn shader(&mut self, shader: &Shader, slots: [usize; 2]) -> [usize; 10] {
-        let vulkan_name = shader.flags.options.entry_point_name.as_deref().unwrap_or(shader.entry());
+    /// A shader that has only stale modules keeps the `old_name` of their entry point.
+    fn shader(&mut self, shader: &Shader, old_name: Option<&str>, slots: [usize; 2]) -> [usize; 10] {
+        let vulkan_name = old_name.or(shader.flags.options.entry_point_name.as_deref()).unwrap_or(shader.entry());
         let [name, entry, profile] = [&shader.name, vulkan_name, &shader.profile].map(|text| self.text(text));
         let macros = Vec::from_iter(shader.space.macros().iter().map(|varied| self.varied(varied)));
         let (macros, rows) = (self.table(macros), shader.space.rows());

@@ -8,18 +8,20 @@ use super::journal;
 use super::ledger::Ledger;
 use super::pack::{Layout, Packed};
 use super::plan::{JobId, Plan, Product, State};
-use super::report::List;
+use super::report::LONGEST_LIST;
 use super::run::{SPIRV_MAGIC, Setting};
 use crate::{Failure, files};
 use hlspv::pack::Pack;
-use rustc_hash::FxHashSet;
-use serde::{Serialize, Serializer};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize, Serializer};
 use std::collections::BTreeMap;
-use std::io::Write;
+use std::fs::File;
+use std::io::{BufReader, Write};
+use std::path::Path;
 
 const INDEX_VERSION: u32 = 1;
 
-#[derive(Serialize)]
+#[derive(Serialize, Deserialize)]
 struct Index<T> {
     version: u32,
     shaders: T,
@@ -35,6 +37,21 @@ struct Entry<'a> {
     spirv: String,
     reflection: Option<String>,
     stale: bool,
+}
+
+/// What an earlier index says that a module was made from.
+#[derive(Deserialize)]
+struct Origin {
+    file: String,
+    profile: String,
+    entry: String,
+    spirv: String,
+}
+
+/// By the names of their modules.
+fn origins(index: &Path) -> Option<FxHashMap<String, Origin>> {
+    let index: Index<Vec<Origin>> = serde_json::from_reader(BufReader::new(File::open(index).ok()?)).ok()?;
+    Some(index.shaders.into_iter().map(|origin| (origin.spirv.clone(), origin)).collect())
 }
 
 /// A list that is never held in memory.
@@ -60,6 +77,8 @@ pub fn keep_files(setting: Setting, plan: &Plan, ledger: &mut Ledger) {
 
 pub fn index(setting: Setting, plan: &Plan, ledger: &mut Ledger) -> Result<(), Failure> {
     let folder = &setting.folder.path;
+    let has_failures = plan.jobs().any(|id| plan.product(id).is_none());
+    let origins = has_failures.then(|| origins(&folder.join(INDEX))).flatten().unwrap_or_default();
     let entry = |id| {
         let (job, stale) = (setting.job(id), plan.product(id).is_none());
         let (shader, name) = (job.shader, job.name());
@@ -67,11 +86,12 @@ pub fn index(setting: Setting, plan: &Plan, ledger: &mut Ledger) -> Result<(), F
         if stale && !files::load(folder.join(&spirv)).is_ok_and(|old| old.starts_with(&SPIRV_MAGIC)) {
             return None;
         }
+        let old = origins.get(&spirv).filter(|_| stale);
         Some(Entry {
             name: &shader.name,
-            file: &shader.file,
-            profile: &shader.profile,
-            entry: shader.entry(),
+            file: old.map_or(&shader.file, |it| &it.file),
+            profile: old.map_or(&shader.profile, |it| &it.profile),
+            entry: old.map_or(shader.entry(), |it| &it.entry),
             permutation: job.permutation().collect(),
             spirv,
             reflection: Some(json).filter(|json| shader.is_reflected() && (!stale || folder.join(json).is_file())),
@@ -94,19 +114,20 @@ pub fn pack(
     plan: &Plan,
     old: &[u8],
     ledger: &mut Ledger,
-    changed: Option<&mut List>,
+    changed: Option<&mut Vec<JobId>>,
 ) -> Result<(), Failure> {
     let (Setting { target, blobs, .. }, path) = (setting, setting.folder.path.join(PACK));
     let earlier = |id: JobId| {
         let job = setting.job(id);
         let found = Pack::new(old).ok()?.find(&job.shader.name, &Vec::from_iter(job.permutation()))?;
-        Some(Product { spirv: found.spirv.digest, reflection: found.reflection.map(|blob| blob.digest) })
+        let product = Product { spirv: found.spirv.digest, reflection: found.reflection.map(|blob| blob.digest) };
+        Some(Packed { product, stale_entry_point: Some(found.entry_point) })
     };
-    let is_whole = |product: &Product| product.parts().all(|(_, digest)| blobs.size(digest).is_some());
+    let is_whole = |old: &Packed| old.product.parts().all(|(_, digest)| blobs.size(digest).is_some());
     let layout = Layout::new(&target.shaders, blobs, |id| match plan.product(id) {
-        Some(product) => Some(Packed { product, is_stale: false }),
+        Some(product) => Some(Packed { product, stale_entry_point: None }),
         None if plan.state(id) == State::Absent => None,
-        None => earlier(id).filter(is_whole).map(|product| Packed { product, is_stale: true }),
+        None => earlier(id).filter(is_whole),
     });
     let layout = layout.map_err(|error| folder::cannot_write(&path, &error))?;
     let digest = digest(&layout.directory);
@@ -114,11 +135,9 @@ pub fn pack(
     if layout.directory != old || blobs.has_seen_damage() {
         folder::replace(&path, |out| layout.write(blobs, out), |_| setting.notes.add(|it| it.wrote(PACK, digest)))?;
         if let Some(changed) = changed {
-            for id in plan.jobs() {
-                if !changed.is_full() && plan.product(id).is_some_and(|product| earlier(id) != Some(product)) {
-                    changed.add(target, setting.job(id));
-                }
-            }
+            let differs =
+                |&id: &JobId| plan.product(id).is_some_and(|new| earlier(id).is_none_or(|old| old.product != new));
+            changed.extend(plan.jobs().filter(differs).take(LONGEST_LIST + 1));
         }
     }
     ledger.keep(PACK.into(), Some(digest));

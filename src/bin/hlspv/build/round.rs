@@ -8,7 +8,7 @@ use super::notes::Notes;
 use super::plan::Plan;
 use super::publish;
 use super::recipe::Recipe;
-use super::report::Report;
+use super::report::{Report, Told};
 use super::request::{Project, Request};
 use super::run::{Finished, Run, Setting};
 use super::sources::Sources;
@@ -25,13 +25,14 @@ pub struct Round<'a> {
     pub consulted: Consulted,
     pub sources: Sources,
     pub report: Report,
+    pub told: Told,
 }
 
 impl<'a> Round<'a> {
     /// The `inputs` are the files that the command has read so far.
     pub fn new(request: &'a Request, inputs: Inputs, console: Console) -> Self {
-        let (consulted, sources, report) = Default::default();
-        Round { request, inputs, console, consulted, sources, report }
+        let (consulted, sources, report, told) = Default::default();
+        Round { request, inputs, console, consulted, sources, report, told }
     }
 
     /// Brings the outputs up to date, with a thread for each of `compilers`.
@@ -39,10 +40,11 @@ impl<'a> Round<'a> {
         let project = self.request.project(&mut self.consulted, &mut self.inputs)?;
         let out_dir = &project.out_dir;
         fs::create_dir_all(out_dir).map_err(|error| cannot_use(out_dir, &error))?;
-        if self.request.shard.is_none() && self.request.targets.is_empty() {
+        project.targets.iter().try_for_each(|target| self.build(out_dir, target, compilers))?;
+        if self.request.shard.is_none() && self.request.targets.is_empty() && self.report.counts.failed == 0 {
             self.clear_former_targets(&project)?;
         }
-        project.targets.iter().try_for_each(|target| self.build(out_dir, target, compilers))
+        Ok(())
     }
 
     /// Says what came of it, and returns whether all went well.
@@ -65,7 +67,7 @@ impl<'a> Round<'a> {
 
     fn build(&mut self, out_dir: &Path, target: &Target, compilers: &mut [Compiler]) -> Result<(), Failure> {
         let (request, folder) = (self.request, &self.hold(out_dir, target.name.as_deref())?);
-        let Round { inputs, console, sources, report, .. } = self;
+        let Round { inputs, console, sources, report, told, .. } = self;
         let recipes = &Vec::from_iter(target.shaders.iter().map(|shader| Recipe::new(shader, target.is_packed)));
         let mut plan = match request.shard {
             Some(shard) => shard.plan(recipes, sources, &mut compilers[0]),
@@ -80,34 +82,25 @@ impl<'a> Round<'a> {
         let setting = Setting { target, recipes, folder, sources, blobs: &blobs, notes, console };
         let Finished { plan, mut rewritten } = Run::new(setting, plan).finish(compilers, inputs, &mut report.counts)?;
 
-        if request.prints_json {
-            rewritten.sort_unstable();
-            let has_failed = |&id: &_| plan.product(id).is_none();
-            rewritten
-                .into_iter()
-                .filter(|id| !has_failed(id))
-                .for_each(|id| report.changed.add(target, setting.job(id)));
-            plan.jobs().filter(has_failed).for_each(|id| report.failed.add(target, setting.job(id)));
-        }
         inputs.check([folder.journal(), folder.path.join(if target.is_packed { PACK } else { INDEX })])?;
         if !target.is_packed {
             publish::keep_files(setting, &plan, &mut ledger);
         }
         if request.shard.is_none() {
             if target.is_packed {
-                publish::pack(
-                    setting,
-                    &plan,
-                    &old_pack,
-                    &mut ledger,
-                    request.prints_json.then_some(&mut report.changed),
-                )?;
+                publish::pack(setting, &plan, &old_pack, &mut ledger, request.prints_json.then_some(&mut rewritten))?;
             } else {
                 publish::index(setting, &plan, &mut ledger)?;
             }
-            report.removed.extend(ledger.sweep(&folder.path, inputs)?.iter().map(|name| target.within(name)));
+            // While anything fails, an output under a former name may be the last good one.
+            if report.counts.failed == 0 {
+                report.removed.extend(ledger.sweep(&folder.path, inputs)?.iter().map(|name| target.within(name)));
+            }
         }
         publish::journal(setting, &plan, &ledger)?;
+        if request.prints_json {
+            report.list_jobs(setting, &plan, rewritten, request.watches.then_some(told));
+        }
         if request.watches {
             let paths = ledger.wanted().map(|name| folder.path.join(name));
             // A job that has failed may have no files.
@@ -125,7 +118,9 @@ impl<'a> Round<'a> {
         for name in names.filter(|name| targets.iter().all(|target| target.name != *name)) {
             let owner = folder::owner(self.request.manifest_name(), out_dir, name.as_deref())?;
             let start = name.as_ref().map_or(String::new(), |name| format!("{name}/"));
-            if out_dir.join(&start).join(folder::cache_name(owner)).is_file() {
+            let is_in_use =
+                |target: &Target| target.name.is_none() && target.shaders.iter().any(|it| it.name.starts_with(&start));
+            if out_dir.join(&start).join(folder::cache_name(owner)).is_file() && !targets.iter().any(is_in_use) {
                 let folder = self.hold(out_dir, name.as_deref())?;
                 let mut nothing = Plan::new(std::iter::empty::<std::iter::Empty<_>>());
                 let mut ledger = Cache::load(&folder, &[], &[], &self.sources, &mut nothing).ledger;

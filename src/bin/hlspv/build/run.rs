@@ -5,7 +5,7 @@
 use super::blobs::Blobs;
 use super::console::Console;
 use super::digest::digest;
-use super::folder::Folder;
+use super::folder::{self, Folder};
 use super::manifest::{Job, Target};
 use super::notes::{Notes, Writer};
 use super::plan::{JobId, Plan, Product, Record, State};
@@ -100,6 +100,7 @@ impl<'a> Run<'a> {
             self.deliver(job, &made, way, Some(inputs));
         }
         self.setting.notes.check()?;
+        counts.unwritten += self.count(|plan, job| plan.state(job) == State::Unwritten);
         counts.failed += self.count(|plan, job| plan.product(job).is_none());
         for (count, own) in
             [&mut counts.compiled, &mut counts.reused, &mut counts.up_to_date].into_iter().zip(self.counts)
@@ -252,7 +253,7 @@ impl<'a> Run<'a> {
             self.setting.notes.check()?;
             // A folder that cannot be made shows as a failure to write.
             _ = path.parent().filter(|_| stem.contains('/')).map(fs::create_dir_all);
-            files::write(path, bytes)?;
+            folder::replace(&path, |out| out.write_all(bytes), drop)?;
         }
         Ok(true)
     }

@@ -11,7 +11,7 @@ use std::sync::{Arc, Mutex, RwLock};
 /// Something that a compile learned of the file system.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub enum Fact {
-    /// A path without a readable file has no digest. It counts too, so a header that newly shadows another is noticed.
+    /// A path without a file has no digest. It counts too, so a header that newly shadows another is noticed.
     File { path: String, digest: Option<u128> },
     /// Whether two paths lead to one file. A link and a copy have the same digest, but not the same `#pragma once`.
     Sameness { paths: [String; 2], is_same: bool },
@@ -35,6 +35,15 @@ struct Snapshot {
     digest: Option<u128>,
 }
 
+/// A file that cannot be read has a digest too, since a search for a header ends at it.
+fn state_of(read: Result<&[u8], &io::Error>) -> Option<u128> {
+    use io::ErrorKind::{IsADirectory, NotADirectory, NotFound};
+    read.map_or_else(
+        |error| (!matches!(error.kind(), NotFound | NotADirectory | IsADirectory)).then_some(0),
+        |it| Some(digest(it)),
+    )
+}
+
 impl Sources {
     fn add(&self, fact: Fact) -> FactId {
         let mut facts = self.facts.lock().unwrap();
@@ -47,7 +56,7 @@ impl Sources {
             return known.clone();
         }
         let bytes = files::load(path).map(Arc::<[u8]>::from);
-        let digest = bytes.as_deref().ok().map(digest);
+        let digest = state_of(bytes.as_deref());
         let new = || Arc::new(Snapshot { id: self.add(Fact::File { path: path.into(), digest }), bytes, digest });
         self.files.write().unwrap().entry(path.into()).or_insert_with(new).clone()
     }
@@ -87,7 +96,7 @@ impl Sources {
     /// Whether the disk now differs from what was seen. It compares contents, since a save may keep size and time.
     pub fn have_changed(&self) -> bool {
         self.facts.lock().unwrap().iter().any(|fact| match fact {
-            Fact::File { path, digest: known } => files::load(path).ok().map(|bytes| digest(&bytes)) != *known,
+            Fact::File { path, digest: known } => state_of(files::load(path).as_deref()) != *known,
             Fact::Sameness { paths, is_same } => Disk.is_same_file(&paths[0], &paths[1]) != *is_same,
         })
     }

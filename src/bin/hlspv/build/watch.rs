@@ -5,10 +5,11 @@
 
 use super::console::Console;
 use super::manifest::Consulted;
+use super::report::Told;
 use super::request::Request;
 use super::round::Round;
-use crate::Failure;
 use crate::inputs::Inputs;
+use crate::{Failure, files};
 use hlspv::Compiler;
 use notify::event::{AccessKind, AccessMode};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
@@ -31,18 +32,25 @@ const REMOVAL_QUIET: Duration = Duration::from_millis(250);
 const RETRY: Duration = Duration::from_secs(1);
 
 pub fn run(request: &Request, inputs: &Inputs, compilers: &mut [Compiler]) -> Result<ExitCode, Failure> {
-    let mut retried_failure = None;
+    let (mut retried, mut told) = (None, Told::default());
     loop {
-        let mut round = Round::new(request, inputs.clone(), Console::new(false));
+        // A retry says nothing unless it ends in another way.
+        let mut round = Round::new(request, inputs.clone(), Console::new(retried.is_some()));
+        round.told = told;
         let result = round.run(compilers);
-        let failure = result.as_ref().err().map(ToString::to_string);
-        if failure.is_none() || failure != retried_failure {
-            round.conclude(&result)?;
-        }
         // The folder may have been removed under the round, or the disk may have been full.
-        let may_pass = failure.is_some() && request.project(&mut Consulted::default(), &mut Inputs::default()).is_ok();
-        let has_changed = wait(request, &round, may_pass.then_some(RETRY));
-        retried_failure = failure.filter(|_| !has_changed);
+        let trouble = match &result {
+            Ok(()) => Some(round.report.counts.unwritten).filter(|&count| count > 0).map(|count| count.to_string()),
+            Err(_) if request.project(&mut Consulted::default(), &mut Inputs::default()).is_err() => None,
+            Err(failure) => Some(failure.to_string()),
+        };
+        if trouble.is_none() || trouble != retried {
+            round.conclude(&result)?;
+            files::print_error(&round.console.take_captured());
+        }
+        let has_changed = wait(request, &round, trouble.as_ref().map(|_| RETRY));
+        (retried, told) = (trouble.filter(|_| !has_changed), round.told);
+        told.is_past_first_round = true;
     }
 }
 

@@ -49,5 +49,5 @@ fn build(args: &[String], compilers: &mut Vec<Compiler>) -> Result<(bool, String
     }
     let mut round = Round::new(&request, Inputs::default(), Console::new(true));
     let result = round.run(&mut compilers[..threads]);
-    Ok((round.conclude(&result)?, round.console.into_captured()))
+    Ok((round.conclude(&result)?, round.console.take_captured()))
 }

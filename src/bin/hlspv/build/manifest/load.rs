@@ -114,6 +114,10 @@ impl Loader<'_> {
 
     fn parse(&self, file: &File) -> Result<Top, Failure> {
         let top: Top = toml::from_str(&file.text).map_err(|error| self.located(file, mistake::from_parser(&error)))?;
+        // It may be in the middle of being saved, and its outputs must outlast that.
+        if file.text.trim().is_empty() {
+            return Err(self.located(file, (0..0, "this manifest is empty".into())));
+        }
         match top.version.as_ref().filter(|version| *version.get_ref() != VERSION) {
             Some(other) => Err(self.located(file, (other.span(), format!("this hlspv reads version {VERSION}")))),
             None => Ok(top),
@@ -211,7 +215,7 @@ impl Loader<'_> {
                 let stem = Path::new(source.get_ref()).file_stem().unwrap_or_default().to_string_lossy();
                 (vec![(source.get_ref().clone(), name.unwrap_or_else(|| names::escape(&stem)))], source.span())
             }
-            (None, Some(patterns)) => {
+            (None, Some(patterns)) if !patterns.get_ref().is_empty() => {
                 let named = |(path, fixed): (String, usize)| {
                     let stem = Path::new(&path[fixed..]).with_extension("");
                     let steps = stem.iter().map(|step| names::escape(&step.to_string_lossy()));
@@ -235,7 +239,13 @@ impl Loader<'_> {
             let is_it = |name: &Spanned<String>| Some(name.get_ref()) == self.targets[number].name.as_ref();
             table.targets.as_ref().is_none_or(|names| names.iter().any(is_it))
         };
-        Ok((0..self.targets.len()).filter(is_chosen).collect())
+        let chosen = Vec::from_iter((0..self.targets.len()).filter(is_chosen));
+        let place = table.targets.iter().flatten().next().unwrap_or(&table.profile).span();
+        if chosen.is_empty() {
+            Err((place, "this shader is in none of the outermost manifest's targets".into()))
+        } else {
+            Ok(chosen)
+        }
     }
 }
 

@@ -56,18 +56,23 @@ fn search(folder: &Path, pattern: &Pattern, consulted: &mut Consulted) -> Result
     let entries = WalkDir::new(&folder).follow_links(true).min_depth(1).max_depth(depth).into_iter();
     consulted.folders.push(folder.clone());
     let mut paths = Vec::new();
+    let mut add = |path: &Path| {
+        let steps = path.strip_prefix(&folder).unwrap_or(path).iter();
+        let path = steps.map(|step| step.to_string_lossy()).collect::<Vec<_>>().join("/");
+        paths.extend(pattern.matches_with(&path, RULES).then_some(path));
+    };
     for entry in entries.filter_entry(|it| wants_hidden || !it.file_name().as_encoded_bytes().starts_with(b".")) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {
                 consulted.folders.extend((entry.depth() < depth).then(|| entry.into_path()));
             }
-            Ok(entry) => {
-                let steps = entry.path().strip_prefix(&folder).unwrap_or(entry.path()).iter();
-                let path = steps.map(|step| step.to_string_lossy()).collect::<Vec<_>>().join("/");
-                paths.extend(pattern.matches_with(&path, RULES).then_some(path));
+            Ok(entry) => add(entry.path()),
+            // A link may lead back to a folder that is being searched.
+            Err(error) if error.loop_ancestor().is_some() => {}
+            // One that leads nowhere is a shader that fails, and so keeps its outputs.
+            Err(error) if error.io_error().is_some_and(|it| it.kind() == std::io::ErrorKind::NotFound) => {
+                error.path().into_iter().filter(|path| path.is_symlink()).for_each(&mut add);
             }
-            // A link may lead nowhere, or back to a folder that is being searched.
-            Err(error) if error.io_error().is_none_or(|it| it.kind() == std::io::ErrorKind::NotFound) => {}
             Err(error) => return Err(error.to_string()),
         }
     }

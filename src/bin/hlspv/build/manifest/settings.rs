@@ -53,9 +53,9 @@ impl Settings {
 
     /// The flags of a shader with settings of its `own`, whose command line ends with `last`.
     pub fn flags(&self, own: &Settings, last: &[&str]) -> Result<Flags, ArgumentError> {
-        let Settings { include_dirs, defines, reflect, .. } = self.with(own);
-        let mut args = self.args.clone();
-        args.extend(include_dirs.into_iter().flat_map(|folder| ["-I".into(), folder]));
+        let Settings { defines, reflect, .. } = self.with(own);
+        let search = |folders: &[String]| Vec::from_iter(folders.iter().flat_map(|it| ["-I".into(), it.clone()]));
+        let mut args = [search(&own.include_dirs), self.args.clone(), search(&self.include_dirs)].concat();
         args.extend(own.args.iter().cloned().chain(last.iter().map(|&arg| arg.into())));
         let mut options = Options::from_args(&args)?;
         options.reflection = reflect == Some(true);

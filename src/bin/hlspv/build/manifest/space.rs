@@ -220,7 +220,7 @@ fn rows(combinations: &Spanned<Vec<Spanned<Table<Value>>>>) -> Result<Rows, Mist
 
 fn macro_name(name: &Spanned<String>) -> Result<String, Mistake> {
     let text = name.get_ref();
-    let word = text.split('(').next().unwrap_or_default();
+    let word = text.split('(').next().unwrap_or_default().trim();
     let is_word = word.starts_with(|first: char| !first.is_ascii_digit())
         && word.chars().all(|it| it.is_ascii_alphanumeric() || matches!(it, '_' | '$') || !it.is_ascii());
     match is_word && !text.contains(['=', '\0']) {
