@@ -176,7 +176,8 @@ impl Job<'_> {
     }
 
     fn analyzed(&mut self, unit: Unit) -> Option<sema::Program> {
-        let parsed = syntax::parse_mended(unit.into_tokens(), &mut self.map, &mut self.names, &mut self.diagnostics);
+        let parsed =
+            syntax::parse_mended(unit.into_tokens(), None, &mut self.map, &mut self.names, &mut self.diagnostics);
         self.passed("parse");
         // A tree that has lost none of the source is worth analyzing despite its errors.
         let (syntax::Parsed { ast, .. }, doubts) = parsed.filter(|(parsed, _)| !parsed.is_damaged)?;

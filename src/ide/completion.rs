@@ -14,6 +14,7 @@ use super::{Analyzer, Document, Form, ItemKind, macros};
 use crate::sema::inspect::manual::Page;
 use crate::sema::inspect::{Candidate, Fit};
 use crate::source::Origin;
+use crate::syntax::is_in_word;
 use crate::syntax::items::Choice;
 use std::ops::Range;
 
@@ -53,6 +54,9 @@ pub struct BuiltInEntry {
 
 /// How many names are offered at once, besides locals.
 const MOST: usize = 200;
+
+/// In tokens. A unit that has more has far more names than are offered at once.
+const LARGE_UNIT: u32 = 20_000;
 
 const KEYWORDS: &str = "break case cbuffer const continue default discard do else enum false for groupshared if in inout namespace \
     nointerpolation out precise return row_major sizeof static static_assert struct switch template true typedef typename using while";
@@ -143,7 +147,18 @@ impl Analyzer {
                 catalog.add_users(&mut whole);
                 let fits =
                     |name| initial.is_none_or(|it| names.resolve(name).starts_with([it, it.to_ascii_uppercase()]));
-                let heads = if before.ends_with('.') { Vec::new() } else { catalog.declaring(fits) };
+                // Few of a large unit's names can be offered at once, so only the likeliest are read until one is begun.
+                let is_vast =
+                    initial.is_none() && !before.ends_with("::") && unit.reading.map.token_count() > LARGE_UNIT;
+                let heads = if before.ends_with('.') {
+                    Vec::new()
+                } else if is_vast {
+                    let words = code[statement_around(code, word.start).start..word.start].split(|it| !is_in_word(it));
+                    let symbols: Vec<_> = words.filter(|it| !it.is_empty()).filter_map(|it| names.get(it)).collect();
+                    [unit.own_items(), catalog.built_on(&symbols)].concat()
+                } else {
+                    catalog.declaring(fits)
+                };
                 let choice = Choice { whole, heads, keeps_bodies: false };
                 unit.analyze(&choice, &choice.whole, typed, |analysis| {
                     let candidates = analysis.inspection.candidates().or_else(|| {

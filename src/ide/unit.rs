@@ -130,7 +130,8 @@ impl Unit<'_> {
         let Reading { names, map, diagnostics, catalog, .. } = &mut self.reading;
         let tokens;
         (tokens, map.excerpts) = catalog.tokens(choice);
-        syntax::parse_mended(tokens, map, names, diagnostics)
+        let suspect = catalog.first_broken().map(|token| map.excerpts.next_kept(token) as usize);
+        syntax::parse_mended(tokens, suspect, map, names, diagnostics)
     }
 
     /// Analyzes a choice, and looks into the bodies of the items in `focus`, which are sorted. `typed` is what stands

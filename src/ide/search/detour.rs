@@ -1,16 +1,20 @@
 //! Reaches the words that no permutation does.
 //!
 //! For one in a branch that is left out, the branch is forced and the macros that it tests are defined. A header that is
-//! never included is put at the end of a shader that could include it.
+//! never included is put at the end of a shader that could include it, and so is a use of a macro that has none.
 
 use super::findings::{Sight, Spot};
 use super::{Search, Visit};
 use crate::ide::decode;
 use crate::ide::directives::{Directive, conditionals_at, directives};
+use crate::ide::overlay::canonical;
 use crate::ide::text::{trim_end, words};
 use crate::source::IncludeResolver;
 use rustc_hash::FxHashSet;
 use std::ops::Range;
+
+/// The function that uses a macro which nothing else does.
+pub(super) const PROBE: &str = "__hlspv_probe";
 
 /// A change to a text that moves none of it.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -95,35 +99,46 @@ impl Search<'_> {
     /// A visit that may reach a word, unless that has been `tried`.
     pub(super) fn detour(&self, spot: Spot, tried: &mut FxHashSet<(String, Patch)>) -> Option<Visit> {
         let file = &self.findings.files[spot.file];
-        let (mut permutation, patch);
-        if let Some((reader, inactive)) = &file.reader {
-            let left_out = inactive.iter().find(|range| range.contains(&spot.offset))?;
-            let (all, mut replaced) = (directives(&self.words(spot.file).0), Vec::new());
-            permutation = self.visits[*reader].permutation.clone();
-            for branches in conditionals_at(&all, spot.offset) {
-                let is_left_out = |(own, _): &(&&Directive, _)| own.range.end + 1 >= left_out.start;
-                let Some((own, earlier)) = branches.split_last().filter(is_left_out) else { continue };
-                let wanted = earlier.iter().map(|it| (it, false)).chain([(own, true)]).filter(|it| it.0.name != "else");
-                for (directive, is_taken) in wanted {
-                    let new = [["#elif 0", "#elif 1"], ["#if 0", "#if 1"]][usize::from(directive.opens())]
-                        [usize::from(is_taken)];
-                    replaced.extend((directive.range.len() >= new.len()).then(|| (directive.range.clone(), new)));
-                    // Those of compilers and platforms would bring in code that is not for this one.
-                    for (name, is_positive) in directive.tested().into_iter().filter(|it| !it.0.starts_with('_')) {
-                        permutation.options.defines.retain(|(other, _)| other != name);
-                        permutation
-                            .options
-                            .defines
-                            .extend((is_positive == is_taken).then(|| (name.into(), "1".into())));
-                    }
-                }
+        let (reader, inactive) = match &file.reader {
+            Some((reader, inactive)) => (*reader, Some(inactive)),
+            None => (file.possible_reader?, None),
+        };
+        let (mut permutation, all) = (self.visits[reader].permutation.clone(), directives(&self.words(spot.file).0));
+        let main = canonical(&permutation.file);
+        let at_end = |appended| (main, Patch { replaced: Vec::new(), appended });
+        let patch = match inactive.map(|ranges| ranges.iter().find(|range| range.contains(&spot.offset))) {
+            None => at_end(format!("\n#include \"{}\"\n", file.name)),
+            Some(None) => {
+                let (name, parameters) = all.iter().find(|it| it.range.contains(&spot.offset))?.definition()?;
+                // An unknown name has no type, so what depends on an argument gets no meaning by chance.
+                let arguments = parameters.map(|all| format!("({})", vec!["__hlspv_argument"; all.len()].join(", ")));
+                at_end(format!("\nvoid {PROBE}() {{ {name}{}; }}\n", arguments.unwrap_or_default()))
             }
-            patch = (file.name.clone(), Patch { replaced, appended: String::new() });
-        } else {
-            permutation = self.visits[file.possible_reader?].permutation.clone();
-            let appended = format!("\n#include \"{}\"\n", file.name);
-            patch = (crate::ide::overlay::canonical(&permutation.file), Patch { replaced: Vec::new(), appended });
-        }
+            Some(Some(left_out)) => {
+                let mut conditionals = conditionals_at(&all, spot.offset);
+                conditionals.retain(|branches| branches.last().is_some_and(|own| own.range.end + 1 >= left_out.start));
+                let replaced = conditionals.iter().flat_map(|it| force(it, &mut permutation.options.defines)).collect();
+                (file.name.clone(), Patch { replaced, appended: String::new() })
+            }
+        };
         tried.insert(patch.clone()).then_some(Visit { permutation, patch: Some(patch) })
     }
+}
+
+/// The directives that make a conditional take the last of these branches. It also sets the macros that they test, so
+/// that other conditionals agree.
+fn force(branches: &[&Directive], defines: &mut Vec<(String, String)>) -> Vec<(Range<usize>, &'static str)> {
+    let mut replaced = Vec::new();
+    for (index, directive) in branches.iter().enumerate().filter(|(_, it)| it.name != "else") {
+        let is_taken = index + 1 == branches.len();
+        let [skipping, taking] = if directive.opens() { ["#if 0", "#if 1"] } else { ["#elif 0", "#elif 1"] };
+        let new = if is_taken { taking } else { skipping };
+        replaced.extend((directive.range.len() >= new.len()).then(|| (directive.range.clone(), new)));
+        // Those of compilers and platforms would bring in code that is not for this one.
+        for (name, is_positive) in directive.tested().into_iter().filter(|(name, _)| !name.starts_with('_')) {
+            defines.retain(|(other, _)| other != name);
+            defines.extend((is_positive == is_taken).then(|| (name.into(), "1".into())));
+        }
+    }
+    replaced
 }

@@ -278,7 +278,9 @@ impl Findings {
                     self.meanings.entry(own).or_default().insert(target);
                 }
             }
-            if let Some((own, call)) = spelled(span).filter(|_| is_function).zip(analysis.caller_of(mention.name)) {
+            if let Some((own, call)) = spelled(span).filter(|_| is_function).zip(analysis.caller_of(mention.name))
+                && call.0.name != super::detour::PROBE
+            {
                 let calls = self.callers.entry(own).or_default();
                 calls.extend((!calls.contains(&call)).then_some(call));
             }

@@ -60,6 +60,20 @@ impl<'a> Catalog<'a> {
             ..self.items.partition_point(|it| it.start < tokens.end)
     }
 
+    /// The first token of the first declaration that does not parse.
+    pub fn first_broken(&self) -> Option<u32> {
+        self.items.iter().find(|placed| placed.is_new()).map(|placed| placed.start)
+    }
+
+    /// The items that mention one of these names outside their bodies, if the unit declares it.
+    pub fn built_on(&self, names: &[Symbol]) -> Vec<usize> {
+        let rows = &self.survey.names;
+        let declared: Vec<_> = names.iter().filter(|it| it.index() < rows.symbols() && rows.row(**it) != 0).collect();
+        let has_one =
+            |placed: Placed| placed.outline.is_some_and(|it| declared.iter().any(|name| it.head.names.contains(name)));
+        self.all().filter(|&item| has_one(self.items[item])).collect()
+    }
+
     /// Stands for an item's tokens.
     pub fn hash(&self, item: usize) -> Fingerprint {
         self.items[item].item.hash

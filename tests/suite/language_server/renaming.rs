@@ -104,6 +104,7 @@ fn each_kind_of_name_is_renamed_wherever_it_is_declared_and_used() {
         "int @old(int);\nint OLD(float2);\nint old(int x) { return old(x) + OLD(float2(1, 2)); }",
         "enum E { @old };\nstatic E e = E::old, f = old;\nfloat4 main(float4 p : OLD) : SV_Target { return old; }",
         "#define @old 1 // OLD\n#if old\n#else\nstatic int a = old;\n#endif\n#undef old\nstatic int OLD;",
+        "struct S { int @old; };\nstatic S s;\n#define UNUSED (s.old + 1)\n#define UNCALLED(a, b) max(a, s.old)",
         "#define TWICE(OLD) (OLD * 2)\nstatic int @old = 1, b = TWICE(old);",
         "struct P { float e[3] : SV_TessFactor; };\nP @old() { return (P)0; }\n[patchconstantfunc(\"old\")] void hull() {}",
     ];
@@ -133,7 +134,7 @@ fn a_rename_that_would_break_code_is_refused_with_the_place() {
             "x",
             "a.hlsl:2:42: another `old` may be",
         ),
-        ("static int @old;\n#define UNUSED old++", "x", "a.hlsl:2:16: another `old` may be"),
+        ("struct S { int @old; };\n#define UNUSED(s) s.old", "x", "a.hlsl:2:21: another `old` may be"),
         (
             "#define GET(n) get_##n()\nint @get_x();\nstatic int y = GET(x);",
             "z",

@@ -9,7 +9,6 @@ use super::{checker, indexer};
 use gen_lsp_types::json_rpc::Id;
 use gen_lsp_types::*;
 use serde_json::Value;
-use std::sync::Arc;
 
 impl Server {
     /// A notification has no answer, so a malformed one goes to the client's log.
@@ -30,9 +29,7 @@ impl Server {
             "textDocument/didChange" => self.change(parse(method, params)?),
             "textDocument/didSave" => {
                 let path = path_of(&parse::<DidSaveTextDocumentParams>(method, params)?.text_document.uri);
-                self.reload();
-                self.await_project();
-                _ = self.checker.send(checker::Order::Saved(Arc::new(self.snapshot()), path));
+                self.reload_after_save(path);
             }
             "textDocument/didClose" => {
                 let uri = parse::<DidCloseTextDocumentParams>(method, params)?.text_document.uri;

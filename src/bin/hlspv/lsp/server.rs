@@ -57,6 +57,8 @@ pub struct Server {
     /// The number of the latest plan, and of the latest that is no longer waited for.
     planned: u64,
     awaited: u64,
+    /// The files that have been saved, each with the number of the plan that must be read before its readers are known.
+    saved: Vec<(PathBuf, u64)>,
     events: Receiver<Event>,
     /// Those that came while the project was awaited.
     postponed: VecDeque<Event>,
@@ -90,11 +92,11 @@ impl Server {
         Builder::new().spawn(move || tasks.into_iter().for_each(|task| task(&mut own)))?;
 
         let project = Arc::new(Project::unread(plan.clone()));
-        let (documents, board, pages, questions, planned, awaited, postponed) = Default::default();
+        let (documents, board, pages, questions, planned, awaited, saved, postponed) = Default::default();
         #[rustfmt::skip]
         let mut server = Server {
             client, analyzer, documents, board, index, pages, questions, plan, project, indexer, checker, worker, disk,
-            planned, awaited, events, postponed,
+            planned, awaited, saved, events, postponed,
         };
         server.reload();
         Ok(server)
@@ -109,6 +111,12 @@ impl Server {
     pub fn reload(&mut self) {
         self.planned += 1;
         _ = self.indexer.send(indexer::Order::Load(self.plan.clone(), self.planned));
+    }
+
+    /// The same, and then has all the permutations checked that read a file.
+    pub fn reload_after_save(&mut self, path: PathBuf) {
+        self.reload();
+        self.saved.push((path, self.planned));
     }
 
     /// Checks documents until there is an event. So a burst of edits is checked once, and requests go first.
@@ -198,9 +206,10 @@ impl Server {
         let has_news = |file: &&PathBuf| {
             !is_same_setting || self.project.graph.included(file).any(|it| !open.contains(&it.path) && is_new(&it.path))
         };
-        let files: Vec<_> = self.board.failing().map(|shader| &shader.file).filter(has_news).collect();
+        let mut files: Vec<_> = self.board.failing().map(|shader| &shader.file).filter(has_news).cloned().collect();
+        files.extend(self.saved.extract_if(.., |(_, needed)| *needed <= number).map(|(path, _)| path));
         let snapshot = Arc::new(self.snapshot());
-        files.into_iter().for_each(|file| _ = self.checker.send(checker::Order::Saved(snapshot.clone(), file.clone())));
+        files.into_iter().for_each(|file| _ = self.checker.send(checker::Order::Saved(snapshot.clone(), file)));
     }
 
     /// Gives an open document a context, or sees that the one that it has still serves.

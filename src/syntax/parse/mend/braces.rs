@@ -108,7 +108,7 @@ fn closers(tokens: &[Lexeme], braces: &[Brace], error: usize, lines: Lines) -> V
             block.is_done = match kind {
                 Kind::RBrace => indent < outer,
                 Kind::Case | Kind::Default | Kind::Access => indent < outer,
-                Kind::Else | Kind::While => indent < body,
+                Kind::Else | Kind::While | Kind::Semi => indent < body,
                 // The members of a namespace are often not indented.
                 _ => indent <= outer && (body > outer || is_empty && !opens_namespace(tokens, block.open.at)),
             };

@@ -92,7 +92,7 @@ pub(super) fn repair<T: Tables>(
     let expected = match (edit.inserted.first(), edit.removed) {
         (Some(Kind::Star), 0) => "an operator".into(),
         (Some(&kind), 0) if let Some(text) = kind.punctuation() => format!("`{text}`"),
-        _ => recover::describe(&search.recognizer.expected(search.recognizer.before(blamed))),
+        _ => recover::describe(&search.recognizer.expected(search.recognizer.before(blamed)?)),
     };
     let Lexeme { kind, symbol } = tokens[blamed];
     let found = (kind != Kind::End).then(|| kind.punctuation().unwrap_or_else(|| names.resolve(symbol)).into());
@@ -148,7 +148,8 @@ impl<T: Tables> Search<'_, '_, T> {
 
     fn reach(&mut self, edit: &Edit) -> usize {
         let start = self.recognizer.before(edit.at);
-        let stack = edit.inserted.iter().try_fold(start, |stack, &kind| self.recognizer.step(stack, kind));
+        let stack =
+            start.and_then(|it| edit.inserted.iter().try_fold(it, |stack, &kind| self.recognizer.step(stack, kind)));
         let from = edit.at + edit.removed;
         stack.map_or(0, |stack| self.recognizer.reach(stack, from, from.max(self.error + 1) + AHEAD))
     }
@@ -189,7 +190,8 @@ impl<T: Tables> Search<'_, '_, T> {
     /// Adds ever longer ways to end, before the token `at`, what is open there.
     fn add_endings(&mut self, at: usize, edits: &mut Vec<Edit>) {
         const LONGEST: usize = 12;
-        let (mut stack, mut edit, mut open) = (self.recognizer.before(at), Edit::removal(at, 0), self.excess);
+        let Some(mut stack) = self.recognizer.before(at) else { return };
+        let (mut edit, mut open) = (Edit::removal(at, 0), self.excess);
         let mut last = self.tokens[at - 1].kind;
         while edit.inserted.len() < LONGEST {
             let is_useful = |&kind: &Kind| match kind {

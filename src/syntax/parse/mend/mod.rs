@@ -12,7 +12,7 @@ mod recognizer;
 use self::choose::{Edit, Repair};
 use self::lines::Lines;
 use self::recognizer::Recognizer;
-use super::{Builder, Parsed, grammar, recover};
+use super::{Broken, Builder, Parsed, grammar, recover};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::source::{Interner, SourceMap, Span};
 use crate::syntax::ast::{self, Ast, Node};
@@ -42,8 +42,12 @@ impl Doubts {
 }
 
 /// Classifies and parses `written`, repairing it where need be. There is no tree past a limit.
+///
+/// `suspect` is the first token of the first declaration that is known not to parse. Errors from there on are repaired
+/// before all the rest is parsed in vain.
 pub(crate) fn parse_mended(
     mut written: Tokens,
+    mut suspect: Option<usize>,
     map: &mut SourceMap,
     names: &mut Interner,
     diagnostics: &mut Diagnostics,
@@ -53,18 +57,22 @@ pub(crate) fn parse_mended(
     loop {
         let mut tokens = written.clone();
         classify(&mut tokens, names, diagnostics)?;
-        let parsed = match super::without_recovery(&tokens, names, diagnostics) {
+        let mut repair_from = |start, names: &Interner| {
+            let repair = (repairs.len() < most_repairs).then(|| next_repair(&tokens, start, map, names))??;
+            apply(&repair.edit, &mut written, map, &mut repairs);
+            repairs.push(repair);
+            Some(())
+        };
+        suspect = suspect.and_then(|at| repair_from(fresh_start(&tokens.list, at), names).map(|()| at));
+        let attempt =
+            if suspect.is_some() { Err(Broken) } else { super::without_recovery(&tokens, names, diagnostics) };
+        let parsed = match attempt {
             Ok(parsed) => parsed,
-            Err(_)
-                if repairs.len() < most_repairs
-                    && let Some(repair) = next_repair(&tokens, map, names) =>
-            {
+            Err(Broken) if suspect.is_some() || repair_from(Tokens::FIRST, names).is_some() => {
                 diagnostics.truncate(first);
-                apply(&repair.edit, &mut written, map, &mut repairs);
-                repairs.push(repair);
                 continue;
             }
-            Err(_) => super::with_recovery(&tokens, names, diagnostics),
+            Err(Broken) => super::with_recovery(&tokens, names, diagnostics),
         };
         if !repairs.is_empty() {
             let mut all: Vec<_> = repairs.iter().map(|repair| report(repair, &tokens.list, map)).collect();
@@ -79,12 +87,19 @@ pub(crate) fn parse_mended(
     }
 }
 
+/// The start of a declaration, if the parse can begin there. A stray brace may be due to any earlier line.
+fn fresh_start(tokens: &[Lexeme], declaration: usize) -> usize {
+    let (before, rest) = tokens.split_at(declaration);
+    let is_outermost = choose::ends_statement(tokens[declaration - 1].kind) && braces::excess(before) == 0;
+    if is_outermost && braces::excess(rest) == 0 { declaration } else { Tokens::FIRST }
+}
+
 #[cold]
-fn next_repair(tokens: &Tokens, map: &SourceMap, names: &mut Interner) -> Option<Repair> {
+fn next_repair(tokens: &Tokens, start: usize, map: &SourceMap, names: &Interner) -> Option<Repair> {
     // The tables come only with a builder, though none of its actions is run.
     let (mut no_names, mut no_diagnostics, patience) = (Interner::default(), Diagnostics::default(), Cell::new(0));
     let mut builder = Builder::new(Ast::default(), tokens, &mut no_names, &mut no_diagnostics, &patience);
-    let mut recognizer = Recognizer::new(grammar::UnitParser::tables(&mut builder), &tokens.list);
+    let mut recognizer = Recognizer::new(grammar::UnitParser::tables(&mut builder), &tokens.list, start);
     let error = recognizer.first_error()?;
     choose::repair(&mut recognizer, error, &tokens.list, Lines(map), names)
 }
@@ -110,6 +125,10 @@ fn report(repair: &Repair, tokens: &[Lexeme], map: &SourceMap) -> Diagnostic {
     };
     match (&edit.inserted[..], edit.removed, found) {
         (.., Some(found)) if repair.is_invalid => recover::invalid_character(found, here),
+        (&[kind @ (Kind::LBracket | Kind::LParen)], 0, Some(_)) if Lines(map).of(edit.at + 1).is_first => {
+            let text = kind.punctuation().unwrap_or_default();
+            Diagnostic::error(Code::Syntax, here, message).label(here, format!("add `{text}` before this"))
+        }
         (&[kind], 0, _) if repair.is_named => {
             let text = kind.punctuation().unwrap_or_default();
             let error =

@@ -1,6 +1,5 @@
 //! Runs the parser's tables without their actions, and can go on from any token that it has passed.
 
-use crate::syntax::Tokens;
 use crate::syntax::parse::drive::Tables;
 use crate::syntax::token::{Kind, Lexeme};
 use lalrpop_util::state_machine::{ParserAction, SimulatedReduce};
@@ -14,21 +13,23 @@ pub(super) struct Recognizer<'a, T: Tables> {
     tokens: &'a [Lexeme],
     /// Each state, with the stack below it.
     entries: Vec<(T::StateIndex, Stack)>,
-    /// By token, up to the first error: the stack before it.
+    start: usize,
+    /// By token, from the start up to the first error: the stack before it.
     before: Vec<Stack>,
 }
 
 impl<'a, T: Tables> Recognizer<'a, T> {
-    pub fn new(tables: T, tokens: &'a [Lexeme]) -> Self {
-        let mut entries = Vec::with_capacity(2 * tokens.len());
+    /// It reads the tokens from `start` on as a file.
+    pub fn new(tables: T, tokens: &'a [Lexeme], start: usize) -> Self {
+        let mut entries = Vec::with_capacity(2 * (tokens.len() - start));
         entries.push((tables.start_state(), Stack(0)));
-        Recognizer { tables, tokens, entries, before: vec![Stack(0); Tokens::FIRST] }
+        Recognizer { tables, tokens, entries, start, before: Vec::new() }
     }
 
     /// The index of the first token that nothing can follow from. It may be the end.
     pub fn first_error(&mut self) -> Option<usize> {
         let mut stack = Stack(0);
-        for (index, token) in self.tokens.iter().enumerate().skip(Tokens::FIRST) {
+        for (index, token) in self.tokens.iter().enumerate().skip(self.start) {
             self.before.push(stack);
             match self.step(stack, token.kind) {
                 None => return Some(index),
@@ -39,9 +40,9 @@ impl<'a, T: Tables> Recognizer<'a, T> {
         None
     }
 
-    /// The stack before a token that is no later than the first error.
-    pub fn before(&self, token: usize) -> Stack {
-        self.before[token]
+    /// The stack before a token, if it has got there.
+    pub fn before(&self, token: usize) -> Option<Stack> {
+        self.before.get(token.checked_sub(self.start)?).copied()
     }
 
     /// The first token from `from` on at which the parse fails, or `horizon` if it gets that far or to the end.
