@@ -61,7 +61,7 @@ fn a_missing_token_is_one_error_whose_fix_restores_the_text() {
     let rows = [
         ("float3 color", ";"),
         ("float range;\r\n}", ";"),
-        ("float range;", "\r\n}"),
+        ("float range;", "\r\n};"),
         ("struct Light", " {"),
         ("depth *= 2;", "\r\n\t}"),
         ("depth--;", "\r\n\t}"),

@@ -56,8 +56,13 @@ pub(super) fn edits(tokens: &[Lexeme], error: usize, excess: isize, lines: Lines
     let mut edits = if excess > 0 { closers(tokens, early, error, lines) } else { openers(tokens, early, lines) };
     edits.truncate(CONSIDERED);
     edits.sort_by_cached_key(|edit| misfits(&braces, edit, tokens, lines));
-    edits.truncate(TRIED);
-    edits
+    // A struct ends with a `;` too, and the two are often lost together.
+    let with_semicolon = |edit: Edit| {
+        let is_closer = edit.inserted[..] == [Kind::RBrace];
+        let longer = is_closer.then(|| Edit { inserted: [Kind::RBrace, Kind::Semi][..].into(), ..edit.clone() });
+        [edit].into_iter().chain(longer)
+    };
+    edits.into_iter().take(TRIED).flat_map(with_semicolon).collect()
 }
 
 /// Calls `visit` with each `}` and the `{` that it closes. Returns those that stay open.
@@ -161,8 +166,9 @@ fn openers(tokens: &[Lexeme], braces: &[Brace], lines: Lines) -> Vec<Edit> {
     edits
 }
 
-/// Adds to the report of the `}` that was put at `close` what it closes, and the fix that writes it.
-pub(super) fn closing(error: Diagnostic, close: usize, tokens: &[Lexeme], lines: Lines) -> Diagnostic {
+/// Adds to the report of the `}` or the `};` that an edit has put in what it closes, and the fix that writes it.
+pub(super) fn closing(error: Diagnostic, edit: &Edit, tokens: &[Lexeme], lines: Lines) -> Diagnostic {
+    let (close, text) = (edit.at, if edit.inserted.len() == 1 { "}" } else { "};" });
     let mut depth = 0;
     let open = tokens[..=close].iter().rposition(|token| {
         depth += i32::from(token.kind == Kind::RBrace) - i32::from(token.kind == Kind::LBrace);
@@ -170,8 +176,8 @@ pub(super) fn closing(error: Diagnostic, close: usize, tokens: &[Lexeme], lines:
     });
     let (open, last) = (open.unwrap_or(close), Span::token(close as u32 - 1));
     if lines.of(open).start == lines.of(close).start {
-        return error.wrap(last, "", " }");
+        return error.wrap(last, "", format!(" {text}"));
     }
     let head = if lines.of(open).is_first { open } else { head_start(tokens, open) };
-    error.label(Span::token(open as u32), "to close this").wrap(last, "", format!("\n{}}}", lines.of(head).margin))
+    error.label(Span::token(open as u32), "to close this").wrap(last, "", format!("\n{}{text}", lines.of(head).margin))
 }

@@ -83,7 +83,7 @@ pub(super) fn repair<T: Tables>(
         _ => (if edit.removed > 1 { error } else { edit.at }, false),
     };
     let only = match (&edit.inserted[..], edit.removed) {
-        (&[kind], 0) => Some(kind),
+        (&[kind] | &[kind @ Kind::RBrace, Kind::Semi], 0) => Some(kind),
         ([], 1) => Some(tokens[edit.at].kind),
         _ => None,
     };

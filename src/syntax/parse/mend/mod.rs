@@ -129,12 +129,12 @@ fn report(repair: &Repair, tokens: &[Lexeme], map: &SourceMap) -> Diagnostic {
             let text = kind.punctuation().unwrap_or_default();
             Diagnostic::error(Code::Syntax, here, message).label(here, format!("add `{text}` before this"))
         }
-        (&[kind], 0, _) if repair.is_named => {
+        (&[kind, ..], 0, _) if repair.is_named => {
             let text = kind.punctuation().unwrap_or_default();
             let error =
                 Diagnostic::error(Code::Syntax, before, message).label(before, format!("add `{text}` after this"));
             match kind {
-                Kind::RBrace => braces::closing(error, edit.at, tokens, Lines(map)),
+                Kind::RBrace => braces::closing(error, edit, tokens, Lines(map)),
                 Kind::LBrace | Kind::Eq | Kind::Question => error.wrap(before, "", format!(" {text}")),
                 _ if repair.is_sure => error.wrap(before, "", text),
                 _ => error,
