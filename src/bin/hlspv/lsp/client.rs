@@ -26,7 +26,8 @@ pub struct Client {
 
 impl Client {
     /// Each capability is read by itself, so that one in an odd form does not cost the others.
-    pub fn new(capabilities: &Value) -> Self {
+    pub fn new(params: &Value) -> Self {
+        let capabilities = &params["capabilities"];
         let has = |path| capabilities.pointer(path) == Some(&Value::Bool(true));
         let list = |path| capabilities.pointer(path).and_then(Value::as_array);
         let known = |offered: &Value| {
@@ -36,7 +37,8 @@ impl Client {
         Client {
             encoding: list("/general/positionEncodings").into_iter().flatten().find_map(known).unwrap_or_default(),
             shows_progress: has("/window/workDoneProgress"),
-            shows_documents: has("/window/showDocument/support"),
+            // Helix does, without saying so.
+            shows_documents: has("/window/showDocument/support") || params["clientInfo"]["name"] == "helix",
             shows_markdown: list("/textDocument/hover/contentFormat")
                 .is_none_or(|all| all.contains(&"markdown".into())),
             shows_context: has("/experimental/hlspvContext"),

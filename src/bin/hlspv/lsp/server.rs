@@ -67,7 +67,7 @@ pub struct Server {
 impl Server {
     /// Answers `initialize`, and starts the other threads.
     pub fn start(id: Id, params: &Value, events: Receiver<Event>, sender: Sender<Event>) -> std::io::Result<Self> {
-        let client = Client::new(&params["capabilities"]);
+        let client = Client::new(params);
         respond(id, Ok(requests::capabilities(client)));
         let folders = params["workspaceFolders"].as_array().filter(|folders| !folders.is_empty());
         let uris = folders.map_or(vec![&params["rootUri"]], |folders| folders.iter().map(|it| &it["uri"]).collect());

@@ -3,6 +3,7 @@
 //! The first argument of each is a document's URI. Without it, a command is for the document that was last used.
 
 use super::{Desk, Pending, pages, parse};
+use crate::lsp::client::tell_user;
 use crate::lsp::context::{self, Context, ContextKey};
 use crate::lsp::diagnostics;
 use crate::lsp::server::{Question, Server};
@@ -167,6 +168,10 @@ pub fn set_context(server: &mut Server, path: &Path, key: Option<ContextKey>) ->
     };
     if !context::check(&mut server.analyzer, &snapshot, path, &mut context, hlspv::ide::Depth::Document).is_read {
         return Err(failed(format!("{} does not read this file", context.label)));
+    }
+    // Such a client goes on showing the old context until the next edit.
+    if !server.client.shows_context && !server.client.refreshes_hints {
+        tell_user(MessageType::Info, format!("the file is now read as {}", context.label));
     }
     server.set_context(path, context, key.is_some());
     server.documents.invalidate(|other, _| other == path);
