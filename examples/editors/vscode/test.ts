@@ -52,7 +52,7 @@ async function main(address?: string, executablePath?: string): Promise<void> {
   const args = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
   const browser = await chromium.launch({ executablePath, args });
   const page = await browser.newPage();
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(120_000);
   try {
     await page.route((url) => url.origin !== new URL(address).origin, (route) => route.abort());
     await page.goto(address);

@@ -119,7 +119,7 @@ impl Checker<'_> {
         let initial = typed.bytes().next().map(|letter| letter.to_ascii_lowercase());
         let fits = |name: &str| {
             name.bytes().next().is_some_and(|first| initial.is_none_or(|it| it == first.to_ascii_lowercase()))
-                && !name.strip_prefix("operator").is_some_and(|rest| !rest.starts_with(crate::syntax::is_in_word))
+                && name.strip_prefix("operator").is_none_or(|rest| rest.starts_with(crate::syntax::is_in_word))
         };
         let mut candidates = Vec::new();
         for symbol in self.names_seen_from(scopes, matches!(prefix, Prefix::None), fits) {

@@ -108,7 +108,8 @@ impl Describer<'_, '_> {
             Subject::Target(Target::Function(function)) => vec![checker.overload_form(Overload::Function(function))],
             Subject::Template(overload) => vec![checker.overload_form(overload)],
             Subject::Target(Target::Entity(Entity::Functions(set))) => {
-                checker.overloads[set].to_vec().into_iter().map(|overload| checker.overload_form(overload)).collect()
+                let overloads = checker.overloads[set].to_vec();
+                overloads.into_iter().map(|overload| checker.overload_form(overload)).collect()
             }
             Subject::Target(Target::Method(object)) => {
                 let rows = checker.method_forms(object, &name);

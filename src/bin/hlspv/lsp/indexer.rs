@@ -27,7 +27,7 @@ const POLL: Duration = Duration::from_millis(500);
 
 pub enum Order {
     /// Read the project by this plan, and answer with the number.
-    Load(Plan, u64),
+    Load(Box<Plan>, u64),
     /// Index no more until the next change.
     Cancel,
 }
@@ -109,7 +109,7 @@ impl Indexer {
             let plan = match order {
                 Ok(Order::Load(plan, own)) => {
                     number = own;
-                    Some(plan)
+                    Some(*plan)
                 }
                 Ok(Order::Cancel) => None,
                 Err(RecvTimeoutError::Timeout) => has_changed(&done.project).then(|| done.project.plan.clone()),

@@ -110,7 +110,7 @@ impl Server {
     /// Has the project read anew, by the plan as it is now.
     pub fn reload(&mut self) {
         self.planned += 1;
-        _ = self.indexer.send(indexer::Order::Load(self.plan.clone(), self.planned));
+        _ = self.indexer.send(indexer::Order::Load(Box::new(self.plan.clone()), self.planned));
     }
 
     /// The same, and then has all the permutations checked that read a file.

@@ -146,10 +146,9 @@ fn openers(tokens: &[Lexeme], braces: &[Brace], lines: Lines) -> Vec<Edit> {
         let mut starts = Vec::new();
         for at in (1..=close.at).rev() {
             let line = lines.of(at);
-            if line.is_first && (!close.is_first || at < close.at && line.indent() <= close.indent) {
-                if !close.is_first || !matches!(tokens[at].kind, Kind::Case | Kind::Default | Kind::Access) {
-                    break;
-                }
+            let is_label = matches!(tokens[at].kind, Kind::Case | Kind::Default | Kind::Access);
+            if line.is_first && (!close.is_first || at < close.at && line.indent() <= close.indent && !is_label) {
+                break;
             }
             let follows_head = matches!(
                 tokens[at - 1].kind,

@@ -19,8 +19,11 @@ struct Entry {
     command: String,
 }
 
-/// The file of each command that has a shader profile, and its flags or what is wrong with them.
-pub fn read(path: &Path) -> Result<Vec<(PathBuf, Result<Options, Failure>)>, Failure> {
+/// A file, and its flags or what is wrong with them.
+type Command = (PathBuf, Result<Options, Failure>);
+
+/// The commands that have a shader profile.
+pub fn read(path: &Path) -> Result<Vec<Command>, Failure> {
     let entries: Vec<Entry> = serde_json::from_str(&files::read_text(&name_of(path))?)?;
     let shader = |entry: Entry| {
         let folder = path.with_file_name(&entry.directory);

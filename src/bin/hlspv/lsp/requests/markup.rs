@@ -39,7 +39,7 @@ pub fn documentation(client: Client, text: &str) -> Option<Documentation> {
 }
 
 fn escaped(line: &str) -> String {
-    let has_spans = line.matches('`').count() % 2 == 0 && !line.contains("``");
+    let has_spans = line.matches('`').count().is_multiple_of(2) && !line.contains("``");
     let (mut text, mut is_code) = (String::new(), false);
     for (at, character) in line.char_indices() {
         let starts_block = at == 0 && "-+=".contains(character)
