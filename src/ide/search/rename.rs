@@ -103,6 +103,10 @@ impl Search<'_> {
             after.read(self.analyzer, visit, number, &sources, patched);
         }
 
+        let mut obstacles = after.obstacles.iter().map(|(&spot, &(_, reason))| (edits.undo(spot), reason));
+        if let Some((spot, reason)) = obstacles.find(|(spot, _)| spots.contains(spot)) {
+            return self.refuse(spot, format!("`{new}` cannot be its name: {reason}"));
+        }
         let before = &self.findings;
         let is_macro = |spot: &Spot| before.declarations.get(spot) == Some(&Sight::Macro);
         let undone =

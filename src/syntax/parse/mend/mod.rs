@@ -135,6 +135,7 @@ fn report(repair: &Repair, tokens: &[Lexeme], map: &SourceMap) -> Diagnostic {
                 Diagnostic::error(Code::Syntax, before, message).label(before, format!("add `{text}` after this"));
             match kind {
                 Kind::RBrace => braces::closing(error, edit, tokens, Lines(map)),
+                Kind::Eq | Kind::Question if !repair.is_sure => error,
                 Kind::LBrace | Kind::Eq | Kind::Question => error.wrap(before, "", format!(" {text}")),
                 _ if repair.is_sure => error.wrap(before, "", text),
                 _ => error,
