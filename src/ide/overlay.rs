@@ -2,12 +2,14 @@
 
 use crate::source::IncludeResolver;
 use crate::source::path::normalize;
+use rustc_hash::FxHashMap;
 use std::io;
 use std::sync::Arc;
 
 pub(super) struct Overlay<'a> {
     /// By [`canonical`] name. The first that has a name counts.
     pub texts: Vec<(String, &'a str)>,
+    pub aliases: Option<&'a Aliases>,
     pub below: &'a dyn IncludeResolver,
 }
 
@@ -19,8 +21,19 @@ pub(super) fn canonical(path: &str) -> String {
 
 impl Overlay<'_> {
     fn own(&self, path: &str) -> Option<&str> {
-        let path = canonical(path);
+        let path = self.aliases.map_or_else(|| canonical(path), |aliases| aliases.resolve(path));
         self.texts.iter().find(|(name, _)| *name == path).map(|&(_, text)| text)
+    }
+}
+
+/// The files that links give several names, each with the one that stands for all.
+#[derive(Clone, Default)]
+pub(super) struct Aliases(pub FxHashMap<String, String>);
+
+impl Aliases {
+    pub fn resolve(&self, path: &str) -> String {
+        let path = canonical(path);
+        self.0.get(&path).cloned().unwrap_or(path)
     }
 }
 

@@ -97,12 +97,19 @@ pub(super) fn closing_bracket(code: &str, open: u8, close: u8) -> Option<usize> 
     })
 }
 
+/// Whether what follows is the macro that a pragma saves or restores.
+fn is_stacked(before: &str) -> bool {
+    let head = before.strip_suffix('"').unwrap_or_default().trim_end_matches([' ', '\t', '(', '\\']);
+    head.ends_with("push_macro") || head.ends_with("pop_macro")
+}
+
 /// Each offset at which `name` is a word of the code or of a directive, and not of a comment, a string or a file's name.
 pub(super) fn words(text: &str, name: &str) -> Vec<usize> {
     let is_word = |&start: &usize| word_at(text, start) == (start..start + name.len());
     let mut starts: Vec<_> = memchr::memmem::find_iter(text.as_bytes(), name).filter(is_word).collect();
     let all = if starts.is_empty() { Vec::new() } else { asides(text) };
     starts.retain(|&start| match all.get(all.partition_point(|aside| aside.range.end <= start)) {
+        Some(_) if is_stacked(&text[..start]) => true,
         Some(Aside { range, is_directive }) if range.start <= start => {
             let line = &text[range.start + 1..range.end];
             let has_code = ["if", "el", "define", "undef"].iter().any(|name| line.trim_start().starts_with(name));

@@ -29,7 +29,7 @@ pub(super) fn as_library(options: &Options) -> Options {
 impl Document<'_> {
     /// Gives `work` what to compile. An editor shows the lines of the file itself, whatever `#line` says.
     pub(super) fn with_source<T>(self, work: impl FnOnce(&Source, &Options) -> T) -> Option<T> {
-        let includes = Overlay { texts: vec![(canonical(self.name), self.text)], below: self.includes };
+        let includes = Overlay { texts: vec![(canonical(self.name), self.text)], aliases: None, below: self.includes };
         let main = self.shader.unwrap_or(self.name);
         let mut options = if self.options.profile.is_some() { self.options.clone() } else { as_library(self.options) };
         options.ignore_line_directives = true;

@@ -112,8 +112,7 @@ pub(super) fn first_token(text: &str) -> Option<(Kind, usize)> {
     Some((kind, lexer.span().end))
 }
 
-/// Text in which an editor must not look for code.
-#[cfg(feature = "ide")]
+/// Text in which an editor or a repair must not look for code.
 pub(crate) struct Aside {
     pub range: std::ops::Range<usize>,
     /// Otherwise it is a comment or a quoted literal.
@@ -121,7 +120,6 @@ pub(crate) struct Aside {
 }
 
 /// The asides of a text that may be half typed, in order. Those in a directive are a part of it.
-#[cfg(feature = "ide")]
 pub(crate) fn asides(text: &str) -> Vec<Aside> {
     let (mut found, mut directive, mut is_line_start) = (Vec::new(), None, true);
     let mut lexer = Kind::lexer(text.as_bytes());

@@ -1,7 +1,8 @@
 //! Reaches the words that no permutation does.
 //!
 //! For one in a branch that is left out, the branch is forced and the macros that it tests are defined. A header that is
-//! never included is put at the end of a shader that could include it, and so is a use of a macro that has none.
+//! never included is put at the end of a shader that could include it, and so is a use of a macro that has none. A rename
+//! also takes these ways to the new name, and to each word that it edits.
 
 use super::findings::{Sight, Spot};
 use super::{Search, Visit};
@@ -25,6 +26,12 @@ pub(super) struct Patch {
 }
 
 impl Patch {
+    /// The same for a text whose offsets have moved.
+    pub fn moved(&self, new: impl Fn(usize) -> usize) -> Patch {
+        let replaced = self.replaced.iter().map(|(range, text)| (new(range.start)..new(range.end), *text)).collect();
+        Patch { replaced, appended: self.appended.clone() }
+    }
+
     pub fn apply(&self, mut text: String) -> String {
         for (range, new) in &self.replaced {
             let blanks = text[range.clone()].bytes().skip(new.len()).map(|it| if it == b'\n' { '\n' } else { ' ' });
@@ -39,16 +46,16 @@ impl Search<'_> {
         self.sources.read(file).map(decode).unwrap_or_default()
     }
 
-    /// The text that a visit changes, as it reads it.
-    pub(super) fn patched(&self, visit: &Visit) -> Option<String> {
-        visit.patch.as_ref().map(|(file, patch)| patch.apply(self.text(file)))
+    /// The file that a visit changes, and its text as the visit reads it.
+    pub(super) fn patched(&self, visit: &Visit) -> Option<(String, String)> {
+        visit.patch.as_ref().map(|(file, patch)| (file.clone(), patch.apply(self.text(file))))
     }
 
-    fn words(&self, file: usize) -> &(String, Vec<usize>) {
+    pub(super) fn words(&self, file: usize) -> &(String, Vec<Vec<usize>>) {
         self.findings.files[file].words.get_or_init(|| {
             let text = self.text(&self.findings.files[file].name);
-            let words = words(&text, &self.findings.names[0]);
-            (if words.is_empty() { String::new() } else { text }, words)
+            let words: Vec<_> = self.findings.names.iter().map(|name| words(&text, name)).collect();
+            (if words.iter().all(Vec::is_empty) { String::new() } else { text }, words)
         })
     }
 
@@ -76,7 +83,7 @@ impl Search<'_> {
             }
             let (text, words) = self.words(file);
             let mut unknown =
-                words.iter().map(|&offset| Spot { file, offset }).filter(|spot| !is_known(spot)).peekable();
+                words[0].iter().map(|&offset| Spot { file, offset }).filter(|spot| !is_known(spot)).peekable();
             let all = if unknown.peek().is_some() { directives(text) } else { Vec::new() };
             found.extend(unknown.filter(|&Spot { offset, .. }| {
                 let (name, before) = (findings.names[0].as_str(), trim_end(&text[..offset]));
@@ -94,6 +101,25 @@ impl Search<'_> {
             }));
         }
         found
+    }
+
+    /// The words that every visit has left out, and that a rename would edit or could clash with.
+    pub(super) fn unread(&self) -> Vec<Spot> {
+        let findings = &self.findings;
+        if findings.names.len() == 1 {
+            return Vec::new();
+        }
+        let linked = self.linked();
+        let is_in_sight = |spot: &Spot| {
+            linked.iter().any(|own| match findings.declarations.get(own) {
+                Some(Sight::Local(scope)) => own.file == spot.file && scope.contains(&spot.offset),
+                sight => sight.is_some(),
+            })
+        };
+        let files = (0..findings.files.all.len()).filter(|&file| !findings.files[file].is_built_in);
+        let namesakes = files.flat_map(|file| self.words(file).1[1].iter().map(move |&offset| Spot { file, offset }));
+        let is_unread = |spot: &Spot| !findings.active.contains(spot) && !findings.files[spot.file].is_built_in;
+        linked.iter().copied().chain(namesakes).filter(is_unread).filter(is_in_sight).collect()
     }
 
     /// A visit that may reach a word, unless that has been `tried`.
@@ -117,7 +143,10 @@ impl Search<'_> {
             Some(Some(left_out)) => {
                 let mut conditionals = conditionals_at(&all, spot.offset);
                 conditionals.retain(|branches| branches.last().is_some_and(|own| own.range.end + 1 >= left_out.start));
-                let replaced = conditionals.iter().flat_map(|it| force(it, &mut permutation.options.defines)).collect();
+                let replaced = conditionals
+                    .iter()
+                    .flat_map(|it| force(it, &self.findings.names, &mut permutation.options.defines))
+                    .collect();
                 (file.name.clone(), Patch { replaced, appended: String::new() })
             }
         };
@@ -126,8 +155,12 @@ impl Search<'_> {
 }
 
 /// The directives that make a conditional take the last of these branches. It also sets the macros that they test, so
-/// that other conditionals agree.
-fn force(branches: &[&Directive], defines: &mut Vec<(String, String)>) -> Vec<(Range<usize>, &'static str)> {
+/// that other conditionals agree, except for those that are `sought`.
+fn force(
+    branches: &[&Directive],
+    sought: &[String],
+    defines: &mut Vec<(String, String)>,
+) -> Vec<(Range<usize>, &'static str)> {
     let mut replaced = Vec::new();
     for (index, directive) in branches.iter().enumerate().filter(|(_, it)| it.name != "else") {
         let is_taken = index + 1 == branches.len();
@@ -135,7 +168,8 @@ fn force(branches: &[&Directive], defines: &mut Vec<(String, String)>) -> Vec<(R
         let new = if is_taken { taking } else { skipping };
         replaced.extend((directive.range.len() >= new.len()).then(|| (directive.range.clone(), new)));
         // Those of compilers and platforms would bring in code that is not for this one.
-        for (name, is_positive) in directive.tested().into_iter().filter(|(name, _)| !name.starts_with('_')) {
+        let is_free = |name: &str| !name.starts_with('_') && sought.iter().all(|it| it != name);
+        for (name, is_positive) in directive.tested().into_iter().filter(|(name, _)| is_free(name)) {
             defines.retain(|(other, _)| other != name);
             defines.extend((is_positive == is_taken).then(|| (name.into(), "1".into())));
         }

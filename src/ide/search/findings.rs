@@ -3,21 +3,22 @@
 //! Most items are the same in most units. One is analyzed again only if its fingerprint is new, or if the names lie in
 //! other places, be it in the item or in the declarations before it.
 
-use super::Visit;
+use super::{Visit, tokens};
 use crate::diagnostic::Severity;
 use crate::ide::analysis::{Analysis, holds, is_among};
-use crate::ide::overlay::{Overlay, canonical};
+use crate::ide::overlay::{Aliases, Overlay};
 use crate::ide::text::words;
 use crate::ide::unit::{Unit, bytes};
-use crate::ide::{Analyzer, Callable, Document, ItemKind, check, decode};
+use crate::ide::{Analyzer, Callable, ItemKind, check};
 use crate::options::Stage;
-use crate::source::{FileRange, IncludeResolver, SourceMap, Span, Symbol};
+use crate::source::{FileRange, SourceMap, Span, Symbol};
 use crate::syntax::ast::{self, Node};
 use crate::syntax::items::Choice;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::{Index, IndexMut, Range};
+use std::sync::Arc;
 
 /// Where a name starts. Each of the compiler's own texts is one spot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,14 +35,15 @@ pub(super) struct File {
     pub reader: Option<(usize, Vec<Range<usize>>)>,
     /// A visit of a shader that may read it.
     pub possible_reader: Option<usize>,
-    /// Once they are needed: its text, and the words in it that spell the first name.
-    pub words: std::sync::OnceLock<(String, Vec<usize>)>,
+    /// Once they are needed: its text, and the words in it that spell each name.
+    pub words: std::sync::OnceLock<(String, Vec<Vec<usize>>)>,
 }
 
 /// The files that are met, by number.
 #[derive(Clone, Default)]
 pub(super) struct Files {
     pub all: Vec<File>,
+    pub aliases: Arc<Aliases>,
     numbers: FxHashMap<String, usize>,
 }
 
@@ -50,7 +52,7 @@ impl Files {
         if let Some(&number) = self.numbers.get(name) {
             return number;
         }
-        let own = canonical(name);
+        let own = self.aliases.resolve(name);
         let number = *self.numbers.entry(own.clone()).or_insert_with(|| {
             let is_built_in = own.starts_with('<');
             self.all.push(File {
@@ -102,9 +104,13 @@ pub(super) struct Findings {
     pub callers: FxHashMap<Spot, Vec<(Callable, Range<usize>)>>,
     /// The errors of the code that has the names, by place and code.
     pub errors: BTreeMap<(Spot, &'static str), String>,
+    /// For a rename: the [digest](tokens::digest) of each visit by its number, and the words of either name that some
+    /// visit has not left out.
+    pub digests: FxHashMap<usize, u64>,
+    pub active: FxHashSet<Spot>,
     seen: FxHashSet<(u128, u64)>,
     /// The words of each name in each text, which is known by its file and its length.
-    macro_words: FxHashMap<(usize, usize, usize), Vec<usize>>,
+    words: FxHashMap<(usize, usize, usize), Vec<usize>>,
 }
 
 /// The numbers of one unit's files.
@@ -144,20 +150,17 @@ impl Findings {
         found
     }
 
-    /// Reads the unit of the visit with this `number`. `patched` is the text of the file that the visit changes.
+    /// Reads the unit of the visit with this `number`. The `texts` take the places of their files.
     pub fn read(
         &mut self,
         analyzer: &mut Analyzer,
         visit: &Visit,
         number: usize,
+        texts: &[(String, impl AsRef<str>)],
         sources: &Overlay,
-        patched: Option<String>,
     ) -> Option<()> {
-        let texts = visit.patch.iter().zip(&patched).map(|((file, _), text)| (file.clone(), text.as_str())).collect();
-        let (includes, main) = (Overlay { texts, below: sources }, &visit.permutation.file);
-        let text = decode(includes.read(main).ok()?);
         let has_entry_point = visit.permutation.options.profile.is_some_and(|it| it.stage != Stage::Library);
-        analyzer.read(Document::new(main, &text, &visit.permutation.options, &includes), |unit| {
+        visit.read(analyzer, texts, &self.files.aliases.clone(), sources, |unit| {
             let (map, names) = (&*unit.reading.map, &*unit.reading.names);
             let numbers = map.files().map(|(_, file)| self.files.number(&file.name)).collect();
             let numbers = Numbers(numbers, self.files.number("<built-in>"));
@@ -169,6 +172,10 @@ impl Findings {
                 names.get(unit.reading.options.entry()).filter(|it| has_entry_point && symbols.contains(it));
             let mut focus = unit.reading.catalog.mentioning(|name| symbols.contains(&name));
             self.add_macros(unit, &focus, &numbers);
+            if self.names.len() > 1 {
+                self.digests.insert(number, tokens::digest(unit, &focus, &self.names));
+                self.add_active(unit.reading.map, &numbers);
+            }
             unit.reading.catalog.add_users(&mut focus);
             let whole = self.new_items(unit, &focus, &symbols, entry_point.is_some(), &numbers);
             (!whole.is_empty()).then_some(())?;
@@ -204,6 +211,21 @@ impl Findings {
         items.iter().copied().filter(is_new).collect()
     }
 
+    fn add_active(&mut self, map: &SourceMap, numbers: &Numbers) {
+        for (id, source) in map.files().filter(|(_, file)| !file.is_builtin()) {
+            let (file, inactive) = (numbers.0[id.index()], std::cell::LazyCell::new(|| check::inactive(map, id)));
+            for (index, name) in self.names.iter().enumerate() {
+                let offsets =
+                    self.words.entry((index, file, source.text.len())).or_insert_with(|| words(&source.text, name));
+                for spot in offsets.iter().map(|&offset| Spot { file, offset }) {
+                    if !self.active.contains(&spot) && !inactive.iter().any(|range| range.contains(&spot.offset)) {
+                        self.active.insert(spot);
+                    }
+                }
+            }
+        }
+    }
+
     /// A macro is also named in directives and in text that is left out, so any word counts that is no token of the unit.
     fn add_macros(&mut self, unit: &Unit, items: &[usize], numbers: &Numbers) {
         let (map, catalog) = (&*unit.reading.map, &unit.reading.catalog);
@@ -218,10 +240,8 @@ impl Findings {
             let tokens: FxHashSet<_> = tokens.filter_map(|(token, _)| map.origin(token)).map(spot).collect();
             for (id, source) in map.files().filter(|(_, file)| !file.is_builtin()) {
                 let file = numbers.0[id.index()];
-                let offsets = self
-                    .macro_words
-                    .entry((index, file, source.text.len()))
-                    .or_insert_with(|| words(&source.text, name));
+                let offsets =
+                    self.words.entry((index, file, source.text.len())).or_insert_with(|| words(&source.text, name));
                 for own in offsets.iter().map(|&offset| Spot { file, offset }).filter(|own| !tokens.contains(own)) {
                     self.meanings.entry(own).or_default().insert(first);
                 }

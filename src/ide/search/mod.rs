@@ -7,15 +7,19 @@
 mod detour;
 mod findings;
 mod rename;
+mod tokens;
 
 use self::detour::Patch;
 use self::findings::{Findings, Spot};
-use super::overlay::{Overlay, canonical};
+use super::overlay::{Aliases, Overlay, canonical};
 use super::text::word_at;
-use super::{Analyzer, Call, Document, Place};
+use super::unit::Unit;
+use super::{Analyzer, Call, Document, Place, decode};
 use crate::options::Options;
+use crate::source::IncludeResolver;
 use rustc_hash::FxHashSet;
 use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
 
 /// The shaders that a search may read. They are known by numbers.
 pub trait Project {
@@ -26,6 +30,9 @@ pub trait Project {
     fn files(&self, shader: usize) -> Vec<String>;
 
     fn permutations(&self, shader: usize) -> Vec<Permutation>;
+
+    /// The names of each file that links give several. Edits go to the first.
+    fn aliases(&self) -> Vec<Vec<String>>;
 
     /// Hears how many shaders have been read, of those that are known to matter. `false` ends the search.
     fn goes_on(&self, done: usize, known: usize) -> bool;
@@ -62,6 +69,23 @@ struct Visit {
     patch: Option<(String, Patch)>,
 }
 
+impl Visit {
+    /// Reads the unit, with some `texts` in place of their files. The first that has a name counts.
+    fn read<T: Send>(
+        &self,
+        analyzer: &mut Analyzer,
+        texts: &[(String, impl AsRef<str>)],
+        aliases: &Aliases,
+        below: &Overlay,
+        work: impl FnOnce(&mut Unit) -> Option<T> + Send,
+    ) -> Option<T> {
+        let texts = texts.iter().map(|(name, text)| (aliases.resolve(name), text.as_ref())).collect();
+        let (includes, main) = (Overlay { texts, aliases: Some(aliases), below }, &self.permutation.file);
+        let text = decode(includes.read(main).ok()?);
+        analyzer.read(Document::new(main, &text, &self.permutation.options, &includes), work)
+    }
+}
+
 struct Search<'a> {
     analyzer: &'a mut Analyzer,
     project: &'a dyn Project,
@@ -90,8 +114,13 @@ impl<'a> Search<'a> {
         let name = Some(&document.text[word.clone()]).filter(|name| super::is_identifier(name));
         let name = name.ok_or_else(|| Refusal::new("there is no name here"))?;
         let mut findings = Findings::new([name].into_iter().chain(other));
-        let start = Spot { file: findings.files.number(&canonical(document.name)), offset: word.start };
-        let sources = Overlay { texts: vec![(canonical(document.name), document.text)], below: document.includes };
+        let own = canonical(document.name);
+        for names in project.aliases() {
+            let first = names.iter().find(|name| **name == own).unwrap_or(&names[0]);
+            Arc::make_mut(&mut findings.files.aliases).0.extend(names.iter().map(|name| (name.clone(), first.clone())));
+        }
+        let start = Spot { file: findings.files.number(&own), offset: word.start };
+        let sources = Overlay { texts: vec![(own, document.text)], aliases: None, below: document.includes };
         let (visits, followed, shaders, waiting) = Default::default();
         let mut search = Search { analyzer, project, sources, findings, visits, start, followed, shaders, waiting };
         let file = document.shader.unwrap_or(document.name).into();
@@ -99,7 +128,8 @@ impl<'a> Search<'a> {
         let mut tried = FxHashSet::default();
         loop {
             search.read_shaders()?;
-            let Some(detour) = search.unreached().into_iter().find_map(|spot| search.detour(spot, &mut tried)) else {
+            let mut spots = search.unreached().into_iter().chain(search.unread());
+            let Some(detour) = spots.find_map(|spot| search.detour(spot, &mut tried)) else {
                 return Ok(search);
             };
             search.visit(detour);
@@ -139,8 +169,8 @@ impl<'a> Search<'a> {
     }
 
     fn visit(&mut self, visit: Visit) {
-        let patched = self.patched(&visit);
-        self.findings.read(self.analyzer, &visit, self.visits.len(), &self.sources, patched);
+        let texts = Vec::from_iter(self.patched(&visit));
+        self.findings.read(self.analyzer, &visit, self.visits.len(), &texts, &self.sources);
         self.visits.push(visit);
     }
 

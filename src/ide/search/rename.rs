@@ -1,8 +1,10 @@
-//! Renaming. The edits are given only if all the units, read again with them, link the same places and have no new error.
+//! Renaming. The edits are given only if all the units, read again with them, have the same tokens but for the name,
+//! link the same places and have no new error.
 
 use super::findings::{Findings, Sight, Spot};
-use super::{Project, Refusal, Search};
-use crate::ide::overlay::Overlay;
+use super::{Project, Refusal, Search, Visit, tokens};
+use crate::ide::directives::{conditionals_at, directives};
+use crate::ide::text::{closing_bracket, code_only, trim_end};
 use crate::ide::{Analyzer, Document, Place, is_identifier, word_at};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,6 +26,7 @@ impl Analyzer {
         let spots = search.linked();
         search.check_reach(&spots)?;
         search.try_out(&spots)?;
+        search.check_branches(&spots)?;
         Ok(spots.into_iter().filter_map(|spot| search.place(spot)).collect())
     }
 }
@@ -43,6 +46,12 @@ impl Edits<'_> {
             from = offset + self.old.len();
         }
         edited + text.get(from..).unwrap_or_default()
+    }
+
+    /// Where an offset is in the edited text.
+    fn moved(&self, file: usize, offset: usize) -> usize {
+        let earlier = self.offsets.get(&file).map_or(0, |all| all.partition_point(|&at| at < offset));
+        offset + earlier * self.new.len() - earlier * self.old.len()
     }
 
     /// Where a place of the edited text was.
@@ -85,6 +94,46 @@ impl Search<'_> {
         }
     }
 
+    /// Fails if a local name in one `#if` could hide the other name in a later one. No visit need have taken both.
+    fn check_branches(&self, spots: &BTreeSet<Spot>) -> Result<(), Refusal> {
+        let (findings, [old, new]) = (&self.findings, [0, 1].map(|index| &self.findings.names[index]));
+        for (local, sight) in findings.declarations.iter().filter(|(it, _)| !findings.files[it.file].is_built_in) {
+            let (Sight::Local(scope), (text, words)) = (sight, self.words(local.file)) else { continue };
+            let is_renamed = spots.contains(local);
+            if !is_renamed && !words[1].contains(&local.offset) {
+                continue;
+            }
+            let others = words[usize::from(is_renamed)].iter().map(|&offset| Spot { offset, ..*local });
+            let is_later = |it: &Spot| (local.offset..scope.end).contains(&it.offset);
+            for other in others.filter(|it| is_later(it) && (is_renamed || spots.contains(it))) {
+                let (code, all) = (code_only(text), directives(text));
+                let [first, second] = [local.offset, other.offset].map(|offset| {
+                    conditionals_at(&all, offset).iter().map(|it| it[0].range.start).collect::<BTreeSet<_>>()
+                });
+                let is_hidden = closing_bracket(&code[local.offset..other.offset], b'{', b'}').is_none()
+                    && !trim_end(&code[..other.offset]).ends_with(['.', ':']);
+                if is_hidden && !first.is_subset(&second) && !second.is_subset(&first) {
+                    return self
+                        .refuse(other, format!("`{old}` and another `{new}` would meet if two `#if`s both held"));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The first place where the tokens of a visit differ by more than the edits, which have given it these `texts`.
+    fn changed_token(&mut self, visit: &Visit, texts: &[(String, &str)], edits: &Edits) -> Option<Refusal> {
+        let (patched, aliases) = (Vec::from_iter(self.patched(visit)), &self.findings.files.aliases);
+        let before = visit.read(self.analyzer, &patched, aliases, &self.sources, |unit| Some(tokens::all(unit)))?;
+        let after = visit.read(self.analyzer, texts, aliases, &self.sources, |unit| Some(tokens::all(unit)));
+        let after = after.unwrap_or_default();
+        let index = tokens::first_change(&before, &after, edits.old, edits.new)?;
+        let [was, is] =
+            [&before, &after].map(|all| all.get(index).map_or("nothing".into(), |it| format!("`{}`", it.0)));
+        let place = before.get(index).or(before.last()).and_then(|it| it.1.clone()).or_else(|| self.place(self.start));
+        Some(Refusal { reason: format!("the preprocessor would give {is} here in place of {was}"), place })
+    }
+
     fn try_out(&mut self, spots: &BTreeSet<Spot>) -> Result<(), Refusal> {
         let [old, new] = [0, 1].map(|index| self.findings.names[index].clone());
         let mut edits = Edits { offsets: BTreeMap::new(), old: &old, new: &new };
@@ -94,13 +143,18 @@ impl Search<'_> {
         let edited =
             |&file: &usize| (after.files[file].name.clone(), edits.apply(file, &self.text(&after.files[file].name)));
         let texts: Vec<_> = edits.offsets.keys().map(edited).collect();
-        let sources =
-            Overlay { texts: texts.iter().map(|(name, text)| (name.clone(), &**text)).collect(), below: &self.sources };
-        for (number, visit) in self.visits.iter().enumerate() {
+        let mut changed_token = None;
+        for (number, visit) in self.visits.clone().iter().enumerate() {
             self.project.goes_on(number, self.visits.len()).then_some(()).ok_or_else(Refusal::cancelled)?;
-            let file = visit.patch.as_ref().map(|(file, _)| after.files.number(file));
-            let patched = file.zip(self.patched(visit)).map(|(file, text)| edits.apply(file, &text));
-            after.read(self.analyzer, visit, number, &sources, patched);
+            let patched = visit.patch.as_ref().map(|(name, patch)| {
+                let file = after.files.number(name);
+                (name.clone(), patch.moved(|at| edits.moved(file, at)).apply(edits.apply(file, &self.text(name))))
+            });
+            let texts: Vec<_> = patched.iter().chain(&texts).map(|(name, text)| (name.clone(), &**text)).collect();
+            after.read(self.analyzer, visit, number, &texts, &self.sources);
+            if changed_token.is_none() && after.digests.get(&number) != self.findings.digests.get(&number) {
+                changed_token = self.changed_token(visit, &texts, &edits);
+            }
         }
 
         let mut obstacles = after.obstacles.iter().map(|(&spot, &(_, reason))| (edits.undo(spot), reason));
@@ -129,7 +183,7 @@ impl Search<'_> {
                 self.refuse(spot, format!("a use of `{old}` would name another `{new}`"))
             }
             (_, Some(&spot)) => self.refuse(spot, format!("`{old}` would take the place of another `{new}`")),
-            (None, None) => Ok(()),
+            (None, None) => changed_token.map_or(Ok(()), Err),
         }
     }
 }

@@ -70,7 +70,7 @@ fn a_missing_token_is_one_error_whose_fix_restores_the_text() {
         ("i++)", " {"),
         ("float depth)", " {"),
         ("color[i])", ";"),
-        ("color[i]", ")"),
+        ("i < 2; i++", ")"),
         ("color[i", "]"),
         ("(Light light", ","),
     ];
@@ -117,4 +117,38 @@ fn a_large_unit_gets_the_errors_of_its_build_after_those_of_its_own_code() {
     // It stays in sight through the next keystroke.
     editor.change("main.hlsl", range(2, 0, 0), " ");
     assert_eq!(editor.errors("main.hlsl").len(), 1);
+}
+
+#[test]
+fn a_fix_is_offered_only_where_its_place_is_known() {
+    // `@` is the place of the fix, if there is one.
+    let rows = [
+        ("for (int k = 0; k  n; k++) {}\n}", ""),
+        ("o[n = 1;\n}", ""),
+        ("n = max(o[n, 1);\n}", ""),
+        ("n = 2 * (n + 1;\n}", ""),
+        ("n = n + 1) * 2;\n}", ""),
+        ("n = n\n        n;\n}", ""),
+        ("if (abs(n)@ {}\n}", ")"),
+        ("n = ID(1)@\n    n = 2;\n}", ";"),
+        ("n = ID(ABS(o[1] /* ) */))@ // one\n    ID(n) = 2;\n}", ";"),
+        ("n = ONE@\n    n = 2;\n}", ";"),
+        ("JOIN(n = 1, return);\n}", ""),
+        ("n = 1; // one@\n", "\n}"),
+        ("n = 1;\n#if ONE\n    n = 2;\n#else\n    n = 3;\n#endif@\n", "\n}"),
+        ("n = 1;\n#if ONE\n    n = 2;\n#else\n}\n#endif\n", ""),
+        ("n = 1;\n#if !ONE\n    n = 2;\n#endif\n", ""),
+        ("n = 1;\n#if ONE\n    n = 2@\n#else\n    n = 3;\n#endif\n}", ";"),
+        ("n =\n#if ONE\n    2\n#else\n    3\n#endif\n    n++;\n}", ""),
+    ];
+    let head = "#define ONE 1\n#define ID(a) a\n#define ABS(a) abs(a)\n#define JOIN(a, b) a b\nstatic int n, o[2];";
+    let mut editor = Editor::start(&[]);
+    for (body, fix) in rows {
+        let at =
+            editor.open("main.hlsl", &format!("{head}\nvoid f() {{\n    {body}\nvoid g() {{}}\n"))["position"].clone();
+        let found = editor.diagnostics("main.hlsl");
+        let edits = json!([{ "range": { "start": at, "end": at }, "newText": fix }]);
+        let expected = if fix.is_empty() { &Value::Null } else { &edits };
+        assert_eq!((&found[0]["code"], &found[0]["data"]["edits"]), (&json!("E0201"), expected), "{body}");
+    }
 }

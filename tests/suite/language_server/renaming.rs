@@ -32,6 +32,11 @@ fn renaming_reaches_closed_files_macros_and_templates_but_no_namesake() {
 fn renamed(files: &[(&str, &str)], new: &str) -> Result<String, String> {
     let plain: Vec<_> = files.iter().map(|(name, text)| (*name, text.replace('@', ""))).collect();
     let mut editor = Editor::start(&plain.iter().map(|(name, text)| (*name, text.as_str())).collect::<Vec<_>>());
+    #[cfg(unix)]
+    if files.iter().any(|(_, text)| text.contains("\"link/")) {
+        std::os::unix::fs::symlink("real", editor.folder.0.join("link")).unwrap();
+        editor.tell("workspace/didChangeWatchedFiles", json!({ "changes": [] }));
+    }
     let (name, marked) = files.iter().find(|(_, text)| text.contains('@')).unwrap();
     let mut params = editor.open(name, marked);
     params["newName"] = new.into();
@@ -39,6 +44,8 @@ fn renamed(files: &[(&str, &str)], new: &str) -> Result<String, String> {
     if let Some(reason) = response["error"]["message"].as_str() {
         return Err(reason.into());
     }
+    let is_known = |uri: &String| files.iter().any(|(name, _)| editor.uri(name) == *uri);
+    assert!(response["result"]["changes"].as_object().unwrap().keys().all(is_known), "{response}");
     let edited = |(name, text): (&str, String)| {
         let mut lines: Vec<_> = text.lines().map(String::from).collect();
         for edit in response["result"]["changes"][editor.uri(name)].as_array().into_iter().flatten().rev() {
@@ -106,6 +113,9 @@ fn each_kind_of_name_is_renamed_wherever_it_is_declared_and_used() {
         "#define @old 1 // OLD\n#if old\n#else\nstatic int a = old;\n#endif\n#undef old\nstatic int OLD;",
         "struct S { int @old; };\nstatic S s;\n#define UNUSED (s.old + 1)\n#define UNCALLED(a, b) max(a, s.old)",
         "#define TWICE(OLD) (OLD * 2)\nstatic int @old = 1, b = TWICE(old);",
+        "#define @old 1\n#pragma push_macro(\"old\")\n#undef old\n#define old 2\n#pragma pop_macro(\"old\")\nstatic int a = old;",
+        "#define @old 1\n#ifndef old\nstatic int a = old;\n#elif old > 1\nstatic int a = old;\n#endif",
+        "static int @old;\nint f() {\n#ifdef DEBUG\n{ int fresh; }\n#endif\n#ifdef OTHER\nreturn old;\n#endif\n}",
         "struct P { float e[3] : SV_TessFactor; };\nP @old() { return (P)0; }\n[patchconstantfunc(\"old\")] void hull() {}",
     ];
     rows.into_iter().for_each(|text| check_renamed(&[("a.hlsl", text)]));
@@ -145,11 +155,81 @@ fn a_rename_that_would_break_code_is_refused_with_the_place() {
             "start",
             "a.hlsl:1:7: `main` cannot be renamed: a shader's flags name it",
         ),
+        (
+            "void @help() {}\nfloat main() : SV_Target { help(); return 0; }",
+            "main",
+            "a.hlsl:1:6: `main` cannot be its name",
+        ),
+        (
+            "#define TEX(n) Texture2D n; SamplerState n##Sampler;\nTEX(@albedo)\nvoid f() { albedoSampler; }",
+            "base",
+            "a.hlsl:2:5: the preprocessor would give `baseSampler` here in place of `albedoSampler`",
+        ),
+        (
+            "#define BOTH(a) (a + a##Scale)\nstatic int @fog, fogScale, mistScale;\nint f() { return BOTH(fog); }",
+            "mist",
+            "a.hlsl:3:23: the preprocessor would give `mistScale`",
+        ),
+        (
+            "#define @FOG 1\n#define USE(x) USE_##x\n#define USE_FOG 1\n#if USE(FOG)\nint a;\n#endif",
+            "MIST",
+            "a.hlsl:5:1: the preprocessor would give nothing here in place of `int`",
+        ),
+        (
+            "#define @LO 1\n#define LO_X 5\n#define CAT(a, b) a##b\n#ifdef DEBUG\nint a = CAT(LO, _X);\n#endif",
+            "HI",
+            "a.hlsl:5:13: the preprocessor would give `HI_X`",
+        ),
+        (
+            "static int @w;\nint f() {\n#ifdef DEBUG\nint q;\n#endif\nreturn w; }",
+            "q",
+            "a.hlsl:6:8: a use of `w` would name another `q`",
+        ),
+        (
+            "static int q;\nvoid f(int @w) {\n#ifdef DEBUG\nq++;\n#endif\n}",
+            "q",
+            "a.hlsl:4:1: `w` would take the place of another `q`",
+        ),
+        (
+            "static int @w;\nvoid f() {\n#ifdef A\nint q;\n#endif\n#ifdef B\nw++;\n#endif\n}",
+            "q",
+            "a.hlsl:7:1: `w` and another `q` would meet",
+        ),
         ("static int x = @MODE;", "KIND", "a.hlsl:1:16: `MODE` is named by a shader's flags"),
         ("static float x = @sin(1.0);", "sine", "a.hlsl:1:18: `sin` is built in"),
     ];
     for (text, new, expected) in rows {
         let outcome = renamed(&[MANIFEST, ("a.hlsl", text)], new);
         assert!(outcome.as_ref().is_err_and(|reason| reason.starts_with(expected)), "{text}\n{outcome:?}");
+    }
+}
+
+#[test]
+fn a_header_is_renamed_in_each_shader_that_finds_it() {
+    const HEADER: &str = "struct L { float @old; };";
+    const OTHER: &str = "struct L { float OLD; };";
+    let user = |name: &str| format!("#include {name}\nfloat get(L l) {{ return l.old; }}");
+    let manifest = "out_dir = 'out'\ninclude_dirs = ['inc']\n[[shader]]\nfile = 's/b.hlsl'\nprofile = 'lib_6_3'";
+    check_renamed(&[
+        ("hlspv.toml", manifest),
+        ("inc/l.hlsli", HEADER),
+        ("s/l.hlsli", OTHER),
+        ("a.hlsl", &user("\"inc/l.hlsli\"")),
+        ("s/b.hlsl", &user("<l.hlsli>")),
+    ]);
+    check_renamed(&[
+        ("s/l.hlsli", HEADER),
+        ("l.hlsli", "struct L {};"),
+        ("s/sub/m.hlsli", "#include \"l.hlsli\""),
+        ("s/a.hlsl", &user("\"l.hlsli\"")),
+        ("s/b.hlsl", &user("\"sub/m.hlsli\"")),
+    ]);
+    #[cfg(unix)]
+    for (header, shader) in [(HEADER, "l.old"), (&*HEADER.replace('@', ""), "l.@old")] {
+        check_renamed(&[
+            ("real/l.hlsli", header),
+            ("a.hlsl", &user("\"real/l.hlsli\"")),
+            ("b.hlsl", &user("\"link/l.hlsli\"").replace("l.old", shader)),
+        ]);
     }
 }

@@ -281,7 +281,8 @@ impl Server {
             open.may_check_quickly =
                 found.iter().all(|it| it.code.is_none()) || has_all(&run(Depth::Document).0, &found);
         }
-        open.reads = checked.files.iter().map(normalized).collect();
+        let reads: Vec<_> = checked.files.iter().map(normalized).collect();
+        open.reads = reads.iter().flat_map(|path| self.project.graph.names_of(path)).map(PathBuf::from).collect();
         // The `#include` that led here is gone.
         if !checked.is_read && !is_main && !std::mem::replace(&mut open.is_unsettled, true) && self.settle_anew(path) {
             return self.check(path);

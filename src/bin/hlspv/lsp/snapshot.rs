@@ -62,7 +62,7 @@ impl Snapshot {
             return known.clone();
         }
         let path = normalized(name);
-        let found = match self.buffers.get(&path) {
+        let found = match self.project.graph.names_of(&path).find_map(|path| self.buffers.get(path)) {
             Some(buffer) => Ok(buffer.bytes.clone()),
             // Only the system knows where `link/..` leads.
             None => {

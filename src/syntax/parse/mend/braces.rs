@@ -165,18 +165,19 @@ fn openers(tokens: &[Lexeme], braces: &[Brace], lines: Lines) -> Vec<Edit> {
     edits
 }
 
-/// Adds to the report of the `}` or the `};` that an edit has put in what it closes, and the fix that writes it.
-pub(super) fn closing(error: Diagnostic, edit: &Edit, tokens: &[Lexeme], lines: Lines) -> Diagnostic {
+/// Adds to the report of the `}` or the `};` that an edit has put in what it closes. Also gives that `{`, and the
+/// text to write.
+pub(super) fn closing(error: Diagnostic, edit: &Edit, tokens: &[Lexeme], lines: Lines) -> (Diagnostic, usize, String) {
     let (close, text) = (edit.at, if edit.inserted.len() == 1 { "}" } else { "};" });
     let mut depth = 0;
     let open = tokens[..=close].iter().rposition(|token| {
         depth += i32::from(token.kind == Kind::RBrace) - i32::from(token.kind == Kind::LBrace);
         depth == 0
     });
-    let (open, last) = (open.unwrap_or(close), Span::token(close as u32 - 1));
+    let open = open.unwrap_or(close);
     if lines.of(open).start == lines.of(close).start {
-        return error.wrap(last, "", format!(" {text}"));
+        return (error, open, format!(" {text}"));
     }
     let head = if lines.of(open).is_first { open } else { head_start(tokens, open) };
-    error.label(Span::token(open as u32), "to close this").wrap(last, "", format!("\n{}{text}", lines.of(head).margin))
+    (error.label(Span::token(open as u32), "to close this"), open, format!("\n{}{text}", lines.of(head).margin))
 }

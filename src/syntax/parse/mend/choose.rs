@@ -57,6 +57,8 @@ pub(super) struct Repair {
     pub is_named: bool,
     /// Whether any other edit would leave the same things declared.
     pub is_sure: bool,
+    /// Whether the layout shows it to be right, or no other token that may be missing lets the parse go as far.
+    pub is_unrivalled: bool,
     /// Whether it finishes a line that was broken off.
     pub ends_line: bool,
 }
@@ -77,7 +79,7 @@ pub(super) fn repair<T: Tables>(
     names: &Interner,
 ) -> Option<Repair> {
     let mut search = Search { recognizer, error, tokens, lines, excess: braces::excess(tokens) };
-    let (mut edit, is_only) = search.best()?;
+    let Best { mut edit, is_only, is_unrivalled } = search.best()?;
     let (blamed, is_invalid) = match tokens[error].kind {
         Kind::Invalid => (error, true),
         _ => (if edit.removed > 1 { error } else { edit.at }, false),
@@ -104,7 +106,14 @@ pub(super) fn repair<T: Tables>(
         _ => {}
     });
     let (error_offset, is_sure) = (blamed.checked_sub(edit.at)?, is_bracket || is_named && is_only);
-    Some(Repair { edit, expected, found, error_offset, is_invalid, is_named, is_sure, ends_line })
+    Some(Repair { edit, expected, found, error_offset, is_invalid, is_named, is_sure, is_unrivalled, ends_line })
+}
+
+struct Best {
+    edit: Edit,
+    /// Whether the next best goes less far, or removes a token.
+    is_only: bool,
+    is_unrivalled: bool,
 }
 
 struct Search<'s, 'a, T: Tables> {
@@ -117,8 +126,7 @@ struct Search<'s, 'a, T: Tables> {
 }
 
 impl<T: Tables> Search<'_, '_, T> {
-    /// The best edit, and whether no other goes as far.
-    fn best(&mut self) -> Option<(Edit, bool)> {
+    fn best(&mut self) -> Option<Best> {
         let Search { error, tokens, .. } = *self;
         let by_layout =
             if self.excess == 0 { Vec::new() } else { braces::edits(tokens, error, self.excess, self.lines) };
@@ -127,7 +135,7 @@ impl<T: Tables> Search<'_, '_, T> {
         // Another brace may be missing too, which shows only at the end.
         let needed = if tokens[error].kind == Kind::End { error } else { next_end + 1 }.min(error + AHEAD);
         if let Some(edit) = by_layout.into_iter().find(|edit| self.reach(edit) >= needed) {
-            return Some((edit, true));
+            return Some(Best { edit, is_only: true, is_unrivalled: true });
         }
         let mut ranked = Vec::new();
         for edit in self.nearby() {
@@ -138,12 +146,31 @@ impl<T: Tables> Search<'_, '_, T> {
         }
         ranked.sort_by_key(|&(reach, cost, _)| (reach, cost));
         let is_only = ranked.get(1).is_none_or(|second| second.0 != ranked[0].0 || second.2.removed > 0);
-        let best = ranked.into_iter().next().map(|(.., edit)| (edit, is_only));
+        let best = ranked.first().map(|(reach, _, edit)| {
+            let mut others = ranked[1..].iter().take_while(|other| other.0 == *reach);
+            let is_unrivalled = self.ends_as_laid_out(edit) || !others.any(|other| self.is_rival(&other.2, edit));
+            Best { edit: edit.clone(), is_only, is_unrivalled }
+        });
         best.or_else(|| {
             let start = statement_start(tokens, error);
             let skip = Edit::removal(start, next_end - start + usize::from(tokens[next_end].kind == Kind::Semi));
-            (skip.removed > 1 && self.reach(&skip) > next_end + 2).then_some((skip, false))
+            let fits = skip.removed > 1 && self.reach(&skip) > next_end + 2;
+            fits.then_some(Best { edit: skip, is_only: false, is_unrivalled: false })
         })
+    }
+
+    /// Whether an edit is a `;` before what looks like the next statement or the end of a block.
+    fn ends_as_laid_out(&self, Edit { at, removed, inserted }: &Edit) -> bool {
+        let follows_block = self.tokens[at - 1].kind == Kind::RBrace && self.lines.of(*at).is_first;
+        let is_last = matches!(self.tokens[*at].kind, Kind::RBrace | Kind::End);
+        (&inserted[..], *removed) == (&[Kind::Semi], 0) && (follows_block || is_last || self.starts_statement(*at))
+    }
+
+    /// Whether `other` puts in one token, and gives other code than `own`. Both sides of a `)` are the same to another.
+    fn is_rival(&self, other: &Edit, own: &Edit) -> bool {
+        let (&[kind], 0) = (&other.inserted[..], other.removed) else { return false };
+        let between = &self.tokens[own.at.min(other.at)..own.at.max(other.at)];
+        other.inserted != own.inserted || between.iter().any(|it| it.kind != kind && it.kind != Kind::Padding)
     }
 
     fn reach(&mut self, edit: &Edit) -> usize {

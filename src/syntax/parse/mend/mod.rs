@@ -7,6 +7,7 @@
 mod braces;
 mod choose;
 mod lines;
+mod place;
 mod recognizer;
 
 use self::choose::{Edit, Repair};
@@ -115,7 +116,7 @@ fn apply(edit: &Edit, tokens: &mut Tokens, map: &mut SourceMap, earlier: &mut [R
     indices.filter(|index| **index >= edit.at).for_each(|index| *index += edit.inserted.len());
 }
 
-fn report(repair: &Repair, tokens: &[Lexeme], map: &SourceMap) -> Diagnostic {
+fn report(repair: &Repair, tokens: &[Lexeme], map: &mut SourceMap) -> Diagnostic {
     let Repair { edit, found, expected, .. } = repair;
     let at = edit.at as u32;
     let (before, here) = (Span::token(at - 1), Span::token(at + (edit.inserted.len() + repair.error_offset) as u32));
@@ -133,18 +134,22 @@ fn report(repair: &Repair, tokens: &[Lexeme], map: &SourceMap) -> Diagnostic {
             let text = kind.punctuation().unwrap_or_default();
             let error =
                 Diagnostic::error(Code::Syntax, before, message).label(before, format!("add `{text}` after this"));
-            match kind {
+            let start = choose::statement_start(tokens, edit.at);
+            let (error, first, text) = match kind {
                 Kind::RBrace => braces::closing(error, edit, tokens, Lines(map)),
-                Kind::Eq | Kind::Question if !repair.is_sure => error,
-                Kind::LBrace | Kind::Eq | Kind::Question => error.wrap(before, "", format!(" {text}")),
-                _ if repair.is_sure => error.wrap(before, "", text),
+                Kind::LBrace | Kind::Eq | Kind::Question => (error, start, format!(" {text}")),
+                _ => (error, start, text.into()),
+            };
+            match place::after(map, first, edit.at - 1, text.starts_with('\n')) {
+                Some(place) if repair.is_sure && repair.is_unrivalled => error.wrap(map.detached_span(place), "", text),
                 _ => error,
             }
         }
         ([], 1, Some(found)) if repair.is_named => {
             let opener = [(")", "("), ("]", "["), ("}", "{")].into_iter().find(|pair| pair.0 == found);
             let message = opener.map_or(message, |(_, opener)| format!("this `{found}` has no `{opener}` to close"));
-            Diagnostic::error(Code::Syntax, here, message).label(here, "remove this").fix(here, "")
+            let error = Diagnostic::error(Code::Syntax, here, message).label(here, "remove this");
+            if repair.is_unrivalled { error.fix(here, "") } else { error }
         }
         _ if found.is_none() || repair.ends_line => Diagnostic::error(Code::Syntax, before, message),
         _ => Diagnostic::error(Code::Syntax, here, message),

@@ -11,7 +11,7 @@ use crate::lsp::uri::{name_of, normalized};
 use gen_lsp_types::*;
 use hlspv::ide::{self, Callable, Permutation};
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -79,6 +79,14 @@ impl ide::Project for Shaders<'_> {
             Permutation { file: name_of(&listed.key.file), options }
         };
         all.map(permutation).collect()
+    }
+
+    fn aliases(&self) -> Vec<Vec<String>> {
+        let names = |paths: &Vec<PathBuf>| {
+            let (open, closed): (Vec<_>, Vec<_>) = paths.iter().partition(|it| self.snapshot.buffers.contains_key(*it));
+            open.into_iter().chain(closed).map(|path| name_of(path)).collect()
+        };
+        self.snapshot.project.graph.aliases.iter().map(names).collect()
     }
 
     fn goes_on(&self, done: usize, known: usize) -> bool {
@@ -181,7 +189,7 @@ pub fn symbols(desk: &mut Desk, params: WorkspaceSymbolParams) -> Answer<Option<
     let entries = files.flat_map(|(path, entries)| entries.iter().map(move |entry| (path, entry)));
     let mut found: Vec<_> = entries.filter_map(|(path, entry)| Some((rank(&query, entry)?, path, entry))).collect();
     found.sort_by_key(|&(rank, _, entry)| (rank, entry.name.len()));
-    let symbol = |(_, path, Entry { range, name, container, kind }): (_, &std::path::PathBuf, &Entry)| {
+    let symbol = |(_, path, Entry { range, name, container, kind }): (_, &PathBuf, &Entry)| {
         let container = Some(container.clone()).filter(|it| !it.is_empty());
         let base = BaseSymbolInformation::new(name.clone(), symbol_kind(*kind), None, container);
         SymbolInformation::new(None, Location { uri: snapshot.uri(path), range: *range }, base)
