@@ -43,6 +43,10 @@ impl Client {
     pub fn wait(&mut self, mut is_wanted: impl FnMut(&Value) -> bool) -> Result<Value, Failure> {
         loop {
             let message = json!(Message::read(&mut self.output)?.ok_or("the server has ended")?);
+            if message["method"] == "window/workDoneProgress/create" {
+                let id = serde_json::from_value(message["id"].clone())?;
+                Message::from(lsp_server::Response::new_ok(id, ())).write(&mut self.input)?;
+            }
             if is_wanted(&message) {
                 return Ok(message);
             }

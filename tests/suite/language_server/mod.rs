@@ -6,6 +6,7 @@ mod neovim;
 mod project;
 mod protocol;
 mod renaming;
+mod staleness;
 
 use crate::harness::{Scratch, hlspv};
 use lsp_server::{Message, Notification, Request, Response};
@@ -36,7 +37,12 @@ impl Editor {
     }
 
     fn start(files: &[(&str, &str)]) -> Self {
-        Editor::start_with(files, json!({}))
+        let capabilities = json!({
+            "documentSymbol": { "hierarchicalDocumentSymbolSupport": true },
+            "signatureHelp": { "signatureInformation": { "parameterInformation": { "labelOffsetSupport": true } } },
+            "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": ["quickfix"] } } },
+        });
+        Editor::start_with(files, json!({ "textDocument": capabilities }))
     }
 
     fn start_with(files: &[(&str, &str)], capabilities: Value) -> Self {

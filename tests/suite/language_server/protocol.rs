@@ -1,7 +1,7 @@
 //! The rules of the protocol.
 
-use super::{Editor, range};
-use lsp_server::Request;
+use super::{Editor, each, range};
+use lsp_server::{Request, Response};
 use serde_json::{Value, json};
 use std::io::Write;
 
@@ -125,4 +125,36 @@ fn a_long_search_is_cancelled_and_holds_up_no_other_request() {
     assert_eq!(editor.ask("textDocument/definition", params)["range"], range(0, 13, 17));
     editor.tell("$/cancelRequest", json!({ "id": 2 }));
     assert_eq!(editor.wait(|message| message["id"] == 2)["error"]["code"], -32800);
+}
+
+#[test]
+fn a_client_gets_only_the_forms_that_it_has_asked_for() {
+    let mut editor = Editor::start_with(&[], json!({}));
+    let at = editor.open("main.hlsl", "struct Sun { float size; };\nfloat mix(float a, int b) { return mix(@aa, b); }");
+    let symbols = editor.ask("textDocument/documentSymbol", at.clone());
+    assert_eq!(each(&symbols, "/name"), ["Sun", "size", "mix"]);
+    assert_eq!(
+        (&symbols[1]["containerName"], &symbols[1]["location"]["uri"]),
+        (&json!("Sun"), &at["textDocument"]["uri"])
+    );
+    let help = editor.ask("textDocument/signatureHelp", at.clone());
+    assert_eq!(each(&help["signatures"][0]["parameters"], "/label"), ["float a", "int b"]);
+    editor.open("other.hlsl", "static int a = 1");
+    let context = json!({ "diagnostics": editor.diagnostics("other.hlsl") });
+    let params =
+        json!({ "textDocument": { "uri": editor.uri("other.hlsl") }, "range": range(0, 0, 0), "context": context });
+    assert_eq!(
+        each(&editor.ask("textDocument/codeAction", params), "/command"),
+        ["hlspv.showSpirv", "hlspv.showGenCost"]
+    );
+}
+
+#[test]
+fn a_token_for_progress_is_not_used_unless_the_client_accepts_it() {
+    let mut editor =
+        Editor::start_with(&[("a.hlsl", "static int a;")], json!({ "window": { "workDoneProgress": true } }));
+    let id = editor.wait(|message| message["method"] == "window/workDoneProgress/create")["id"].clone();
+    editor.send(Response::new_err(serde_json::from_value(id).unwrap(), -32803, "no".into()));
+    assert_eq!(each(&editor.ask("workspace/symbol", json!({ "query": "" })), "/name"), ["a"]);
+    assert!(editor.passed.iter().all(|message| message["method"] != "$/progress"));
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 #[derive(Default)]
 pub struct Board {
     /// Those of each open document, in its context.
-    pub own: HashMap<PathBuf, Vec<Diagnostic>>,
+    own: HashMap<PathBuf, Vec<Diagnostic>>,
     /// The errors that each shader had when a file of it was last saved.
     remote: BTreeMap<ShaderKey, Vec<Remote>>,
     /// The mistakes in manifests and databases.
@@ -22,7 +22,7 @@ impl Board {
     pub fn publish(&self, path: &Path, uri: Uri, version: Option<i32>) {
         let mut all = self.own.get(path).cloned().unwrap_or_default();
         let mut others = BTreeMap::<_, (&Remote, BTreeSet<&str>)>::new();
-        for remote in self.remote.values().flatten().filter(|it| it.path == path) {
+        for remote in self.remote.values().flatten().filter(|it| it.path == path && !it.is_covered) {
             if let Message::String(message) = &remote.diagnostic.message
                 && !all.iter().any(|own| is_same(own, &remote.diagnostic))
             {
@@ -45,16 +45,42 @@ impl Board {
         notify::<PublishDiagnosticsNotification>(PublishDiagnosticsParams { uri, version, diagnostics: all });
     }
 
-    /// Replaces the errors of some shaders. Those that a document has itself are left to it, and so go when it is mended.
-    /// Returns the files that must be published anew.
+    pub fn own(&self, path: &Path) -> Option<&[Diagnostic]> {
+        self.own.get(path).map(Vec::as_slice)
+    }
+
+    pub fn set_own(&mut self, path: &Path, own: Vec<Diagnostic>) {
+        let stays = |remote: &mut Remote| {
+            remote.path != path || {
+                let is_covered = own.iter().any(|it| is_same(it, &remote.diagnostic));
+                !std::mem::replace(&mut remote.is_covered, is_covered) || is_covered
+            }
+        };
+        self.remote.values_mut().for_each(|errors| errors.retain_mut(stays));
+        self.own.insert(path.into(), own);
+    }
+
+    /// Notes that a document is no longer read in the same context, so that losing an error does not mean mending it.
+    pub fn uncover(&mut self, path: &Path) {
+        self.remote.values_mut().flatten().filter(|it| it.path == path).for_each(|it| it.is_covered = false);
+    }
+
+    pub fn close(&mut self, path: &Path) {
+        self.own.remove(path);
+        self.uncover(path);
+    }
+
+    /// Replaces the errors of some shaders. Returns the files that must be published anew.
     pub fn set_remote(&mut self, errors: BTreeMap<ShaderKey, Vec<Remote>>) -> BTreeSet<PathBuf> {
         let mut changed = BTreeSet::new();
         for (shader, mut new) in errors {
-            new.retain(|it| {
-                !self.own.get(&it.path).is_some_and(|own| own.iter().any(|own| is_same(own, &it.diagnostic)))
-            });
-            changed.extend(new.iter().map(|remote| remote.path.clone()));
-            changed.extend(self.remote.insert(shader, new).into_iter().flatten().map(|remote| remote.path));
+            for remote in &mut new {
+                let own = self.own(&remote.path).unwrap_or_default();
+                remote.is_covered = own.iter().any(|own| is_same(own, &remote.diagnostic));
+            }
+            let shown = |remote: &Remote| (!remote.is_covered).then(|| remote.path.clone());
+            changed.extend(new.iter().filter_map(shown));
+            changed.extend(self.remote.insert(shader, new).iter().flatten().filter_map(shown));
         }
         changed
     }

@@ -32,6 +32,8 @@ pub struct Remote {
     pub path: PathBuf,
     pub diagnostic: Diagnostic,
     pub permutation: String,
+    /// Whether the document has it in its own context too. It then goes when that one is mended.
+    pub is_covered: bool,
 }
 
 /// The errors of all the shaders that read a file.
@@ -104,7 +106,12 @@ impl Survey {
                 let also = Some(&self.saved).filter(|&saved| *saved != own && *saved == shader.key.file);
                 let remote = |path: &Path| {
                     let diagnostic = diagnostics::in_file(snapshot, path, error)?;
-                    Some(Remote { path: path.into(), diagnostic, permutation: context.label.clone() })
+                    Some(Remote {
+                        path: path.into(),
+                        diagnostic,
+                        permutation: context.label.clone(),
+                        is_covered: false,
+                    })
                 };
                 errors.extend([&own].into_iter().chain(also).filter_map(|path| remote(path)));
             }

@@ -17,6 +17,10 @@ pub struct Client {
     pub shows_markdown: bool,
     /// Whether it wants `hlspv/context`.
     pub shows_context: bool,
+    pub nests_symbols: bool,
+    /// Whether the label of a parameter may be offsets, and a code action more than a command.
+    pub takes_offsets: bool,
+    pub takes_actions: bool,
     pub gives_settings: bool,
     pub watches_files: bool,
     pub refreshes_hints: bool,
@@ -42,6 +46,11 @@ impl Client {
             shows_markdown: list("/textDocument/hover/contentFormat")
                 .is_none_or(|all| all.contains(&"markdown".into())),
             shows_context: has("/experimental/hlspvContext"),
+            nests_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
+            takes_offsets: has(
+                "/textDocument/signatureHelp/signatureInformation/parameterInformation/labelOffsetSupport",
+            ),
+            takes_actions: capabilities["textDocument"]["codeAction"]["codeActionLiteralSupport"].is_object(),
             gives_settings: has("/workspace/configuration"),
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
@@ -55,28 +64,32 @@ pub fn tell_user(kind: MessageType, message: String) {
     notify::<ShowMessageNotification>(ShowMessageParams { kind, message: format!("hlspv: {message}") });
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Settings {
     flags: Option<Vec<String>>,
     compile_commands: Option<PathBuf>,
 }
 
-/// Puts the settings that are given in a plan, by themselves or under `hlspv`. The user is told of wrong ones.
-pub fn apply_settings(given: &Value, plan: &mut Plan) {
+/// Puts the settings that are given in a plan, by themselves or under `hlspv`. The others become as in the `initial` one.
+/// The user is told of wrong ones.
+pub fn apply_settings(given: &Value, initial: &Plan, plan: &mut Plan) {
     let root = plan.roots.first().cloned().unwrap_or_default();
     let own = given.get("hlspv").unwrap_or(given);
     let mut apply = || -> Result<(), crate::Failure> {
-        let Settings { flags, compile_commands } = Settings::deserialize(own)?;
-        if let Some(path) = compile_commands {
-            plan.commands = (!path.as_os_str().is_empty()).then(|| super::uri::normalized(root.join(path)));
-        }
-        if let Some(flags) = flags {
-            plan.options = anchored(Options::from_args(flags)?, &root);
-        }
+        let Settings { flags, compile_commands } =
+            if own.is_object() { Settings::deserialize(own)? } else { Settings::default() };
+        plan.commands = match compile_commands {
+            Some(path) => (!path.as_os_str().is_empty()).then(|| super::uri::normalized(root.join(path))),
+            None => initial.commands.clone(),
+        };
+        plan.options = match flags {
+            Some(flags) => anchored(Options::from_args(flags)?, &root),
+            None => initial.options.clone(),
+        };
         Ok(())
     };
-    if let Some(Err(failure)) = own.is_object().then(&mut apply) {
+    if let Err(failure) = apply() {
         tell_user(MessageType::Error, format!("a setting is wrong: {failure}"));
     }
 }

@@ -50,6 +50,17 @@ impl Context {
         }
     }
 
+    /// The same in a project that has been read anew, where its permutation may have another index.
+    pub fn find_again(&self, project: &Project) -> Option<Arc<Self>> {
+        let same = Context::find(project, &self.key);
+        match project.shader(&self.key.shader).filter(|shader| shader.is_configured()) {
+            Some(shader) if same.as_ref().is_none_or(|same| same.label != self.label) => {
+                Context::new(project, shader, shader.index_of(&self.options.defines)?)
+            }
+            _ => same,
+        }
+    }
+
     /// A file by itself, with the flags of its surroundings.
     pub fn alone(project: &Project, path: &Path) -> Arc<Self> {
         Context::new(project, &Shader::guessed(path), 0).expect("a guessed shader has one permutation")

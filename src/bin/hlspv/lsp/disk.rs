@@ -42,7 +42,11 @@ impl File {
 }
 
 #[derive(Default)]
-pub struct Disk(Mutex<HashMap<PathBuf, (Stamp, Arc<File>)>>);
+pub struct Disk {
+    files: Mutex<HashMap<PathBuf, (Stamp, Arc<File>)>>,
+    /// The paths that are watched though the project does not have them.
+    watched: Mutex<HashMap<PathBuf, Option<Stamp>>>,
+}
 
 /// What a mutex guards. A panic leaves none of the server's half changed.
 pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -50,20 +54,37 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Disk {
+    /// Watches these paths, and no others.
+    pub fn watch<'a>(&self, paths: impl Iterator<Item = &'a PathBuf>) {
+        let mut watched = locked(&self.watched);
+        let stamp = |path: &PathBuf| watched.get(path).copied().unwrap_or_else(|| Stamp::of(path));
+        *watched = paths.map(|path| (path.clone(), stamp(path))).collect();
+    }
+
+    /// Whether one of them has changed since this was last asked.
+    pub fn has_news(&self) -> bool {
+        let (mut watched, mut has_news) = (locked(&self.watched), false);
+        for (path, stamp) in watched.iter_mut() {
+            let old = std::mem::replace(stamp, Stamp::of(path));
+            has_news |= old != *stamp;
+        }
+        has_news
+    }
+
     /// It gives the same `Arc` for as long as the bytes are the same. Pipes and devices are not files.
     pub fn read(&self, path: &Path) -> Result<Arc<File>, ErrorKind> {
         let Some(stamp) = Stamp::of(path).filter(|stamp| stamp.is_file && path.is_absolute()) else {
-            locked(&self.0).remove(path);
+            locked(&self.files).remove(path);
             return Err(ErrorKind::NotFound);
         };
-        let known = locked(&self.0).get(path).cloned();
+        let known = locked(&self.files).get(path).cloned();
         if let Some((_, file)) = known.as_ref().filter(|(old, _)| *old == stamp && stamp.is_settled) {
             return Ok(file.clone());
         }
         let bytes = files::load(path).map_err(|error| error.kind())?;
         let same = known.map(|(_, file)| file).filter(|file| *file.bytes == *bytes);
         let file = same.unwrap_or_else(|| Arc::new(File { bytes: bytes.into(), includes: OnceLock::new() }));
-        locked(&self.0).insert(path.into(), (stamp, file.clone()));
+        locked(&self.files).insert(path.into(), (stamp, file.clone()));
         Ok(file)
     }
 }

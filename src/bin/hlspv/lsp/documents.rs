@@ -1,7 +1,7 @@
 //! The open documents.
 
 use super::position::{Encoding, Lines};
-use super::snapshot::Buffer;
+use super::snapshot::{Buffer, Contents};
 use gen_lsp_types::{Position, Range, TextDocumentContentChangeEvent, TextDocumentItem};
 use hlspv::ide;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -18,6 +18,8 @@ pub struct Open {
     pub revision: u64,
     /// The files that its last check read.
     pub reads: BTreeSet<PathBuf>,
+    /// What it found at those that the project does not have, such as the header of an unsaved `#include`.
+    pub outside: BTreeMap<PathBuf, Contents>,
     /// Whether the user has chosen its context.
     pub is_picked: bool,
     /// Whether its context must be looked at again before it is used.
@@ -45,9 +47,19 @@ impl Documents {
     ) {
         let lines = Arc::new(Lines::new(&text, encoding));
         let buffer = Buffer { uri, bytes: ide::encode(&lines.text).into(), lines, context: None, last_use: 0 };
-        let (revision, reads, is_picked, may_check_quickly, build_at) = Default::default();
-        let open =
-            Open { buffer, text, version, revision, reads, is_picked, is_unsettled: true, may_check_quickly, build_at };
+        let (revision, reads, outside, is_picked, may_check_quickly, build_at) = Default::default();
+        let open = Open {
+            buffer,
+            text,
+            version,
+            revision,
+            reads,
+            outside,
+            is_picked,
+            is_unsettled: true,
+            may_check_quickly,
+            build_at,
+        };
         self.all.insert(path.into(), open);
         self.touch(path);
     }
@@ -99,6 +111,17 @@ impl Documents {
             (open.revision, open.build_at) = (self.clock, None);
             self.stale.extend((!self.stale.contains(path)).then(|| path.clone()));
         }
+    }
+
+    /// Has a shader sought anew for each file that is read by itself for want of one, if it `may_have_one` now.
+    pub fn reconsider(&mut self, may_have_one: impl Fn(&Path) -> bool) {
+        let is_meant = |path: &Path, open: &Open| {
+            let is_alone =
+                open.buffer.context.as_ref().is_some_and(|it| !it.is_configured && it.key.shader.file == path);
+            is_alone && !open.is_picked && may_have_one(path)
+        };
+        self.all.iter_mut().for_each(|(path, open)| open.is_unsettled |= is_meant(path, open));
+        self.invalidate(is_meant);
     }
 
     pub fn next_stale(&self) -> Option<PathBuf> {

@@ -112,7 +112,9 @@ impl Indexer {
                     Some(*plan)
                 }
                 Ok(Order::Cancel) => None,
-                Err(RecvTimeoutError::Timeout) => has_changed(&done.project).then(|| done.project.plan.clone()),
+                Err(RecvTimeoutError::Timeout) => {
+                    (self.disk.has_news() || has_changed(&done.project)).then(|| done.project.plan.clone())
+                }
                 Err(RecvTimeoutError::Disconnected) => return,
             };
             let project = plan.map(|plan| Arc::new(loader.load(&plan, &self.disk)));

@@ -5,7 +5,7 @@ use super::requests::{parse, set_context};
 use super::server::{Question, Server};
 use super::transport::{Answer, notify, request};
 use super::uri::path_of;
-use super::{checker, indexer};
+use super::{checker, indexer, progress, project};
 use gen_lsp_types::json_rpc::Id;
 use gen_lsp_types::*;
 use serde_json::Value;
@@ -34,14 +34,22 @@ impl Server {
             "textDocument/didClose" => {
                 let uri = parse::<DidCloseTextDocumentParams>(method, params)?.text_document.uri;
                 let path = path_of(&uri);
+                let was_unsaved = self.snapshot().is_unsaved(&path);
                 self.documents.all.remove(&path);
                 self.documents.touch(&path);
-                self.board.own.remove(&path);
+                self.board.close(&path);
+                if was_unsaved {
+                    let graph = &self.project.graph;
+                    self.documents.reconsider(|other| graph.includers(other).contains(&&*path));
+                    self.survey(path.clone());
+                }
                 self.board.publish(&path, uri, None);
             }
             "workspace/didChangeWatchedFiles" => self.reload(),
             "workspace/didChangeConfiguration" => match &params["settings"] {
                 Value::Null => self.ask_for_settings(),
+                // Some clients only say that there is news.
+                Value::Object(all) if all.is_empty() && self.client.gives_settings => self.ask_for_settings(),
                 settings => self.change_settings(settings),
             },
             "workspace/didChangeWorkspaceFolders" => {
@@ -66,8 +74,7 @@ impl Server {
     fn greet(&mut self) {
         self.ask_for_settings();
         if self.client.watches_files {
-            let pattern = "**/{*.hlsl,*.hlsli,*.fx,*.fxh,hlspv.toml,compile_commands.json}".to_owned();
-            let watchers = vec![FileSystemWatcher { glob_pattern: pattern.into(), kind: None }];
+            let watchers = vec![FileSystemWatcher { glob_pattern: project::watched_files().into(), kind: None }];
             let register_options = serde_json::to_value(DidChangeWatchedFilesRegistrationOptions { watchers }).ok();
             let method = DidChangeWatchedFilesNotification::METHOD.to_string();
             let registrations = vec![Registration { id: "files".into(), method, register_options }];
@@ -83,6 +90,10 @@ impl Server {
         }
         self.documents.all.get_mut(&path).into_iter().for_each(|open| open.version = text_document.version);
         self.documents.touch(&path);
+        // The editor may have read the file anew, and then no save follows.
+        if self.board.failing().next().is_some() && !self.snapshot().is_unsaved(&path) {
+            self.survey(path);
+        }
     }
 
     fn ask_for_settings(&mut self) {
@@ -94,15 +105,16 @@ impl Server {
 
     fn change_settings(&mut self, settings: &Value) {
         let old = self.plan.clone();
-        apply_settings(settings, &mut self.plan);
+        apply_settings(settings, &self.initial_plan, &mut self.plan);
         if self.plan != old {
             self.reload();
             self.await_project();
         }
     }
 
-    pub fn hear(&mut self, id: &Id, result: &Value) {
-        match self.questions.remove(id) {
+    pub fn hear(&mut self, id: &Id, result: Option<Value>) {
+        let (question, Some(result)) = (self.questions.remove(id), result) else { return };
+        match question {
             Some(Question::Settings) => self.change_settings(&result[0]),
             Some(Question::Context(path, offered)) => {
                 let picked = offered.into_iter().find(|(label, _)| result["title"] == *label);
@@ -110,7 +122,7 @@ impl Server {
                     tell_user(MessageType::Error, error.message);
                 }
             }
-            None => {}
+            None => progress::grant(id),
         }
     }
 }

@@ -1,8 +1,27 @@
 //! Tells the client how far some work has got.
 
+use super::disk::locked;
 use super::transport::{notify, request};
+use gen_lsp_types::json_rpc::Id;
 use gen_lsp_types::*;
 use std::cell::Cell;
+use std::sync::Mutex;
+
+/// The tokens that the client has not accepted, and which must not be used.
+static HELD: Mutex<Vec<Held>> = Mutex::new(Vec::new());
+
+struct Held {
+    request: Id,
+    token: ProgressToken,
+    /// What to send once it has.
+    waiting: Vec<ProgressParams>,
+}
+
+/// Hears that the client has granted a request, which may be one for a token.
+pub fn grant(request: &Id) {
+    let mut held = locked(&HELD);
+    held.extract_if(.., |it| it.request == *request).flat_map(|it| it.waiting).for_each(notify::<ProgressNotification>);
+}
 
 /// It ends when it is dropped.
 pub struct Progress {
@@ -25,7 +44,10 @@ impl Progress {
 
     /// For work that the server has begun by itself.
     pub fn create(name: String, title: &str) -> Self {
-        request::<WorkDoneProgressCreateRequest>(WorkDoneProgressCreateParams { token: name.clone().into() });
+        let mut held = locked(&HELD);
+        let id = request::<WorkDoneProgressCreateRequest>(WorkDoneProgressCreateParams { token: name.clone().into() });
+        held.push(Held { request: id, token: name.clone().into(), waiting: Vec::new() });
+        drop(held);
         Progress::begin(name.into(), title)
     }
 
@@ -40,7 +62,11 @@ impl Progress {
 
     fn send(&self, value: impl serde::Serialize) {
         let value = serde_json::to_value(value).unwrap_or_default();
-        notify::<ProgressNotification>(ProgressParams { token: self.token.clone(), value });
+        let params = ProgressParams { token: self.token.clone(), value };
+        match locked(&HELD).iter_mut().find(|it| it.token == self.token) {
+            Some(held) => held.waiting.push(params),
+            None => notify::<ProgressNotification>(params),
+        }
     }
 }
 

@@ -10,7 +10,7 @@ use super::project::{Plan, Project};
 use super::requests::{self, Pages};
 use super::snapshot::Snapshot;
 use super::transport::{Message, notify, request, respond};
-use super::uri::{normalized, path_of, uri_of};
+use super::uri::{name_of, normalized, path_of, uri_of};
 use super::{Event, checker, diagnostics, indexer};
 use gen_lsp_types::json_rpc::Id;
 use gen_lsp_types::{CodeLensRefreshRequest, Diagnostic, InlayHintRefreshRequest, SemanticTokensRefreshRequest, Uri};
@@ -49,6 +49,8 @@ pub struct Server {
     pub pages: Arc<Pages>,
     pub questions: HashMap<Id, Question>,
     pub plan: Plan,
+    /// It has the settings that came with `initialize`.
+    pub initial_plan: Plan,
     pub project: Arc<Project>,
     pub indexer: Sender<indexer::Order>,
     pub checker: Sender<checker::Order>,
@@ -73,7 +75,7 @@ impl Server {
         let uris = folders.map_or(vec![&params["rootUri"]], |folders| folders.iter().map(|it| &it["uri"]).collect());
         let roots = uris.into_iter().filter_map(Value::as_str).map(|uri| path_of(&uri.into()));
         let mut plan = Plan { roots: roots.filter(|root| root.is_absolute()).collect(), ..Plan::default() };
-        apply_settings(&params["initializationOptions"], &mut plan);
+        apply_settings(&params["initializationOptions"], &Plan::default(), &mut plan);
 
         let (analyzer, disk, index) = (Analyzer::default(), Arc::<Disk>::default(), Arc::<Index>::default());
         let (indexer, orders) = mpsc::channel();
@@ -91,12 +93,12 @@ impl Server {
         let ((worker, tasks), mut own) = (mpsc::channel::<Task>(), analyzer.share());
         Builder::new().spawn(move || tasks.into_iter().for_each(|task| task(&mut own)))?;
 
-        let project = Arc::new(Project::unread(plan.clone()));
+        let (project, initial_plan) = (Arc::new(Project::unread(plan.clone())), plan.clone());
         let (documents, board, pages, questions, planned, awaited, saved, postponed) = Default::default();
         #[rustfmt::skip]
         let mut server = Server {
             client, analyzer, documents, board, index, pages, questions, plan, project, indexer, checker, worker, disk,
-            planned, awaited, saved, events, postponed,
+            initial_plan, planned, awaited, saved, events, postponed,
         };
         server.reload();
         Ok(server)
@@ -117,6 +119,11 @@ impl Server {
     pub fn reload_after_save(&mut self, path: PathBuf) {
         self.reload();
         self.saved.push((path, self.planned));
+    }
+
+    /// Has all the permutations checked that read a file.
+    pub fn survey(&self, path: PathBuf) {
+        _ = self.checker.send(checker::Order::Saved(Arc::new(self.snapshot()), path));
     }
 
     /// Checks documents until there is an event. So a burst of edits is checked once, and requests go first.
@@ -147,7 +154,7 @@ impl Server {
                 requests::answer(self, id, &method, params, is_cancelled)
             }
             Event::Message(Message::Notification { method, params }, _) => self.notice(&method, params),
-            Event::Message(Message::Response { id, result }, _) => self.hear(&id, &result),
+            Event::Message(Message::Response { id, result }, _) => self.hear(&id, result),
             Event::Project(project, number) => self.set_project(project, number),
             Event::Built { path, revision, found } => _ = self.set_built(&path, revision, found),
             Event::Surveyed(mut survey) => {
@@ -200,15 +207,21 @@ impl Server {
         let is_same_setting = old.is_set_up_as(&self.project);
         let open: Vec<_> = self.documents.all.keys().cloned().collect();
         self.documents.all.values_mut().for_each(|open| open.is_unsettled |= !is_same_setting);
-        self.documents
-            .invalidate(|_, it| !is_same_setting || it.reads.iter().any(|path| !open.contains(path) && is_new(path)));
+        let snapshot = Arc::new(self.snapshot());
+        self.documents.invalidate(|_, it| {
+            !is_same_setting
+                || it.reads.iter().any(|path| !open.contains(path) && is_new(path))
+                || it.outside.iter().any(|(path, found)| snapshot.contents(&name_of(path)) != *found)
+        });
+        let graph = &self.project.graph;
+        self.documents.reconsider(|path| graph.includers(path).into_iter().any(|it| it != path && is_new(it)));
         // A change from outside the editor may have mended what a save has found.
+        let is_saved = |path: &Path| self.saved.iter().any(|(saved, _)| saved == path);
         let has_news = |file: &&PathBuf| {
-            !is_same_setting || self.project.graph.included(file).any(|it| !open.contains(&it.path) && is_new(&it.path))
+            !is_same_setting || graph.included(file).any(|it| !is_saved(&it.path) && is_new(&it.path))
         };
         let mut files: Vec<_> = self.board.failing().map(|shader| &shader.file).filter(has_news).cloned().collect();
         files.extend(self.saved.extract_if(.., |(_, needed)| *needed <= number).map(|(path, _)| path));
-        let snapshot = Arc::new(self.snapshot());
         files.into_iter().for_each(|file| _ = self.checker.send(checker::Order::Saved(snapshot.clone(), file)));
     }
 
@@ -221,7 +234,7 @@ impl Server {
             self.await_project();
         }
         let (snapshot, open) = (self.snapshot(), &self.documents.all[path]);
-        let same = open.buffer.context.as_ref().and_then(|old| Context::find(&self.project, &old.key));
+        let same = open.buffer.context.as_ref().and_then(|old| old.find_again(&self.project));
         let is_listed = self.project.shaders_of(path).any(|shader| shader.is_configured());
         let has_known_reader =
             self.project.readers(path).first().is_some_and(|&it| self.project.shaders[it].is_configured());
@@ -257,6 +270,7 @@ impl Server {
         }
         old?;
         open.may_check_quickly = false;
+        self.board.uncover(path);
         _ = self.client.refreshes_hints.then(|| request::<InlayHintRefreshRequest>(()));
         _ = self.client.refreshes_lenses.then(|| request::<CodeLensRefreshRequest>(()));
         self.client.refreshes_tokens.then(|| _ = request::<SemanticTokensRefreshRequest>(()))
@@ -282,14 +296,20 @@ impl Server {
                 found.iter().all(|it| it.code.is_none()) || has_all(&run(Depth::Document).0, &found);
         }
         let reads: Vec<_> = checked.files.iter().map(normalized).collect();
-        open.reads = reads.iter().flat_map(|path| self.project.graph.names_of(path)).map(PathBuf::from).collect();
+        let outside = reads.iter().filter(|path| !self.project.graph.has(path));
+        open.outside = outside.map(|path| (path.clone(), snapshot.contents(&name_of(path)))).collect();
+        let names = reads.iter().flat_map(|path| self.project.graph.names_of(path));
+        let earlier = std::mem::replace(&mut open.reads, names.map(PathBuf::from).collect());
         // The `#include` that led here is gone.
         if !checked.is_read && !is_main && !std::mem::replace(&mut open.is_unsettled, true) && self.settle_anew(path) {
             return self.check(path);
         }
         found.dedup();
-        self.board.own.insert(path.into(), found);
+        self.board.set_own(path, found);
         self.publish(path);
+        self.disk.watch(self.documents.all.values().flat_map(|open| open.outside.keys()));
+        self.documents
+            .reconsider(|other| other != path && !earlier.contains(other) && reads.iter().any(|it| it == other));
         Some(())
     }
 
@@ -313,10 +333,10 @@ impl Server {
     fn set_built(&mut self, path: &Path, revision: u64, mut found: Vec<Diagnostic>) -> Option<()> {
         found.dedup();
         let open = self.documents.all.get_mut(path).filter(|open| open.revision == revision)?;
-        let shown = self.board.own.get_mut(path).filter(|shown| **shown != found)?;
+        let shown = self.board.own(path).filter(|shown| *shown != found)?;
         // What only a build finds would vanish at each keystroke.
         open.may_check_quickly = has_all(shown, &found);
-        *shown = found;
+        self.board.set_own(path, found);
         self.publish(path);
         Some(())
     }

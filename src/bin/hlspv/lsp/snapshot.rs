@@ -25,7 +25,7 @@ pub struct Buffer {
     pub last_use: u64,
 }
 
-type Contents = Result<Arc<[u8]>, ErrorKind>;
+pub type Contents = Result<Arc<[u8]>, ErrorKind>;
 
 pub struct Snapshot {
     /// These go before the files on disk.
@@ -57,7 +57,7 @@ impl Snapshot {
         Snapshot { buffers, project, encoding, disk, contents: Mutex::default(), lines: Mutex::default() }
     }
 
-    fn contents(&self, name: &str) -> Contents {
+    pub fn contents(&self, name: &str) -> Contents {
         if let Some(known) = locked(&self.contents).get(name) {
             return known.clone();
         }

@@ -21,10 +21,10 @@ pub enum Message {
         method: String,
         params: Value,
     },
-    /// It has `null` if the request failed.
+    /// It has no result if the request failed.
     Response {
         id: Id,
-        result: Value,
+        result: Option<Value>,
     },
 }
 
@@ -79,6 +79,7 @@ fn read_body(input: &mut impl BufRead) -> Option<Result<Vec<u8>, String>> {
 
 fn classify(mut value: Value) -> Result<Message, (Id, Error)> {
     let is_response = value.get("result").or(value.get("error")).is_some();
+    let has_failed = !value["error"].is_null();
     let mut take = |key| value.get_mut(key).map(Value::take);
     let (id, method, params, result) = (take("id"), take("method"), take("params"), take("result"));
     let invalid = |id, message| Err((id, error(ErrorCodes::InvalidRequest, message)));
@@ -89,7 +90,7 @@ fn classify(mut value: Value) -> Result<Message, (Id, Error)> {
     match (id, method) {
         (Some(id), Some(Value::String(method))) => Ok(Message::Request { id, method, params }),
         (None, Some(Value::String(method))) => Ok(Message::Notification { method, params }),
-        (Some(id), None) if is_response => Ok(Message::Response { id, result: result.unwrap_or_default() }),
+        (Some(id), None) if is_response => Ok(Message::Response { id, result: result.filter(|_| !has_failed) }),
         (id, _) => invalid(id.unwrap_or(Id::Null), "a message is an object with a `method`, or with a `result`"),
     }
 }

@@ -47,6 +47,12 @@ fn has_extension(path: &Path, lists: &[&str]) -> bool {
     lists.iter().flat_map(|list| list.split(' ')).any(|known| own.eq_ignore_ascii_case(known))
 }
 
+/// A glob for all the files that a project may be read from.
+pub fn watched_files() -> String {
+    let sources = [MAINS, HEADERS, SHARED].into_iter().flat_map(|list| list.split(' ')).map(|it| format!("*.{it},"));
+    format!("**/{{{}{},{}}}", sources.collect::<String>(), manifest::NAME, commands::NAME)
+}
+
 impl Loader {
     pub fn load(&mut self, plan: &Plan, disk: &Disk) -> Project {
         let mut project = Project::unread(plan.clone());

@@ -5,7 +5,7 @@ mod graph;
 mod load;
 mod shader;
 
-pub use load::{Loader, Plan, Problem};
+pub use load::{Loader, Plan, Problem, watched_files};
 pub use shader::{Shader, ShaderKey};
 
 use super::disk::Stamp;

@@ -89,6 +89,22 @@ impl Shader {
         Some((words.join(" "), options))
     }
 
+    /// The permutation that gives its macros the values that they have among `defines`. One that is not among them is
+    /// left undefined if it may be, and else has its first value.
+    pub fn index_of(&self, defines: &[(String, String)]) -> Option<u32> {
+        if let Flags::Commands(all) = &self.flags {
+            return all.iter().position(|it| it.defines == defines).map(|index| index as u32);
+        }
+        let (space, mut digits, mut found) = (&self.listed()?.space, Vec::new(), None);
+        for own in space.macros() {
+            let wanted = defines.iter().rfind(|(name, _)| *name == own.name).map(|(_, value)| value);
+            let digit_of = |wanted| own.values.iter().position(|value| value.as_ref() == wanted);
+            digits.push(Some(digit_of(wanted).or(digit_of(None)).or(wanted.is_none().then_some(0))? as u32));
+        }
+        space.for_each_match(&digits, |index| found = Some(index));
+        found
+    }
+
     /// The indices of all its permutations if there are at most `most`. Otherwise the first, and others from all over.
     pub fn sample(&self, most: usize) -> Vec<u32> {
         let len = u64::from(self.len());

@@ -96,7 +96,8 @@ pub fn code_actions(desk: &mut Desk, params: CodeActionParams) -> Answer<Option<
     let is_left_out =
         diagnostics.iter().any(|it| it.tags.iter().flatten().any(|tag| *tag == DiagnosticTag::Unnecessary));
     let fixes = diagnostics.into_iter().filter_map(|diagnostic| diagnostics::quick_fix(uri, diagnostic));
-    let mut actions: Vec<_> = fixes.filter(|_| only.is_none() || is_asked("quickfix")).collect();
+    let wants_fixes = desk.client.takes_actions && (only.is_none() || is_asked("quickfix"));
+    let mut actions: Vec<_> = fixes.filter(|_| wants_fixes).collect();
     let view = desk.view(uri)?;
     let line = view.lines.line(params.range.start.line).1.trim_start();
     let is_about_context =
@@ -114,7 +115,11 @@ pub fn code_actions(desk: &mut Desk, params: CodeActionParams) -> Answer<Option<
             ..Default::default()
         }));
     }
-    Ok(Some(actions.into_iter().map(Into::into).collect()))
+    let form = |action: CodeAction| match desk.client.takes_actions {
+        true => Some(action.into()),
+        false => action.command.map(Into::into),
+    };
+    Ok(Some(actions.into_iter().filter_map(form).collect()))
 }
 
 pub fn execute(pending: Pending) {

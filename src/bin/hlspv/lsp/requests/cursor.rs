@@ -70,7 +70,10 @@ pub fn signature_help(desk: &mut Desk, params: SignatureHelpParams) -> Answer<Op
     let active = forms.iter().position(|form| form.parameters.len() > argument).unwrap_or(0);
     let signature = |form: ide::Form| {
         let column = |at: usize| desk.client.encoding.width(&form.text[..at]);
-        let label = |range: &std::ops::Range<usize>| (column(range.start), column(range.end)).into();
+        let label = |range: &std::ops::Range<usize>| match desk.client.takes_offsets {
+            true => (column(range.start), column(range.end)).into(),
+            false => form.text[range.clone()].to_owned().into(),
+        };
         let parameters =
             form.parameters.iter().map(|range| ParameterInformation { label: label(range), documentation: None });
         let (parameters, documentation) = (Some(parameters.collect()), documentation(desk.client, &form.documentation));

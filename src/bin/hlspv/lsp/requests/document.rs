@@ -9,7 +9,21 @@ use hlspv::ide::{self, FoldKind, HintKind};
 
 pub fn symbols(desk: &mut Desk, params: DocumentSymbolParams) -> Answer<Option<DocumentSymbolResponse>> {
     let view = desk.view(&params.text_document.uri)?;
-    Ok(Some(nested(&view.lines, desk.analyzer.declarations(view.document())).into()))
+    let declarations = desk.analyzer.declarations(view.document());
+    Ok(Some(match desk.client.nests_symbols {
+        true => nested(&view.lines, declarations).into(),
+        false => flat(&params.text_document.uri, &view.lines, None, declarations).into(),
+    }))
+}
+
+fn flat(uri: &Uri, lines: &Lines, container: Option<&str>, all: Vec<ide::Declaration>) -> Vec<SymbolInformation> {
+    let symbols = |it: ide::Declaration| {
+        let members = flat(uri, lines, Some(&it.name), it.members);
+        let base = BaseSymbolInformation::new(it.name, symbol_kind(it.kind), None, container.map(String::from));
+        let location = Location { uri: uri.clone(), range: lines.range(it.range) };
+        [SymbolInformation::new(None, location, base)].into_iter().chain(members)
+    };
+    all.into_iter().flat_map(symbols).collect()
 }
 
 fn nested(lines: &Lines, declarations: Vec<ide::Declaration>) -> Vec<DocumentSymbol> {
