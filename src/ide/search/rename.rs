@@ -129,8 +129,9 @@ impl Search<'_> {
         let after = after.unwrap_or_default();
         let index = tokens::first_change(&before, &after, edits.old, edits.new)?;
         let [was, is] =
-            [&before, &after].map(|all| all.get(index).map_or("nothing".into(), |it| format!("`{}`", it.0)));
-        let place = before.get(index).or(before.last()).and_then(|it| it.1.clone()).or_else(|| self.place(self.start));
+            [&before, &after].map(|all| all.get(index).map_or("nothing".into(), |it| format!("`{}`", it.text)));
+        let place =
+            before.get(index).or(before.last()).and_then(|it| it.place.clone()).or_else(|| self.place(self.start));
         Some(Refusal { reason: format!("the preprocessor would give {is} here in place of {was}"), place })
     }
 

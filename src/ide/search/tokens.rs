@@ -1,5 +1,5 @@
-//! Compares what the preprocessor makes of a unit before and after a rename. Through `##`, a name reaches tokens and
-//! conditions that do not spell it.
+//! Compares what the preprocessor makes of a unit before and after a rename. Through `#` and `##`, a name reaches
+//! tokens and conditions that do not spell it.
 
 use crate::diagnostic::Severity;
 use crate::ide::Place;
@@ -7,8 +7,13 @@ use crate::ide::unit::{Unit, place};
 use crate::source::Span;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-/// A token or an error's code, and its place.
-pub(super) type Token = (String, Option<Place>);
+/// A token, or an error by its code.
+pub(super) struct Token {
+    pub text: String,
+    /// Whether it is written as a string, which an attribute may take for a name. One that `#` makes is not.
+    is_quoted: bool,
+    pub place: Option<Place>,
+}
 
 fn errors<'a>(unit: &'a Unit) -> impl Iterator<Item = (&'a str, Span)> {
     let errors = unit.reading.diagnostics.iter().filter(|it| it.severity == Severity::Error);
@@ -34,16 +39,18 @@ pub(super) fn digest(unit: &Unit, items: &[usize], names: &[String]) -> u64 {
 pub(super) fn all(unit: &Unit) -> Vec<Token> {
     let (map, catalog) = (&*unit.reading.map, &unit.reading.catalog);
     let tokens = catalog.runs().flatten().map(|it| (catalog.spelling(it, unit.reading.names), Span::token(it)));
-    let placed = |(word, span): (&str, Span)| (word.into(), map.range(span).and_then(|range| place(map, &range)));
-    tokens.chain(errors(unit)).map(placed).collect()
+    let token = |(text, span): (&str, Span)| {
+        let spelled = map.origin(span.start()).map(|origin| map.range_of(origin));
+        let is_quoted = spelled.is_some_and(|it| map.file(it.file).text[it.bytes.start as usize..].starts_with('"'));
+        Token { text: text.into(), is_quoted, place: map.range(span).and_then(|range| place(map, &range)) }
+    };
+    tokens.chain(errors(unit)).map(token).collect()
 }
 
-/// The index of the first token that differs by more than the rename. A string may quote the name.
+/// The index of the first token that differs by more than the rename.
 pub(super) fn first_change(before: &[Token], after: &[Token], old: &str, new: &str) -> Option<usize> {
-    let is_same = |was: &str, is: &str| {
-        let is_string = was.starts_with('"');
-        was == is || (was, is) == (old, new) || is_string && was.replace(old, new) == is
+    let is_same = |(was, is): (&Token, &Token)| {
+        was.text == is.text || (was.is_quoted || was.text == old) && was.text.replace(old, new) == is.text
     };
-    (0..before.len().max(after.len()))
-        .find(|&index| !before.get(index).zip(after.get(index)).is_some_and(|(was, is)| is_same(&was.0, &is.0)))
+    (0..before.len().max(after.len())).find(|&index| !before.get(index).zip(after.get(index)).is_some_and(is_same))
 }

@@ -125,6 +125,7 @@ fn a_fix_is_offered_only_where_its_place_is_known() {
     let rows = [
         ("for (int k = 0; k  n; k++) {}\n}", ""),
         ("o[n = 1;\n}", ""),
+        ("on] = 1;\n}", ""),
         ("n = max(o[n, 1);\n}", ""),
         ("n = 2 * (n + 1;\n}", ""),
         ("n = n + 1) * 2;\n}", ""),

@@ -195,6 +195,11 @@ fn a_rename_that_would_break_code_is_refused_with_the_place() {
             "q",
             "a.hlsl:7:1: `w` and another `q` would meet",
         ),
+        (
+            "#define SHOW(a) printf(#a, a)\nstatic int @w;\nvoid f() { SHOW(w); }",
+            "q",
+            "a.hlsl:3:12: the preprocessor would give `\"q\"`",
+        ),
         ("static int x = @MODE;", "KIND", "a.hlsl:1:16: `MODE` is named by a shader's flags"),
         ("static float x = @sin(1.0);", "sine", "a.hlsl:1:18: `sin` is built in"),
     ];

@@ -137,6 +137,8 @@ fn report(repair: &Repair, tokens: &[Lexeme], map: &mut SourceMap) -> Diagnostic
             let start = choose::statement_start(tokens, edit.at);
             let (error, first, text) = match kind {
                 Kind::RBrace => braces::closing(error, edit, tokens, Lines(map)),
+                // It most often belongs inside a word, which its loss has joined.
+                Kind::LBracket => return error,
                 Kind::LBrace | Kind::Eq | Kind::Question => (error, start, format!(" {text}")),
                 _ => (error, start, text.into()),
             };
