@@ -41,16 +41,16 @@ impl Stage {
         Ok(((hlspv::Options::from_args(&self.flags)?, words), self.interface(&scratch.text("stage.json"))?))
     }
 
-    /// A module that keeps unused resources is compared by those that were there before, whatever uses them.
+    /// A module that keeps unused resources is compared by those that were there before, whatever uses them and
+    /// whatever that needs.
     fn interface(&self, reflection: &str) -> Result<String, Failure> {
         let mut json: Value = serde_json::from_str(reflection)?;
         if self.flags.iter().any(|flag| flag == "-fspv-preserve-bindings") {
             json["descriptors"].as_array_mut().unwrap().retain(|descriptor| descriptor["set"] != ADDED_SET);
-            json["entry_points"]
-                .as_array_mut()
-                .unwrap()
-                .iter_mut()
-                .for_each(|entry| entry["descriptors"] = Value::Null);
+            for entry in json["entry_points"].as_array_mut().unwrap() {
+                (entry["descriptors"], entry["used_members"]) = (Value::Null, Value::Null);
+            }
+            ["capabilities", "extensions", "requirements"].into_iter().for_each(|needs| json[needs] = Value::Null);
         }
         Ok(format!("{json:#}"))
     }

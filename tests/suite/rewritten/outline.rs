@@ -8,6 +8,7 @@ pub struct Outline<'a> {
     spans: Vec<Range<usize>>,
     /// For each bracket, the token that pairs with it.
     partners: Vec<usize>,
+    /// All but the `constexpr` ones, which a rewrite would keep from being evaluated.
     pub functions: Vec<Definition>,
 }
 
@@ -80,7 +81,8 @@ impl<'a> Outline<'a> {
         while at < outline.spans.len() {
             let definition = outline.definition_with_body(at);
             at = definition.map_or(at, |_| outline.partner(at)) + 1;
-            outline.functions.extend(definition);
+            let is_constexpr = |own: &Definition| (own.result..own.name).any(|at| outline.token(at) == "constexpr");
+            outline.functions.extend(definition.filter(|own| !is_constexpr(own)));
         }
         outline
     }

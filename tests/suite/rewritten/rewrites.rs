@@ -99,8 +99,9 @@ fn route_conditions(outline: &Outline, _: &str, rng: &mut Rng) -> Vec<Edit> {
 
 fn route_results(outline: &Outline, _: &str, _: &mut Rng) -> Vec<Edit> {
     let mut edits = Vec::new();
-    let has_plain_result =
-        |own: &&Definition| own.name == own.result + 1 && !matches!(outline.token(own.result), "void" | "operator");
+    let has_plain_result = |own: &&Definition| {
+        own.name == own.result + 1 && !matches!(outline.token(own.result), "void" | "auto" | "operator")
+    };
     for &function in outline.functions.iter().filter(has_plain_result) {
         for at in statements(outline, function, "return") {
             let end = (at..).find(|&end| outline.token(end) == ";").unwrap();
@@ -125,7 +126,9 @@ fn nest_bodies(outline: &Outline, _: &str, rng: &mut Rng) -> Vec<Edit> {
         let (open, close) = if is_void { rng.choice(CONSTRUCTS).unwrap() } else { ("while (true) {", "}") };
         [Edit::before(function.body + 1, open), Edit::before(outline.partner(function.body), close)]
     };
-    outline.functions.iter().flat_map(nest).collect()
+    // An `auto` function may be `void`, and would never leave an endless loop.
+    let is_auto = |function: &Definition| (function.result..function.name).any(|at| outline.token(at) == "auto");
+    outline.functions.iter().filter(|function| !is_auto(function)).flat_map(nest).collect()
 }
 
 fn add_dead_code(outline: &Outline, _: &str, rng: &mut Rng) -> Vec<Edit> {
