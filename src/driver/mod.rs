@@ -25,6 +25,7 @@ use crate::source::IncludeResolver;
 use session::Memory;
 use std::fmt;
 use std::io;
+use std::sync::{Arc, Mutex};
 
 /// The main file of a compile, and where its includes come from.
 #[derive(Clone, Copy)]
@@ -79,13 +80,13 @@ pub fn compile(source: &Source, options: &Options) -> Outcome<Module> {
 /// Each call works on a large stack of its own, and returns a fault of the compiler as an error. The resolver is
 /// called on the caller's thread and stack, except on Windows for ARM.
 pub struct Compiler {
-    stack: Stack,
+    stack: Arc<Mutex<Stack>>,
     memory: Option<Memory>,
 }
 
 impl Default for Compiler {
     fn default() -> Self {
-        Compiler { stack: Stack::default(), memory: Some(Memory::default()) }
+        Compiler { stack: Arc::default(), memory: Some(Memory::default()) }
     }
 }
 
@@ -97,7 +98,7 @@ impl Compiler {
 
     /// One that spends nothing on later compiles.
     fn forgetful() -> Self {
-        Compiler { stack: Stack::default(), memory: None }
+        Compiler { stack: Arc::default(), memory: None }
     }
 
     /// A compiler for another thread. Each of the two gains from all that the other has compiled, before or after.
@@ -116,7 +117,13 @@ impl Compiler {
     /// ```
     #[must_use]
     pub fn share(&self) -> Self {
-        Compiler { stack: Stack::default(), memory: self.memory.as_ref().map(Memory::share) }
+        Compiler { stack: Arc::default(), memory: self.memory.as_ref().map(Memory::share) }
+    }
+
+    /// Has this compiler take turns on the stack of another.
+    #[cfg(feature = "ide")]
+    pub(crate) fn use_stack_of(&mut self, other: &Self) {
+        self.stack = other.stack.clone();
     }
 
     /// Compiles `source` to SPIR-V.

@@ -53,7 +53,7 @@ pub(super) fn run<T: Send>(
         timings: Vec::new(),
         stage_start: now(),
     };
-    let result = compiler.stack.run_with(&relay.way_back, || stages(&mut job));
+    let result = crate::source::locked(compiler.stack.lock()).run_with(&relay.way_back, || stages(&mut job));
     let is_sound = result.is_ok();
     let value = result.unwrap_or_else(|fault| {
         job.diagnostics.error(fault.code, Span::NONE, fault.message);

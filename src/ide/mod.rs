@@ -47,13 +47,23 @@ use std::ops::Range;
 #[derive(Default)]
 pub struct Analyzer {
     compiler: Compiler,
+    takes_turns: bool,
 }
 
 impl Analyzer {
+    /// One whose shares work one at a time, on a single stack. That saves address space.
+    pub fn taking_turns() -> Self {
+        Analyzer { takes_turns: true, ..Self::default() }
+    }
+
     /// One for another thread, in the same session.
     #[must_use]
     pub fn share(&self) -> Self {
-        Analyzer { compiler: self.compiler.share() }
+        let mut compiler = self.compiler.share();
+        if self.takes_turns {
+            compiler.use_stack_of(&self.compiler);
+        }
+        Analyzer { compiler, takes_turns: self.takes_turns }
     }
 }
 

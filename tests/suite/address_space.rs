@@ -10,7 +10,7 @@ const SHADER: &str = "RWBuffer<int> b; [numthreads(1, 1, 1)] void main() { b[0] 
 
 fn start(project: &Scratch, args: &str) -> Child {
     let mut shell = Command::new("sh");
-    shell.args(["-c", &format!("ulimit -v 262144 && exec timeout 300 \"$0\" {args}"), env!("CARGO_BIN_EXE_hlspv")]);
+    shell.args(["-c", &format!("ulimit -v 262144 && exec timeout 100 \"$0\" {args}"), env!("CARGO_BIN_EXE_hlspv")]);
     shell.current_dir(&project.0).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     shell.spawn().unwrap()
 }

@@ -24,6 +24,7 @@ mod uri;
 use crate::Failure;
 use gen_lsp_types::json_rpc::Id;
 use gen_lsp_types::{Diagnostic, ErrorCodes};
+use hlspv::ide::Analyzer;
 use serde::Deserialize;
 use server::Server;
 use std::collections::HashMap;
@@ -51,13 +52,17 @@ enum Event {
 }
 
 pub fn run() -> Result<ExitCode, Failure> {
+    const THREADS: usize = 4;
     #[cfg(target_os = "linux")]
-    crate::address_space::make_room_for_threads(4);
+    let room = crate::address_space::make_room_for_threads(THREADS);
+    #[cfg(not(target_os = "linux"))]
+    let room = THREADS;
+    let analyzer = if room < THREADS { Analyzer::taking_turns() } else { Analyzer::default() };
     let (sender, events) = mpsc::channel();
     let to_main = sender.clone();
     std::thread::Builder::new().spawn(move || read_messages(&to_main))?;
     let Some((id, params)) = wait_for_start(&events) else { return Ok(ExitCode::FAILURE) };
-    let mut server = Server::start(id, &params, events, sender)?;
+    let mut server = Server::start(id, &params, analyzer, events, sender)?;
     let mut has_shut_down = false;
     loop {
         match server.next_event() {

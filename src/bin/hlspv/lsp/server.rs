@@ -68,7 +68,13 @@ pub struct Server {
 
 impl Server {
     /// Answers `initialize`, and starts the other threads.
-    pub fn start(id: Id, params: &Value, events: Receiver<Event>, sender: Sender<Event>) -> std::io::Result<Self> {
+    pub fn start(
+        id: Id,
+        params: &Value,
+        analyzer: Analyzer,
+        events: Receiver<Event>,
+        sender: Sender<Event>,
+    ) -> std::io::Result<Self> {
         let client = Client::new(params);
         respond(id, Ok(requests::capabilities(client)));
         let folders = params["workspaceFolders"].as_array().filter(|folders| !folders.is_empty());
@@ -77,7 +83,7 @@ impl Server {
         let mut plan = Plan { roots: roots.filter(|root| root.is_absolute()).collect(), ..Plan::default() };
         apply_settings(&params["initializationOptions"], &Plan::default(), &mut plan);
 
-        let (analyzer, disk, index) = (Analyzer::default(), Arc::<Disk>::default(), Arc::<Index>::default());
+        let (disk, index) = (Arc::<Disk>::default(), Arc::<Index>::default());
         let (indexer, orders) = mpsc::channel();
         let own = Indexer {
             analyzer: analyzer.share(),
