@@ -16,6 +16,8 @@ use crate::gen12::{Error, Kernel, Stage};
 pub struct Draw {
     /// The width and height of the frame.
     pub size: [u32; 2],
+    /// The rows of the frame that are drawn, as far as it has them. The [`Frame`] holds no others.
+    pub rows: std::ops::Range<u32>,
     /// The samples of a pixel: 1 or 4.
     pub samples: u32,
     /// The indices of the vertices.
@@ -31,7 +33,12 @@ pub struct Draw {
 impl Draw {
     /// One triangle with one sample a pixel.
     pub fn new(size: [u32; 2]) -> Self {
-        Self { size, samples: 1, vertices: 0..3, instances: 0..1, patch_points: 3, attributes: BTreeMap::new() }
+        let (rows, attributes) = (0..u32::MAX, BTreeMap::new());
+        Self { size, rows, samples: 1, vertices: 0..3, instances: 0..1, patch_points: 3, attributes }
+    }
+
+    pub(super) fn drawn_rows(&self) -> std::ops::Range<u32> {
+        self.rows.start..self.rows.end.min(self.size[1])
     }
 }
 
@@ -56,7 +63,7 @@ impl Device {
     pub fn draw_stages(&mut self, kernels: &[&Kernel], draw: &Draw) -> std::result::Result<Frame, Error> {
         check(kernels, draw).map_err(failure)?;
         let (last, pixel) = (kernels[kernels.len() - 2], kernels[kernels.len() - 1]);
-        let count = (draw.size[0] * draw.size[1] * draw.samples) as usize;
+        let count = (draw.size[0] * draw.samples) as usize * draw.drawn_rows().len();
         let colors = pixel.needs.outputs.iter().map(|&target| (target.into(), vec![[0; 4]; count])).collect();
         let mut frame = Frame { colors, depth: vec![0.0; count] };
         for instance in draw.instances.clone() {

@@ -66,7 +66,7 @@ impl Primitive<'_> {
                     .map(|bits| f64::from(f32::from_bits(bits)))
             })
         };
-        let ([clips, culls], [width, height]) = (self.vertex.needs.distances, self.draw.size);
+        let ([clips, culls], width, rows) = (self.vertex.needs.distances, self.draw.size[0], self.draw.drawn_rows());
         if distances(clips..clips + culls).any(|corners| corners.iter().all(|&distance| distance < 0.0)) {
             return Vec::new();
         }
@@ -75,14 +75,15 @@ impl Primitive<'_> {
                 self.triangle.covers(point)
                     && distances(0..clips).all(|corners| self.triangle.blend(corners, point, false) >= 0.0)
             };
-            let lit = (0..)
-                .zip(sample_positions(self.draw.samples))
-                .filter(|(_, position)| place[0] < width && place[1] < height && is_lit(point(place, **position)));
+            let lit = (0..).zip(sample_positions(self.draw.samples)).filter(|(_, position)| {
+                place[0] < width && rows.contains(&place[1]) && is_lit(point(place, **position))
+            });
             lit.fold(0, |mask, (sample, _)| mask | 1 << sample)
         };
+        let quad_rows = rows.start / 2..rows.end.div_ceil(2);
         let quad = |[sample, x, y]: [u32; 3]| {
             [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[right, down]| {
-                let place = [2 * x + right, 2 * y + down];
+                let place = [2 * x + right, 2 * (quad_rows.start + y) + down];
                 Pixel {
                     place,
                     coverage: coverage(place),
@@ -92,7 +93,7 @@ impl Primitive<'_> {
             })
         };
         let quads =
-            super::grid([if per_sample { self.draw.samples } else { 1 }, width.div_ceil(2), height.div_ceil(2)])
+            super::grid([if per_sample { self.draw.samples } else { 1 }, width.div_ceil(2), quad_rows.len() as u32])
                 .map(quad);
         quads.filter(|quad| quad.iter().any(|pixel| pixel.shaded != 0)).collect()
     }
@@ -168,8 +169,8 @@ impl Primitive<'_> {
                 .enumerate()
                 .filter(|(sample, _)| (pixel.shaded & allowed) >> sample & 1 != 0)
             {
-                let index =
-                    ((pixel.place[1] * self.draw.size[0] + pixel.place[0]) * self.draw.samples) as usize + sample;
+                let row = pixel.place[1] - self.draw.rows.start;
+                let index = ((row * self.draw.size[0] + pixel.place[0]) * self.draw.samples) as usize + sample;
                 if let Some(colors) = output.target.and_then(|target| frame.colors.get_mut(&target.into())) {
                     colors[index] = [0, 1, 2, 3].map(|row| dword(rows, row * output.width + lane));
                 }

@@ -122,6 +122,25 @@ fn a_pixel_reads_each_corner() {
 }
 
 #[test]
+fn some_rows_of_a_frame_are_as_in_the_whole() {
+    use hlspv::gen12::{self, sim};
+    let text =
+        "float4 vertex(uint i : SV_VertexID) : SV_Position { return float4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1); }
+        float4 pixel(float4 at : SV_Position) : SV_Target { return float4(at.xy, ddy(at.y * at.y), 1); }";
+    let [vertex, pixel] = [["-Tvs_6_0", "-Evertex"], ["-Tps_6_0", "-Epixel"]].map(|flags| {
+        let hlsl = hlspv::Options::from_args(flags).unwrap();
+        gen12::compile_hlsl(&hlspv::Source::new("a.hlsl", text), &hlsl, &gen12::Options::default()).unwrap()
+    });
+    let colors = |rows| {
+        let mut draw = sim::Draw::new([3, 7]);
+        draw.rows = rows;
+        sim::Device::default().draw(&vertex, &pixel, &draw).unwrap().colors[&0].clone()
+    };
+    assert_eq!([0..2, 2..5, 5..9, 9..12].map(colors).concat(), colors(0..7));
+    assert_eq!(colors(5..6)[0].map(f32::from_bits), [0.5, 5.5, 10.0, 1.0]);
+}
+
+#[test]
 fn failures_say_where_they_are() {
     let scratch = Scratch::new();
     let kernel = "RWStructuredBuffer<T> b; groupshared T sum;\n[numthreads(1, 1, 1)] void main() {
