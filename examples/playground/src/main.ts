@@ -5,7 +5,7 @@ import { button, byId, fill, h, placeholder } from "./dom";
 import type { Lesson } from "./lessons/lesson";
 import { showLesson } from "./panels/lesson";
 import { setUpLibrary } from "./panels/library";
-import { notify } from "./panels/notices";
+import { clearNotice, notify } from "./panels/notices";
 import { showStatus } from "./panels/problems";
 import { setUpTheme } from "./panels/theme";
 import { Drafts, lastOpened, lessonId } from "./work/drafts";
@@ -50,6 +50,7 @@ function open(id: string): void {
     open(drafts.own()[0]?.id ?? FIRST_DRAFT);
     return;
   }
+  clearNotice();
   openId = id;
   lastOpened.set(id);
   showLesson(lesson, examiner, {
@@ -68,12 +69,11 @@ function visit(id: string): void {
 }
 
 function startOver({ name, project }: Lesson): void {
-  if (!isSameProject(workbench.project, project)) {
-    drafts.adopt(workbench.project);
-    notify("The lesson is as it was at first. Your version is now in My shaders.");
-  }
+  const isChanged = !isSameProject(workbench.project, project);
+  if (isChanged) drafts.adopt(workbench.project);
   drafts.remove(lessonId(name));
   visit(lessonId(name));
+  if (isChanged) notify("The lesson is as it was at first. Your version is now in My shaders.");
 }
 
 function restorer(file: File): () => void {

@@ -60,6 +60,8 @@ browserTest(
     await page.goto(`${url}#lesson=11_gen_kernel`);
     await sees(page, "#sheets output", "107");
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+    const [title, theme] = [await page.locator("h1").boundingBox(), await page.locator("#theme").boundingBox()];
+    assert.ok(title && theme && theme.y < title.y + title.height, "the theme's button has no row of its own");
     const isDark = () =>
       page.evaluate(() => /^rgb\(\d\d?,/.test(getComputedStyle(document.documentElement).backgroundColor));
     assert.ok(await isDark());

@@ -40,6 +40,19 @@ browserTest("a shared link holds the files, the flags and the inputs", async (pa
   assert.equal(await page.getByRole("textbox", { name: "Settings.rings" }).inputValue(), "3");
 });
 
+browserTest("a link's notice goes with Escape, or when another shader is opened", async (page, url) => {
+  await page.goto(url);
+  await press(page, "Share");
+  await page.getByRole("textbox", { name: "Link" }).press("Escape");
+  assert.equal(await page.locator(".notice").count(), 0);
+  assert.equal(await page.locator(":focus").textContent(), "Share");
+  await page.keyboard.press("Enter");
+  await page.getByRole("textbox", { name: "Link" }).waitFor();
+  await page.goto(`${url}#lesson=01_first_shader`);
+  await sees(page, "#files", "dim.hlsl");
+  assert.equal(await page.locator(".notice").count(), 0);
+});
+
 browserTest("a link of version 1 goes on opening", async (page, url) => {
   const json = '{"files":[{"name":"old.hlsl","text":"\\ufeff// One\\r\\n// Two"}],"flags":"-T ps_6_0","inputs":{}}';
   await page.goto(`${url}#v1=${deflateSync(json).toString("base64url")}`);

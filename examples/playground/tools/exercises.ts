@@ -88,7 +88,7 @@ export const EXERCISES: Record<string, Exercise> = {
     title: "A new extension, in numbers",
     files: { "tiles.hlsl": "SHADER", "queue.hlsli": "HEADER" },
     flags: "-T cs_6_0",
-    task: "The extension gains an instruction, 61004, which closes the queue that is its only operand. Give `Queue` a method `close` for it, and call that after the push.",
+    task: "The extension gains an instruction, 61004, which closes the queue that is its only operand. Give `Queue` a method `close` for it, and call that after the push. The simulator cannot run a made-up extension, so this is checked in the SPIR-V.",
     solution: [
       {
         file: "queue.hlsli",

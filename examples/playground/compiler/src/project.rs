@@ -28,7 +28,11 @@ impl Project {
     }
 
     pub fn kernel(&self, options: &gen12::Options) -> Result<gen12::Kernel, String> {
-        gen12::compile_hlsl(&self.source()?, &self.command_line()?.options, options).map_err(|error| error.to_string())
+        gen12::compile_hlsl(&self.source()?, &self.command_line()?.options, options).map_err(|mut error| {
+            // The page shows lines, and never the module's words.
+            error.word = None;
+            error.to_string()
+        })
     }
 
     /// The index of the file that a path leads to.
