@@ -9,6 +9,11 @@ export function fill<E extends Element>(parent: E, ...children: Child[]): E {
   return parent;
 }
 
+/** Leaves an element alone if it has the text already, so that it is neither drawn nor read out again. */
+export function setText(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 /** Makes an element. Classes follow the tag, as in `p.hint`. */
 export function h<T extends Tag>(
   name: T | `${T}.${string}`,

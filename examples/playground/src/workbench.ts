@@ -15,13 +15,15 @@ interface Owner {
   restorer(file: File): () => void;
 }
 
-/** A compile that has taken this long gives way to the next edit. */
-const PATIENCE_MS = 500;
+/** The status mentions a compile only if it takes this long. */
+const SLOW_MS = 500;
+/** The simulator and the Gen backend wait for such a pause in typing. */
+const PAUSE_MS = 120;
 
 /** The editor and the panels, kept in step with one project. It knows nothing of drafts, links or lessons. */
 export class Workbench {
   readonly #flags = byId<HTMLInputElement>("flags");
-  readonly #compiler: Engine;
+  readonly #compiler: Latest;
   readonly #editor: SourceEditor;
   readonly #fileBar: FileBar;
   readonly #output: OutputPanel;
@@ -31,13 +33,13 @@ export class Workbench {
   /** What the project as it stands compiles to, once that is known. */
   #compiled?: Compiled;
   #cost?: Cost;
-  #compilingSince?: number;
+  #slow?: number;
 
   constructor(
     private readonly program: Promise<Program>,
     private readonly owner: Owner,
   ) {
-    this.#compiler = new Engine(program, 10);
+    this.#compiler = new Latest(new Engine(program, 10));
     const queries = assist(new Engine(program, 5), () => ({ project: jobOf(this.#project), file: this.#file }));
     this.#editor = new SourceEditor(byId("editor"), queries, {
       edited: (text) =>
@@ -58,14 +60,14 @@ export class Workbench {
       },
       restorer: owner.restorer,
     });
-    this.#output = new OutputPanel(new Latest(new Engine(program, 20)), {
+    this.#output = new OutputPanel(new Latest(new Engine(program, 20), PAUSE_MS), {
       picked: (place) => this.#reveal(place),
       costed: (cost) => {
         this.#cost = cost;
         this.#showCosts();
       },
     });
-    this.#run = new RunPanel(new Latest(new Engine(program, 30)), (key, text) =>
+    this.#run = new RunPanel(new Latest(new Engine(program, 30), PAUSE_MS), (key, text) =>
       this.#change({ inputs: { ...this.#project.inputs, [key]: text } }),
     );
     this.#flags.oninput = () => this.#change({ flags: this.#flags.value });
@@ -102,26 +104,18 @@ export class Workbench {
     this.#compile();
   }
 
-  /** Edits that are made during a compile are compiled together after it. */
   async #compile(): Promise<void> {
     this.#compiled = undefined;
+    this.#run.interrupt();
     // Until then, the status says how the loading goes.
     await this.program;
-    if (this.#compilingSince !== undefined) {
-      if (performance.now() - this.#compilingSince > PATIENCE_MS) this.#compiler.stop();
-      return;
-    }
-    while (!this.#compiled) {
-      const project = this.#project;
-      const slow = setTimeout(() => showStatus("busy", "Compiling…"), PATIENCE_MS);
-      this.#compilingSince = performance.now();
-      const reply = await this.#compiler.ask({ ask: "compile", project: jobOf(project) });
-      this.#compilingSince = undefined;
-      clearTimeout(slow);
-      if (project !== this.#project) continue;
-      const refusal: Problem = { severity: "error", message: reply.refusal ?? "", notes: [], labels: [], fixes: [] };
-      this.#present(reply.value ?? { text: null, problems: [refusal] });
-    }
+    this.#slow ??= window.setTimeout(() => showStatus("busy", "Compiling…"), SLOW_MS);
+    const reply = await this.#compiler.ask({ ask: "compile", project: jobOf(this.#project) });
+    if (!reply) return;
+    clearTimeout(this.#slow);
+    this.#slow = undefined;
+    const refusal: Problem = { severity: "error", message: reply.refusal ?? "", notes: [], labels: [], fixes: [] };
+    this.#present(reply.value ?? { text: null, problems: [refusal] });
   }
 
   #present(compiled: Compiled): void {

@@ -76,6 +76,20 @@ browserTest("lines of source and of SPIR-V lead to each other, across files", as
   assert.equal(await page.locator("#output .linked", { hasText: "OpStore" }).count(), 0);
 });
 
+browserTest("an edit that renumbers the ids leaves its line's SPIR-V in view", async (page, url) => {
+  await page.goto(url);
+  await ran(page);
+  await page.locator("#editor .cm-line", { hasText: "return float4" }).click();
+  await page.keyboard.press("End");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.insertText(".bgra");
+  await sees(page, "#output .linked", "OpVectorShuffle");
+  await ran(page);
+  const row = await page.locator("#output .linked", { hasText: "OpVectorShuffle" }).boundingBox();
+  const panel = await page.locator("#output-panel").boundingBox();
+  assert.ok(row && panel && row.y >= panel.y && row.y + row.height <= panel.y + panel.height);
+});
+
 browserTest("reflection draws the padding, and the Gen tab costs each line", async (page, url) => {
   await openProject(page, url, shader("-T ps_6_0 -fvk-use-gl-layout", LIT));
   await page.getByRole("tab", { name: "Reflection" }).click();

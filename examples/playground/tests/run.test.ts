@@ -76,6 +76,32 @@ browserTest("an endless loop is reported, and a long run can be stopped", async 
   await sees(page, "#sheets output", /^6$/);
 });
 
+browserTest("a picture's bands join, also for derivatives", async (page, url) => {
+  const text =
+    "float4 main(float4 at : SV_Position) : SV_Target { return float4(at.xy - 0.5, ddy(at.y * at.y), 0) / 255; }";
+  await openProject(page, url, shader("-T ps_6_0", text, { "Picture size": "101" }));
+  await ran(page);
+  for (const y of [0, 5, 6, 7, 53, 54, 100]) {
+    assert.deepEqual(await pixelAt(page, 100, y), [100, y, 4 * Math.floor(y / 2) + 2]);
+  }
+});
+
+browserTest("an edit takes over from a long picture without a new worker", async (page, url) => {
+  const workers: unknown[] = [];
+  page.on("worker", (worker) => workers.push(worker));
+  const quick = "float4 main() : SV_Target { return 0; }";
+  await openProject(page, url, shader("-T ps_6_0", quick, { "Picture size": "8" }));
+  await ran(page);
+  const before = workers.length;
+  await page.getByRole("textbox", { name: "Picture size" }).fill("1024");
+  await page.waitForTimeout(1200);
+  await replaceSource(page, quick.replace("0", "1"));
+  await page.getByRole("textbox", { name: "Picture size" }).fill("8");
+  await ran(page);
+  assert.deepEqual(await pixelAt(page, 7, 7), [255, 255, 255]);
+  assert.equal(workers.length, before);
+});
+
 browserTest("what cannot be run says why", async (page, url) => {
   await openProject(page, url, shader("-T vs_6_0", "float4 main() : SV_Position { return 0; }"));
   await sees(page, "#run-message", "runs one pixel shader");

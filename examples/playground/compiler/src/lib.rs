@@ -1,4 +1,4 @@
-//! Answers the playground's questions, which `src/protocol.ts` describes from the page's side.
+//! Answers the playground's questions, which `../src/compiler/protocol.ts` describes from the page's side.
 //!
 //! A question and its answer are JSON in one buffer. A panic or an overflow of the stack is a trap, after which the
 //! page starts a new instance.
@@ -22,6 +22,7 @@ enum Question {
     Complete { project: Project, at: editor::Cursor },
     Cost { project: Project },
     Run { project: Project, work: run::Work },
+    Resume,
 }
 
 thread_local! {
@@ -66,5 +67,6 @@ fn answer(question: Question) -> Result<Value, String> {
         Question::Complete { project, at } => editor::complete(&project, &at),
         Question::Cost { project } => cost::cost(&project),
         Question::Run { project, work } => run::run(&project, work),
+        Question::Resume => run::resume(),
     }
 }

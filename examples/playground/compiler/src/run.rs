@@ -1,4 +1,7 @@
 //! Runs a compute or a pixel shader on the Gen simulator.
+//!
+//! A picture takes far longer than a compile, and a worker hears nothing while it computes. So a picture is drawn one
+//! band of rows for each question, and the page stops asking when the shader has changed.
 
 use crate::project::Project;
 use hlspv::gen12::sim::{Descriptor, Device, Draw, Format, Image, Numbers, Sampler, Shape};
@@ -6,10 +9,17 @@ use hlspv::gen12::{self, Kernel};
 use hlspv::{Options, Source};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 /// A thread that runs more instructions is taken to be in an endless loop. This many take well under a second.
 const INSTRUCTION_LIMIT: u64 = 1_000_000;
+/// About this many pixels are a band, which takes a simple shader a few milliseconds.
+const BAND_PIXELS: u32 = 512;
+
+thread_local! {
+    static UNFINISHED: Cell<Option<Drawing>> = const { Cell::new(None) };
+}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -94,24 +104,61 @@ pub fn run(project: &Project, work: Work) -> Result<Value, String> {
             device.bind(resource.set, resource.binding, element, resource.descriptor());
         }
     }
-    let picture = match work.launch {
-        Launch::Groups(groups) => device.dispatch(&kernel, groups).map(|_| None),
-        Launch::Picture { size, vertex } => draw(&mut device, &vertex, &kernel, size),
-    };
-    let picture = picture.map_err(|error| error.to_string())?;
+    match work.launch {
+        Launch::Groups(groups) => {
+            device.dispatch(&kernel, groups).map_err(|error| error.to_string())?;
+            Ok(results(&device, &work.resources, None))
+        }
+        Launch::Picture { size, vertex } => {
+            let options = Options::new("vs_6_0".parse().expect("this is a profile"));
+            let vertex = gen12::compile_hlsl(&Source::new("cover.hlsl", &vertex), &options, &gen12::Options::default())
+                .map_err(|error| error.to_string())?;
+            let resources = work.resources;
+            Drawing { device, resources, vertex, pixel: kernel, size, next_row: 0, picture: None }.draw_band()
+        }
+    }
+}
 
+/// Goes on with the picture that the last question has left unfinished.
+pub fn resume() -> Result<Value, String> {
+    UNFINISHED.take().ok_or("no picture is being drawn")?.draw_band()
+}
+
+fn results(device: &Device, resources: &[Resource], picture: Option<Vec<u32>>) -> Value {
     let read_back = |resource: &Resource| -> Option<Vec<u32>> {
         let bytes = device.bytes(resource.set, resource.binding, 0).filter(|_| resource.is_read_back)?;
         Some(bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect())
     };
-    Ok(json!({ "picture": picture, "resources": Vec::from_iter(work.resources.iter().map(read_back)) }))
+    json!({ "picture": picture, "resources": Vec::from_iter(resources.iter().map(read_back)) })
 }
 
-/// The first render target, with each pixel as four bytes in a word.
-fn draw(device: &mut Device, vertex: &str, pixel: &Kernel, size: u32) -> Result<Option<Vec<u32>>, gen12::Error> {
-    let options = Options::new("vs_6_0".parse().expect("this is a profile"));
-    let vertex = gen12::compile_hlsl(&Source::new("cover.hlsl", vertex), &options, &gen12::Options::default())?;
-    let frame = device.draw(&vertex, pixel, &Draw::new([size, size]))?;
-    let packed = |color: &[u32; 4]| u32::from_le_bytes(color.map(|bits| (f32::from_bits(bits) * 255.0).round() as u8));
-    Ok(frame.colors.values().next().map(|colors| colors.iter().map(packed).collect()))
+struct Drawing {
+    device: Device,
+    resources: Vec<Resource>,
+    vertex: Kernel,
+    pixel: Kernel,
+    size: u32,
+    next_row: u32,
+    /// The rows so far of the first render target, if there is one. Each pixel is four bytes in a word.
+    picture: Option<Vec<u32>>,
+}
+
+impl Drawing {
+    /// Gives the results after the last band, and `"unfinished"` after any other.
+    fn draw_band(mut self) -> Result<Value, String> {
+        let mut draw = Draw::new([self.size; 2]);
+        // Pixels are shaded in squares of four, which a band must not cut.
+        draw.rows = self.next_row..self.next_row + BAND_PIXELS.div_ceil(self.size).next_multiple_of(2);
+        self.next_row = draw.rows.end;
+        let frame = self.device.draw(&self.vertex, &self.pixel, &draw).map_err(|error| error.to_string())?;
+        if let Some(colors) = frame.colors.values().next() {
+            let byte = |bits| (f32::from_bits(bits) * 255.0).round() as u8;
+            self.picture.get_or_insert_default().extend(colors.iter().map(|color| u32::from_le_bytes(color.map(byte))));
+        }
+        if self.next_row >= self.size {
+            return Ok(results(&self.device, &self.resources, self.picture));
+        }
+        UNFINISHED.set(Some(self));
+        Ok("unfinished".into())
+    }
 }

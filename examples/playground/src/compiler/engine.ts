@@ -1,4 +1,4 @@
-import type { Answer, Kind, Question, Reply } from "./protocol";
+import { type Answer, type Kind, type Question, RESUME, type Reply, type Unfinished } from "./protocol";
 
 export interface Program {
   module: WebAssembly.Module;
@@ -16,86 +16,94 @@ export async function loadProgram(): Promise<Program> {
   return { module, script: URL.createObjectURL(new Blob([script], { type: "text/javascript" })) };
 }
 
-interface Waiting {
-  question: Question<Kind>;
-  resolve(reply: Reply<never>): void;
-}
+/**
+ * A worker whose answer is no longer wanted is replaced once it has been silent for this long. Chromium lets a
+ * terminated worker compute for two seconds more, so replacing one at each key would leave a crowd of them running.
+ */
+const PATIENCE_MS = 1000;
+
+const STOPPED = { refusal: "Stopped." };
 
 /** The compiler in a worker, which is replaced when it faults or takes too long. Every question gets a reply. */
 export class Engine {
   #worker?: Worker;
-  /** The first is being answered. */
-  #queue: Waiting[] = [];
-  #timer?: number;
+  #lastReply: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly program: Promise<Program>,
     private readonly seconds: number,
   ) {}
 
-  async ask<K extends Kind>(question: Question<K>): Promise<Reply<Answer<K>>> {
+  /** Questions are answered in turn. `signal` tells when the answer is no longer wanted. */
+  ask<K extends Kind>(question: Question<K>, signal?: AbortSignal): Promise<Reply<Answer<K>>> {
+    const reply = this.#lastReply.then(() => this.#answer(question, signal));
+    this.#lastReply = reply;
+    return reply;
+  }
+
+  async #answer<K extends Kind>(question: Question<K>, signal?: AbortSignal): Promise<Reply<Answer<K>>> {
     const program = await this.program;
-    return new Promise((resolve) => {
-      if (this.#queue.push({ question: question as Question<Kind>, resolve }) === 1) this.#send(program);
-    });
-  }
-
-  /** Gives up all that has been asked. */
-  stop(): void {
-    if (this.#queue.length === 0) return;
-    clearTimeout(this.#timer);
-    this.#discardWorker();
-    for (const { resolve } of this.#queue.splice(0)) resolve({ refusal: "Stopped." });
-  }
-
-  #discardWorker(): void {
-    this.#worker?.terminate();
-    this.#worker = undefined;
-  }
-
-  #send(program: Program): void {
-    const [first] = this.#queue;
-    if (!first) return;
-    const finish = (reply: Reply<never>) => {
-      if (this.#queue[0] !== first) return;
-      clearTimeout(this.#timer);
-      if ("isFault" in reply) this.#discardWorker();
-      this.#queue.shift();
-      first.resolve(reply);
-      this.#send(program);
-    };
-    const fail = (refusal: string) => finish({ refusal, isFault: true });
-    if (!this.#worker) {
-      this.#worker = new Worker(program.script);
-      this.#worker.postMessage(program.module);
+    const deadline = performance.now() + 1000 * this.seconds;
+    for (let message: object = question; !signal?.aborted; message = RESUME) {
+      const reply = await this.#exchange<Answer<K> | Unfinished>(program, message, deadline, signal);
+      if (reply.value !== "unfinished") return reply as Reply<Answer<K>>;
     }
-    this.#worker.onmessage = ({ data }) => finish(data);
-    this.#worker.onerror = ({ message }) => fail(`The compiler's worker failed. (${message})`);
-    this.#worker.postMessage(first.question);
-    const late = `This took more than ${this.seconds} seconds, and was stopped.`;
-    this.#timer = window.setTimeout(() => fail(late), 1000 * this.seconds);
+    return STOPPED;
+  }
+
+  async #exchange<T>(program: Program, message: object, deadline: number, signal?: AbortSignal): Promise<Reply<T>> {
+    this.#worker ??= startWorker(program);
+    const worker = this.#worker;
+    const timers: number[] = [];
+    const reply = await new Promise<Reply<T>>((resolve) => {
+      const fail = (refusal: string) => resolve({ refusal, isFault: true });
+      const stop = () => fail(STOPPED.refusal);
+      const late = () => fail(`This took more than ${this.seconds} seconds, and was stopped.`);
+      worker.onmessage = ({ data }) => resolve(data);
+      worker.onerror = ({ message }) => fail(`The compiler's worker failed. (${message})`);
+      if (performance.now() > deadline) return late();
+      worker.postMessage(message);
+      timers.push(
+        window.setTimeout(() => (signal?.aborted ? stop() : signal?.addEventListener("abort", stop)), PATIENCE_MS),
+        window.setTimeout(late, deadline - performance.now()),
+      );
+    });
+    for (const timer of timers) clearTimeout(timer);
+    if ("isFault" in reply) {
+      worker.terminate();
+      this.#worker = undefined;
+    }
+    return reply;
   }
 }
 
-/** Work of which only the newest counts: it waits for a pause in typing, and stops what came before it. */
+function startWorker({ script, module }: Program): Worker {
+  const worker = new Worker(script);
+  worker.postMessage(module);
+  return worker;
+}
+
+/** Work of which only the newest counts. */
 export class Latest {
-  #timer?: number;
-  #turn = 0;
+  #wanted?: AbortController;
 
-  constructor(private readonly engine: Engine) {}
+  /** Work starts once nothing newer has been asked for `pauseMs`. */
+  constructor(
+    private readonly engine: Engine,
+    private readonly pauseMs = 0,
+  ) {}
 
-  ask<K extends Kind>(question: Question<K>, use: (reply: Reply<Answer<K>>) => void): void {
+  /** Gives nothing if something newer has been asked meanwhile. */
+  async ask<K extends Kind>(question: Question<K>): Promise<Reply<Answer<K>> | undefined> {
     this.cancel();
-    const turn = this.#turn;
-    this.#timer = window.setTimeout(async () => {
-      const reply = await this.engine.ask(question);
-      if (turn === this.#turn) use(reply);
-    }, 120);
+    this.#wanted = new AbortController();
+    const { signal } = this.#wanted;
+    if (this.pauseMs > 0) await new Promise((resolve) => setTimeout(resolve, this.pauseMs));
+    const reply = await this.engine.ask(question, signal);
+    return signal.aborted ? undefined : reply;
   }
 
   cancel(): void {
-    this.#turn++;
-    clearTimeout(this.#timer);
-    this.engine.stop();
+    this.#wanted?.abort();
   }
 }

@@ -178,6 +178,10 @@ interface Exchanges {
   run: [{ work: Work }, Ran];
 }
 
+/** A run gives this answer until its picture is whole. `RESUME` then asks for the next part. */
+export type Unfinished = "unfinished";
+export const RESUME = { ask: "resume" };
+
 export type Kind = keyof Exchanges;
 export type Question<K extends Kind> = { ask: K; project: Job } & Exchanges[K][0];
 export type Answer<K extends Kind> = Exchanges[K][1];

@@ -46,7 +46,9 @@ export function assist(engine: Engine, context: () => { project: Job; file: numb
     const word = typing.matchBefore(/\w*/);
     const isAsked = explicit || typing.matchBefore(/\b[A-Za-z_]\w*|(?:[A-Za-z_]\w*|[)\]])\.|::/);
     if (!word || !isAsked || /comment|string/i.test(syntaxTree(state).resolveInner(pos, -1).name)) return null;
-    const { value } = await engine.ask({ ask: "complete", ...subject(state, pos) });
+    const wanted = new AbortController();
+    typing.addEventListener("abort", () => wanted.abort(), { onDocChange: true });
+    const { value } = await engine.ask({ ask: "complete", ...subject(state, pos) }, wanted.signal);
     return value ? { from: word.from, options: value.map(option) } : null;
   };
 

@@ -4,6 +4,7 @@ import type { StringStream } from "@codemirror/language";
 import { StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { clike } from "@codemirror/legacy-modes/mode/clike";
 import { simpleMode } from "@codemirror/legacy-modes/mode/simple-mode";
+import { EditorView } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
 const words = (text: string) => Object.fromEntries(text.split(/\s+/).map((word) => [word, true]));
@@ -27,18 +28,23 @@ export const hlsl = StreamLanguage.define(
   }),
 );
 
-export const spirv = StreamLanguage.define(
-  simpleMode({
-    start: [
-      { regex: /;.*/, token: "comment" },
-      { regex: /"(?:[^"\\]|\\.)*"?/, token: "string" },
-      { regex: /Op\w+/, token: "keyword" },
-      { regex: /%\w+/, token: "type" },
-      { regex: /[A-Za-z_]\w*|[123]D/, token: null },
-      { regex: /[-!]?\d[\w.+-]*/, token: "number" },
-    ],
-  }),
-);
+// Most words are ids, and an edit renumbers them all. So they get their color from the listing and have no elements of
+// their own, which leaves a fraction as many to make anew.
+export const spirv = [
+  EditorView.contentAttributes.of({ class: "ids" }),
+  StreamLanguage.define(
+    simpleMode({
+      start: [
+        { regex: /(?:[\s=]|%\w+)+/, token: null },
+        { regex: /;.*/, token: "comment" },
+        { regex: /"(?:[^"\\]|\\.)*"?/, token: "string" },
+        { regex: /Op\w+/, token: "keyword" },
+        { regex: /[A-Za-z_]\w*|[123]D/, token: "variable" },
+        { regex: /[-!]?\d[\w.+-]*/, token: "number" },
+      ],
+    }),
+  ),
+];
 
 export const genAssembly = StreamLanguage.define(
   simpleMode({

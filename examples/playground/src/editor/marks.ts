@@ -1,6 +1,6 @@
 // What the source and the listings draw on their lines.
 
-import { type Extension, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
+import { type EditorState, type Extension, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter } from "@codemirror/view";
 import { h } from "../dom";
 
@@ -22,6 +22,13 @@ export const linkedLines = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+/** Whether just these lines are highlighted. */
+export function isLinked(state: EditorState, lines: number[]): boolean {
+  const linked: number[] = [];
+  state.field(linkedLines).between(0, state.doc.length, (at) => void linked.push(state.doc.lineAt(at).number));
+  return `${linked}` === `${lines}`;
+}
+
 /** A short text beside a line, on a bar that fills `share` of the margin. */
 export interface Note {
   line: number;
@@ -32,6 +39,10 @@ export interface Note {
 class NoteMarker extends GutterMarker {
   constructor(private readonly note: Note) {
     super();
+  }
+
+  eq({ note }: NoteMarker): boolean {
+    return note.text === this.note.text && note.share === this.note.share;
   }
 
   toDOM(): Node {

@@ -1,22 +1,15 @@
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, diagnosticCount, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
-import {
-  drawSelection,
-  EditorView,
-  highlightActiveLine,
-  highlightSpecialChars,
-  keymap,
-  lineNumbers,
-} from "@codemirror/view";
+import { EditorView, highlightActiveLine, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import type { Marked, Problem, Range } from "../compiler/protocol";
 import { h, prose } from "../dom";
 import type { File } from "../work/project";
 import { colors, hlsl } from "./languages";
-import { costMargin, linkedLines, linkLines, type Note } from "./marks";
+import { costMargin, isLinked, linkedLines, linkLines, type Note } from "./marks";
 import { spanOf } from "./positions";
 
 interface Listener {
@@ -34,14 +27,7 @@ export class SourceEditor {
   constructor(parent: HTMLElement, assist: Extension, listener: Listener) {
     this.#extensions = [
       [hlsl, colors, indentUnit.of("    "), indentOnInput(), bracketMatching(), closeBrackets(), history()],
-      [
-        lineNumbers(),
-        costMargin.extension,
-        linkedLines,
-        highlightActiveLine(),
-        highlightSpecialChars(),
-        drawSelection(),
-      ],
+      [lineNumbers(), costMargin.extension, linkedLines, highlightActiveLine(), highlightSpecialChars()],
       [assist, EditorView.lineWrapping],
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, indentWithTab]),
       EditorView.contentAttributes.of({ "aria-label": "Source", "aria-describedby": "keys" }),
@@ -86,7 +72,7 @@ export class SourceEditor {
       const { severity, message } = problem;
       return [{ ...spanOf(state.doc, label.range), severity, message, renderMessage, actions }];
     });
-    this.#view.dispatch(setDiagnostics(state, diagnostics));
+    if (diagnostics.length + diagnosticCount(state) > 0) this.#view.dispatch(setDiagnostics(state, diagnostics));
   }
 
   apply(fixes: Marked[]): void {
@@ -103,6 +89,7 @@ export class SourceEditor {
 
   /** Highlights a line, or none, and leaves the cursor where it is. */
   highlight(line?: number): void {
+    if (!line && isLinked(this.#view.state, [])) return;
     const { doc } = this.#view.state;
     const scroll = line && line <= doc.lines ? [EditorView.scrollIntoView(doc.line(line).from)] : [];
     this.#view.dispatch({ effects: [linkLines.of(line ? [line] : []), ...scroll] });

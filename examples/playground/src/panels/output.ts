@@ -2,7 +2,7 @@ import type { Latest } from "../compiler/engine";
 import type { Compiled, Cost, Job, Place } from "../compiler/protocol";
 import { byId, type Child, count, fill, placeholder } from "../dom";
 import { genAssembly, spirv } from "../editor/languages";
-import { Listing } from "../editor/listing";
+import { Listing, type Row } from "../editor/listing";
 import { genRows, genSummary } from "./gen";
 import { reflectionView } from "./reflection";
 import { definitions, download, spirvRows } from "./spirv";
@@ -46,6 +46,7 @@ export class OutputPanel {
 
   /** Forgets the last module, before another project is shown. */
   clear(): void {
+    this.estimator.cancel();
     this.#last = undefined;
     this.#cursor = [0, 0];
   }
@@ -85,12 +86,11 @@ export class OutputPanel {
     if (!job || typeof text !== "string") {
       this.#put("", placeholder("There is no module yet. It will appear here once the shader has no errors."));
     } else if (this.#tab === "spirv") {
-      this.#listings.spirv.show(module ? spirvRows(text, module) : text.split("\n").map((text) => ({ text })));
       const size =
         module && `${count(module.places.length, "instruction")} · ${count(4 * module.words.length, "byte")}`;
       const summary = size ? `${size} · Click a line to see its source.` : "";
-      this.#put(summary, this.#listings.spirv.element);
-      this.follow(this.#cursor);
+      const rows = module ? spirvRows(text, module) : text.split("\n").map((text) => ({ text }));
+      this.#list(this.#listings.spirv, rows, summary);
     } else if (!module) {
       this.#put("", placeholder("`-P` and `--emit` make no module."));
     } else if (this.#tab === "reflection") {
@@ -100,14 +100,18 @@ export class OutputPanel {
     }
   }
 
-  #estimate(project: Job): void {
-    this.estimator.ask({ ask: "cost", project }, ({ value, refusal }) => {
-      this.listener.costed(this.#isStale ? undefined : value);
-      if (!value) return this.#put("", placeholder(`There is no Intel Gen code for this shader: ${refusal}`));
-      this.#listings.gen.show(genRows(value));
-      this.#put(genSummary(value), this.#listings.gen.element);
-      this.follow(this.#cursor);
-    });
+  async #estimate(project: Job): Promise<void> {
+    const reply = await this.estimator.ask({ ask: "cost", project });
+    if (!reply) return;
+    const { value, refusal } = reply;
+    this.listener.costed(this.#isStale ? undefined : value);
+    if (!value) return this.#put("", placeholder(`There is no Intel Gen code for this shader: ${refusal}`));
+    this.#list(this.#listings.gen, genRows(value), genSummary(value));
+  }
+
+  #list(listing: Listing, rows: Row[], summary: string): void {
+    this.#put(summary, listing.element);
+    listing.show(rows, this.#isStale ? undefined : this.#cursor);
   }
 
   #put(summary: string, ...children: Child[]): void {

@@ -1,5 +1,5 @@
 import type { Marked, Problem, Range } from "../compiler/protocol";
-import { button, byId, count, fill, h, prose } from "../dom";
+import { button, byId, count, fill, h, prose, setText } from "../dom";
 
 interface Actions {
   goTo(range: Range): void;
@@ -10,7 +10,7 @@ interface Actions {
 export function showStatus(state: "busy" | "good" | "warning" | "error", text: string): void {
   const status = byId("status");
   status.dataset.state = state;
-  if (status.textContent !== text) status.textContent = text;
+  setText(status, text);
 }
 
 export function showProblems(problems: Problem[], actions: Actions): void {

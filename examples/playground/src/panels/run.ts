@@ -1,6 +1,6 @@
 import type { Latest } from "../compiler/engine";
 import type { Reflection } from "../compiler/protocol";
-import { byId, count, fill, h, prose, table } from "../dom";
+import { byId, count, fill, h, prose, setText, table } from "../dom";
 import { type Field, Plan, type Results, type Sheet, Unrunnable } from "../run/plan";
 import { jobOf, type Project } from "../work/project";
 import { pictureView } from "./picture";
@@ -30,6 +30,11 @@ export class RunPanel {
     for (const id of ["pictures", "settings", "sheets"]) fill(byId(id));
   }
 
+  /** Drops a run whose shader has changed, so that it leaves the processor to the compile. */
+  interrupt(): void {
+    this.simulator.cancel();
+  }
+
   /** `reflection` is absent if the project gave no module. */
   show(project: Project, reflection?: Reflection): void {
     this.#again = undefined;
@@ -52,15 +57,15 @@ export class RunPanel {
     }
   }
 
-  #run(project: Project, plan: Plan): void {
+  async #run(project: Project, plan: Plan): Promise<void> {
     this.#enter("running", "");
-    this.simulator.ask({ ask: "run", project: jobOf(project), work: plan.work }, ({ value, refusal }) => {
-      if (!value) return this.#halt(`The simulator cannot run this shader: ${refusal}`, true);
-      const results = plan.results(value);
-      this.#showResults(plan, results);
-      const isEmpty = results.pictures.length + results.values.size === 0;
-      this.#enter("done", isEmpty ? "The shader ran, and has no color or writable buffer to show." : "");
-    });
+    const reply = await this.simulator.ask({ ask: "run", project: jobOf(project), work: plan.work });
+    if (!reply) return;
+    if (!reply.value) return this.#halt(`The simulator cannot run this shader: ${reply.refusal}`, true);
+    const results = plan.results(reply.value);
+    this.#showResults(plan, results);
+    const isEmpty = results.pictures.length + results.values.size === 0;
+    this.#enter("done", isEmpty ? "The shader ran, and has no color or writable buffer to show." : "");
   }
 
   #halt(message: string, isError = false): void {
@@ -72,7 +77,7 @@ export class RunPanel {
     this.#isRunning = state === "running";
     byId("run").dataset.state = state;
     fill(byId("run-message"), ...prose(message));
-    this.#toggle.textContent = this.#isRunning ? "Stop" : "Run again";
+    setText(this.#toggle, this.#isRunning ? "Stop" : "Run again");
     this.#toggle.disabled = !this.#again;
   }
 
