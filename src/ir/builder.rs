@@ -5,8 +5,8 @@ use std::ops::{Deref, DerefMut};
 use smallvec::SmallVec;
 
 use super::{
-    BlockId, Case, ConstructId, ConstructKind, Flags, Function, FunctionId, Glsl, Hint, Inst, Jump, Module, Node,
-    Notes, Op, Operand, SourceVariable, StorageClass, StringId, Type, Value,
+    Block, BlockId, Case, ConstructId, ConstructKind, Flags, Function, FunctionId, Glsl, Hint, Inst, Jump, Module,
+    Node, Notes, Op, Operand, SourceVariable, StorageClass, StringId, Type, Value,
 };
 use crate::source::Span;
 
@@ -38,6 +38,40 @@ pub(crate) struct Builder {
     pub flags: Flags,
     cursor: Cursor,
     suspended: Vec<Suspended>,
+    spare: Scratch,
+}
+
+/// A function is built in lists that have grown for earlier ones, and ends with lists that just fit.
+#[derive(Default)]
+struct Scratch {
+    insts: Vec<Inst>,
+    operands: Vec<Operand>,
+    blocks: Vec<Block>,
+}
+
+impl Scratch {
+    fn lend(&mut self, function: &mut Function) {
+        fn lend<T>(spare: &mut Vec<T>, own: &mut Vec<T>) {
+            spare.append(own);
+            *own = std::mem::take(spare);
+        }
+        lend(&mut self.insts, &mut function.insts);
+        lend(&mut self.operands, &mut function.operands);
+        lend(&mut self.blocks, &mut function.blocks);
+    }
+
+    fn take_back(&mut self, function: &mut Function) {
+        fn take_back<T>(spare: &mut Vec<T>, own: &mut Vec<T>) {
+            // A large list stays, since its copy would take more memory than it saves.
+            if size_of_val(&own[..]) < 1 << 16 {
+                *spare = std::mem::replace(own, Vec::with_capacity(own.len()));
+                own.append(spare);
+            }
+        }
+        take_back(&mut self.insts, &mut function.insts);
+        take_back(&mut self.operands, &mut function.operands);
+        take_back(&mut self.blocks, &mut function.blocks);
+    }
 }
 
 /// A function in progress, while another is built.
@@ -80,7 +114,8 @@ impl DerefMut for Builder {
 impl Builder {
     /// Starts the body of `id` and returns its parameters. A function in progress is suspended until
     /// the matching [`Builder::end_function`].
-    pub fn begin_function(&mut self, id: FunctionId) -> Vec<Value> {
+    pub fn begin_function(&mut self, id: FunctionId) -> SmallVec<[Value; 8]> {
+        self.spare.lend(&mut self.module.functions[id]);
         let block = Some(self.module.functions[id].add_block());
         let outer = std::mem::replace(&mut self.cursor, Cursor { function: id, block, open: Vec::new() });
         self.suspended.push(Suspended { cursor: outer, span: self.span, flags: std::mem::take(&mut self.flags) });
@@ -92,6 +127,7 @@ impl Builder {
         let ty = self.function().return_type;
         let value = (ty != Type::VOID).then(|| self.undef(ty));
         self.ret(value);
+        self.spare.take_back(&mut self.module.functions[self.cursor.function]);
         Suspended { cursor: self.cursor, span: self.span, flags: self.flags } =
             self.suspended.pop().unwrap_or_default();
     }
@@ -118,6 +154,7 @@ impl Builder {
         &mut self.module.functions[self.cursor.function]
     }
 
+    #[inline]
     pub fn type_of(&self, value: Value) -> Type {
         match value {
             Value::Inst(id) => self.function().insts[id].ty,
@@ -134,7 +171,7 @@ impl Builder {
         let function = self.function_mut();
         let id = function.add_inst(Inst { flags, ..inst }, operands);
         if let Some(block) = block {
-            function.blocks[block].nodes.push(Node::Inst(id));
+            function.blocks[block].push(Node::Inst(id));
         }
         Value::Inst(id)
     }
@@ -321,7 +358,7 @@ impl Builder {
         let function = self.function_mut();
         let id = function.add_construct(kind, hint, span);
         if let Some(outer) = outer {
-            function.blocks[outer].nodes.push(Node::Construct(id));
+            function.blocks[outer].push(Node::Construct(id));
         }
         self.cursor.open.push(Open { construct: id, outer });
         self.cursor.block = first;
@@ -411,7 +448,8 @@ impl Builder {
     pub fn jump(&mut self, jump: Jump, args: &[Value]) {
         if let Some(block) = self.cursor.block.take() {
             let block = &mut self.function_mut().blocks[block];
-            (block.jump, block.args) = (jump, args.into());
+            block.jump = jump;
+            args.iter().for_each(|&arg| block.args.push(arg));
         }
     }
 

@@ -1,10 +1,8 @@
 //! Interned constants and specialization constants.
 
-use std::hash::BuildHasher;
+use smallvec::SmallVec;
 
-use rustc_hash::FxBuildHasher;
-
-use super::{ConstId, Inst, Module, NotesId, Op, Operand, Scalar, StringId, Type, TypeKind, Value};
+use super::{ConstId, Inst, Module, NotesId, Op, Operand, Scalar, StringId, Type, TypeKind, Value, short_hash};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Constant {
@@ -45,34 +43,66 @@ pub(crate) enum ConstantKind {
 
 impl Module {
     pub fn intern_constant(&mut self, ty: Type, kind: ConstantKind) -> Value {
-        let constant = Constant { ty, kind };
-        let (hash, next) = (FxBuildHasher.hash_one(&constant) as u32, ConstId(self.constants.len() as u32));
-        let known = self.constant_ids.find_or_insert(hash, |known| self.constants[known] == constant, next);
-        Value::Const(known.copied().unwrap_or_else(|| {
-            self.constants.push(constant);
-            next
+        match kind {
+            ConstantKind::Scalar(bits) => self.const_bits(ty, bits),
+            ConstantKind::Composite(parts) => self.const_composite(ty, &parts),
+            ConstantKind::Undef => self.undef(ty),
+            _ => self.find_constant(ty, short_hash((ty, &kind)), |known| *known == kind, || kind.clone()),
+        }
+    }
+
+    /// The constant whose kind `is_equal`, which is made if there is none. Each kind has one way to be hashed.
+    #[inline]
+    fn find_constant(
+        &mut self,
+        ty: Type,
+        hash: u32,
+        is_equal: impl Fn(&ConstantKind) -> bool,
+        make: impl FnOnce() -> ConstantKind,
+    ) -> Value {
+        let known =
+            self.constant_ids.find(hash, |id| self.constants[id].ty == ty && is_equal(&self.constants[id].kind));
+        Value::Const(known.unwrap_or_else(|| {
+            let id = ConstId(self.constants.len() as u32);
+            self.constants.push(Constant { ty, kind: make() });
+            self.constant_ids.insert(hash, id);
+            id
         }))
+    }
+
+    /// A scalar of type `ty`.
+    pub fn const_bits(&mut self, ty: Type, bits: u64) -> Value {
+        let is_equal = |known: &ConstantKind| matches!(*known, ConstantKind::Scalar(own) if own == bits);
+        self.find_constant(ty, short_hash((ty, bits)), is_equal, || ConstantKind::Scalar(bits))
     }
 
     pub fn const_scalar(&mut self, scalar: Scalar) -> Value {
         let ty = self.scalar_type(scalar.kind, scalar.width);
-        self.intern_constant(ty, ConstantKind::Scalar(scalar.bits))
+        self.const_bits(ty, scalar.bits)
     }
 
     pub fn const_bool(&mut self, value: bool) -> Value {
-        self.intern_constant(Type::BOOL, ConstantKind::Scalar(value.into()))
+        self.const_bits(Type::BOOL, value.into())
     }
 
+    #[inline]
     pub fn const_u32(&mut self, value: u32) -> Value {
-        self.intern_constant(Type::U32, ConstantKind::Scalar(value.into()))
+        if let Some(&Some(known)) = self.small_numbers.get(value as usize) {
+            return Value::Const(known);
+        }
+        let constant = self.const_bits(Type::U32, value.into());
+        if let (Some(known), Value::Const(id)) = (self.small_numbers.get_mut(value as usize), constant) {
+            *known = Some(id);
+        }
+        constant
     }
 
     pub fn const_i32(&mut self, value: i32) -> Value {
-        self.intern_constant(Type::I32, ConstantKind::Scalar((value as u32).into()))
+        self.const_bits(Type::I32, (value as u32).into())
     }
 
     pub fn const_f32(&mut self, value: f32) -> Value {
-        self.intern_constant(Type::F32, ConstantKind::Scalar(value.to_bits().into()))
+        self.const_bits(Type::F32, value.to_bits().into())
     }
 
     /// `value` converted to the scalars of `ty`, in every component if that is a vector or matrix.
@@ -80,11 +110,11 @@ impl Module {
         match self.types[ty] {
             TypeKind::Vector { element, count } | TypeKind::Matrix { column: element, count } => {
                 let part = self.const_splat(element, value);
-                self.const_composite(ty, &vec![part; count as usize])
+                self.const_composite(ty, &SmallVec::<[Value; 4]>::from_elem(part, count as usize))
             }
             _ => {
                 let bits = self.scalar_kind(ty).map_or(value, |(kind, width)| value.convert(kind, width)).bits;
-                self.intern_constant(ty, ConstantKind::Scalar(bits))
+                self.const_bits(ty, bits)
             }
         }
     }
@@ -100,7 +130,8 @@ impl Module {
     }
 
     pub fn const_composite(&mut self, ty: Type, parts: &[Value]) -> Value {
-        self.intern_constant(ty, ConstantKind::Composite(parts.into()))
+        let is_equal = |known: &ConstantKind| matches!(known, ConstantKind::Composite(own) if **own == *parts);
+        self.find_constant(ty, short_hash((ty, parts)), is_equal, || ConstantKind::Composite(parts.into()))
     }
 
     /// The zero of any type.
@@ -112,7 +143,7 @@ impl Module {
     }
 
     pub fn undef(&mut self, ty: Type) -> Value {
-        self.intern_constant(ty, ConstantKind::Undef)
+        self.find_constant(ty, short_hash(ty), |known| matches!(known, ConstantKind::Undef), || ConstantKind::Undef)
     }
 
     /// A specialization constant with `SpecId` `id`. It is written only if it is used.
@@ -137,6 +168,7 @@ impl Module {
     }
 
     /// The value of a scalar constant that cannot be specialized.
+    #[inline]
     pub fn as_scalar(&self, value: Value) -> Option<Scalar> {
         let &Constant { ty, kind: ConstantKind::Scalar(bits) } = self.constant(value)? else { return None };
         let (kind, width) = self.scalar_kind(ty)?;

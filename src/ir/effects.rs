@@ -17,10 +17,24 @@ pub(crate) enum Effect {
 }
 
 impl Effect {
+    #[inline]
     pub fn of(opcode: u16) -> Effect {
+        /// For the opcodes of core SPIR-V.
+        static COMMON: [Effect; 512] = {
+            let (mut table, mut opcode) = ([Effect::Writes; _], 0);
+            while opcode < 512 {
+                table[opcode] = Effect::by_ranges(opcode as u16);
+                opcode += 1;
+            }
+            table
+        };
+        COMMON.get(usize::from(opcode)).copied().unwrap_or_else(|| Effect::by_ranges(opcode))
+    }
+
+    const fn by_ranges(opcode: u16) -> Effect {
         macro_rules! among {
             ($($first:ident $(..= $last:ident)?),*) => {
-                $((Op::$first as u16..=[Op::$first $(, Op::$last)?].last().map_or(0, |&op| op as u16)).contains(&opcode))||*
+                $(opcode == Op::$first as u16 $(|| opcode > Op::$first as u16 && opcode <= Op::$last as u16)?)||*
             };
         }
         if among!(
@@ -81,10 +95,12 @@ impl Function {
 }
 
 impl Effect {
+    #[inline]
     pub fn of_inst(opcode: u16, operands: &[Operand]) -> Effect {
-        if opcode != Op::ExtInst as u16 {
-            return Effect::of(opcode);
-        }
+        if opcode == Op::ExtInst as u16 { Effect::of_extended(operands) } else { Effect::of(opcode) }
+    }
+
+    fn of_extended(operands: &[Operand]) -> Effect {
         let &[Operand::Text(StringId::GLSL_STD_450), Operand::Literal(number), ..] = operands else {
             return Effect::Writes;
         };

@@ -123,6 +123,7 @@ impl Inst {
     }
 
     /// An instruction without operands yet; see [`Function::add_inst`].
+    #[inline]
     pub fn new(op: Op, ty: Type, span: Span) -> Self {
         let (flags, notes) = (Flags::empty(), NotesId::NONE);
         Inst { op, opcode: op as u16, flags, ty, first_operand: 0, operand_count: 0, notes, span }
@@ -147,6 +148,17 @@ pub(crate) struct Block {
     pub jump: Jump,
     /// Values for the results or parameters at the jump's target, or the returned value.
     pub args: Args,
+}
+
+impl Block {
+    #[inline]
+    pub fn push(&mut self, node: Node) {
+        // Most blocks that hold anything outgrow the room that a vector starts with.
+        if self.nodes.capacity() == 0 {
+            self.nodes = Vec::with_capacity(16);
+        }
+        self.nodes.push(node);
+    }
 }
 
 impl BlockId {
@@ -224,12 +236,15 @@ pub(crate) enum Hint {
 
 impl Construct {
     /// Its blocks, in order.
+    #[inline]
     pub fn blocks(&self) -> SmallVec<[BlockId; 4]> {
         match self.kind {
-            ConstructKind::If { then, otherwise, .. } => [then, otherwise].into_iter().collect(),
-            ConstructKind::Loop { body, continuing } => [body, continuing].into_iter().collect(),
+            ConstructKind::If { then: first, otherwise: second, .. }
+            | ConstructKind::Loop { body: first, continuing: second } => {
+                SmallVec::from_buf_and_len([first, second, second, second], 2)
+            }
             ConstructKind::Switch { ref cases, .. } => cases.iter().map(|case| case.body).collect(),
-            ConstructKind::Block { body } => [body].into_iter().collect(),
+            ConstructKind::Block { body } => SmallVec::from_buf_and_len([body; 4], 1),
         }
     }
 
@@ -245,6 +260,7 @@ impl Construct {
 impl Function {
     pub fn new(name: StringId, params: &[Type], return_type: Type, span: Span) -> Self {
         let mut function = Function { name, return_type, span, ..Function::default() };
+        function.insts.reserve_exact(params.len());
         for &ty in params {
             let param = function.add_inst(Inst::new(Op::FunctionParameter, ty, span), []);
             function.params.push(param);
@@ -276,6 +292,7 @@ impl Function {
     }
 
     /// Stores an instruction, without placing it in a block.
+    #[inline]
     pub fn add_inst(&mut self, inst: Inst, operands: impl IntoIterator<Item = Operand>) -> InstId {
         let first = self.operands.len() as u32;
         self.operands.extend(operands);
@@ -366,7 +383,9 @@ impl Function {
 
     /// The blocks of the body, each before those nested in it.
     pub fn block_order(&self) -> Vec<BlockId> {
-        self.with_nested(if self.is_defined() { vec![BlockId::BODY] } else { Vec::new() })
+        let mut blocks = Vec::with_capacity(self.blocks.len());
+        blocks.extend(self.is_defined().then_some(BlockId::BODY));
+        self.with_nested(blocks)
     }
 
     /// The blocks of a construct, at any depth.
@@ -377,7 +396,9 @@ impl Function {
     fn with_nested(&self, mut blocks: Vec<BlockId>) -> Vec<BlockId> {
         let mut visited = 0;
         while let Some(&block) = blocks.get(visited) {
-            blocks.extend(self.constructs_in(block).flat_map(|construct| self.constructs[construct].blocks()));
+            for construct in self.constructs_in(block) {
+                self.constructs[construct].blocks().iter().for_each(|&inner| blocks.push(inner));
+            }
             visited += 1;
         }
         blocks

@@ -1,8 +1,12 @@
 //! A hash set of ids whose items lie elsewhere.
 
-use crate::source::spread;
+use std::hash::{BuildHasher, Hash};
+
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
+use rustc_hash::FxBuildHasher;
+
+use crate::source::spread;
 
 /// Each id's hash is kept beside it, so that neither growing nor a near miss has to fetch an item.
 #[derive(Clone, Debug, Default)]
@@ -24,4 +28,21 @@ impl<I: Copy> IdTable<I> {
             }
         }
     }
+
+    /// Quicker than [`Self::find_or_insert`] where most items are known.
+    #[inline]
+    pub fn find(&self, hash: u32, is_equal: impl Fn(I) -> bool) -> Option<I> {
+        self.0.find(spread(hash), |&(own, id)| own == hash && is_equal(id)).map(|&(_, id)| id)
+    }
+
+    /// Enters the id of an item that was not found.
+    pub fn insert(&mut self, hash: u32, new: I) {
+        self.0.insert_unique(spread(hash), (hash, new), |&(own, _)| spread(own));
+    }
+}
+
+/// A hash for an [`IdTable`].
+#[inline]
+pub(crate) fn short_hash(item: impl Hash) -> u32 {
+    FxBuildHasher.hash_one(item) as u32
 }

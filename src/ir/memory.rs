@@ -136,6 +136,7 @@ impl MemoryModel {
     }
 
     /// The sharing of the memory that an instruction does nothing but read, with what its own operands ask.
+    #[inline(always)]
     pub fn read_by(&self, module: &Module, function: &Function, opcode: u16, operands: &[Operand]) -> Option<Sharing> {
         let is_among = |ops: &[Op]| ops.iter().any(|&op| op as u16 == opcode);
         // A read that makes memory visible orders later ones, as a volatile one does.

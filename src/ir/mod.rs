@@ -15,6 +15,7 @@ mod id_table;
 mod memory;
 mod module;
 mod stage_rules;
+mod strings;
 mod text;
 mod types;
 mod validate;
@@ -26,7 +27,7 @@ pub(crate) use discard::{derives_after_discard, kill_at_once, replace_discards};
 pub(crate) use effects::Effect;
 pub(crate) use fold::{Scalar, ScalarKind};
 pub(crate) use function::*;
-pub(crate) use id_table::IdTable;
+pub(crate) use id_table::{IdTable, short_hash};
 pub(crate) use memory::{MemoryModel, Qualities, Sharing, builtin_follows_lane};
 pub(crate) use module::*;
 /// SPIR-V's enumerations: `spv::Decoration`, `spv::Capability`, `spv::Scope` and so on.
@@ -42,7 +43,7 @@ crate::arena::ids! {
     pub(crate) ConstId => Constant;
     pub(crate) GlobalId => Global;
     pub(crate) FunctionId => Function;
-    pub(crate) StringId => Box<str>;
+    pub(crate) StringId => strings::Spelling;
     /// The default, [`NotesId::NONE`], is the empty set.
     pub(crate) NotesId => Notes;
     pub(crate) InstId => Inst;

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::strings::Strings;
 use super::{
     ConstId, Constant, Function, FunctionId, GlobalId, IdTable, NotesId, Operand, SourceInfo, StorageClass, StringId,
     Type, TypeKind, Value, spv,
@@ -15,7 +16,7 @@ pub(crate) struct Module {
     pub constants: Vec<Constant>,
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
-    pub strings: Vec<Box<str>>,
+    pub strings: Strings,
     pub notes: Vec<Notes>,
     pub type_notes: FxHashMap<Type, Notes>,
     /// Capabilities that are declared whatever survives. The writer derives those that the code needs.
@@ -31,9 +32,10 @@ pub(crate) struct Module {
     pub inline_uses: Vec<(InlineUse, Span)>,
     /// What those errors call inline types.
     pub type_aliases: Vec<(Type, Box<str>)>,
-    pub(super) type_ids: FxHashMap<TypeKind, Type>,
+    pub(super) type_ids: IdTable<Type>,
     pub(super) constant_ids: IdTable<ConstId>,
-    string_ids: FxHashMap<Box<str>, StringId>,
+    /// The first unsigned numbers, of which every access chain is made.
+    pub(super) small_numbers: [Option<ConstId>; 64],
     note_ids: FxHashMap<Notes, NotesId>,
 }
 
@@ -104,8 +106,11 @@ pub(crate) struct Decoration {
 
 impl Decoration {
     /// A decoration with literal operands, or none.
+    #[inline]
     pub fn new(kind: spv::Decoration, literals: &[u32]) -> Self {
-        Self { kind: kind as u32, operands: literals.iter().map(|&word| Operand::Literal(word)).collect() }
+        let mut operands = SmallVec::new();
+        literals.iter().for_each(|&word| operands.push(Operand::Literal(word)));
+        Self { kind: kind as u32, operands }
     }
 
     pub fn text(kind: spv::Decoration, text: StringId) -> Self {
@@ -164,14 +169,17 @@ impl Global {
     }
 }
 
+/// Room for this many types and constants spares most modules the growing of their tables.
+const USUAL_ITEMS: usize = 112;
+
 impl Default for Module {
     fn default() -> Self {
         let mut module = Module {
-            types: Vec::new(),
-            constants: Vec::new(),
+            types: Vec::with_capacity(USUAL_ITEMS),
+            constants: Vec::with_capacity(USUAL_ITEMS),
             globals: Vec::new(),
             functions: Vec::new(),
-            strings: Vec::new(),
+            strings: Strings::with_capacity(2 * USUAL_ITEMS),
             notes: Vec::new(),
             type_notes: FxHashMap::default(),
             capabilities: Vec::new(),
@@ -181,9 +189,9 @@ impl Default for Module {
             debug: SourceInfo::default(),
             inline_uses: Vec::new(),
             type_aliases: Vec::new(),
-            type_ids: FxHashMap::default(),
-            constant_ids: IdTable::default(),
-            string_ids: FxHashMap::default(),
+            type_ids: IdTable::with_capacity(USUAL_ITEMS),
+            constant_ids: IdTable::with_capacity(USUAL_ITEMS),
+            small_numbers: [None; _],
             note_ids: FxHashMap::default(),
         };
         for kind in Type::PREDEFINED {
@@ -197,13 +205,7 @@ impl Default for Module {
 
 impl Module {
     pub fn intern_string(&mut self, text: &str) -> StringId {
-        if let Some(&known) = self.string_ids.get(text) {
-            return known;
-        }
-        let id = StringId(self.strings.len() as u32);
-        self.strings.push(text.into());
-        self.string_ids.insert(text.into(), id);
-        id
+        self.strings.intern(text)
     }
 
     pub fn intern_notes(&mut self, notes: Notes) -> NotesId {

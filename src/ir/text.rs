@@ -95,7 +95,7 @@ impl Module {
             Operand::Value(value) => self.value_text(value),
             Operand::Literal(word) => format!("#{word}"),
             Operand::Type(ty) => self.type_text(ty),
-            Operand::Text(text) | Operand::String(text) => format!("{:?}", self.strings[text]),
+            Operand::Text(text) | Operand::String(text) => format!("{:?}", &self.strings[text]),
             Operand::Function(id) => {
                 self.functions.get(id.index()).map_or("?", |callee| &self.strings[callee.name]).to_owned()
             }

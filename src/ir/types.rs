@@ -1,8 +1,11 @@
 //! Types, interned with their layout and names.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
 
-use super::{ConstantKind, Decoration, Module, Notes, Op, Operand, ScalarKind, StringId, Type, Value, spv};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::{ConstantKind, Decoration, Module, Notes, Op, Operand, ScalarKind, StringId, Type, Value, short_hash, spv};
 
 /// A storage class. It is a plain number, because inline SPIR-V may use one that no table knows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,7 +56,7 @@ pub(crate) enum TypeKind {
         element: Type,
         stride: Option<u32>,
     },
-    Struct(Box<StructType>),
+    Struct(Arc<StructType>),
     Pointer {
         storage: StorageClass,
         pointee: Type,
@@ -87,7 +90,7 @@ pub(crate) struct Member {
     pub name: Option<StringId>,
     pub ty: Type,
     /// `Offset`, `MatrixStride`, `RowMajor`, `NonWritable` and the like.
-    pub decorations: Vec<Decoration>,
+    pub decorations: SmallVec<[Decoration; 1]>,
 }
 
 /// The operands of `OpTypeImage`.
@@ -124,13 +127,24 @@ impl Type {
 /// Making types.
 impl Module {
     pub fn intern_type(&mut self, kind: TypeKind) -> Type {
-        if let Some(&known) = self.type_ids.get(&kind) {
-            return known;
-        }
-        let ty = Type(self.types.len() as u32);
-        self.types.push(kind.clone());
-        self.type_ids.insert(kind, ty);
+        let hash = match kind {
+            TypeKind::Vector { element, count } => return self.intern_vector(element, count),
+            TypeKind::Pointer { storage, pointee } => return self.pointer_type(storage, pointee),
+            _ => short_hash(&kind),
+        };
+        self.type_ids.find(hash, |known| self.types[known] == kind).unwrap_or_else(|| self.add_type(hash, kind))
+    }
+
+    fn add_type(&mut self, hash: u32, kind: TypeKind) -> Type {
+        let ty = self.distinct_type(kind);
+        self.type_ids.insert(hash, ty);
         ty
+    }
+
+    fn intern_vector(&mut self, element: Type, count: u32) -> Type {
+        let hash = short_hash((count, element));
+        let is_equal = |known: Type| matches!(self.types[known], TypeKind::Vector { element: e, count: n } if (e, n) == (element, count));
+        self.type_ids.find(hash, is_equal).unwrap_or_else(|| self.add_type(hash, TypeKind::Vector { element, count }))
     }
 
     pub fn int_type(&mut self, width: u32, signed: bool) -> Type {
@@ -154,7 +168,7 @@ impl Module {
 
     /// A vector, or `element` itself when `count` is 1.
     pub fn vector_type(&mut self, element: Type, count: u32) -> Type {
-        if count == 1 { element } else { self.intern_type(TypeKind::Vector { element, count }) }
+        if count == 1 { element } else { self.intern_vector(element, count) }
     }
 
     pub fn matrix_type(&mut self, column: Type, count: u32) -> Type {
@@ -171,11 +185,13 @@ impl Module {
     }
 
     pub fn pointer_type(&mut self, storage: StorageClass, pointee: Type) -> Type {
-        self.intern_type(TypeKind::Pointer { storage, pointee })
+        let hash = short_hash((pointee, storage));
+        let known = self.type_ids.find(hash, |known| self.as_pointer(known) == Some((storage, pointee)));
+        known.unwrap_or_else(|| self.add_type(hash, TypeKind::Pointer { storage, pointee }))
     }
 
     pub fn struct_type(&mut self, definition: StructType) -> Type {
-        self.intern_type(TypeKind::Struct(Box::new(definition)))
+        self.intern_type(TypeKind::Struct(Arc::new(definition)))
     }
 
     /// A struct without names or layout, such as the result of a sparse fetch.
@@ -187,7 +203,7 @@ impl Module {
     /// A struct that equals no other, and that may contain pointers to itself.
     /// Give it members with [`Module::define_struct`].
     pub fn declare_struct(&mut self) -> Type {
-        self.types.push(TypeKind::Struct(Box::default()));
+        self.types.push(TypeKind::Struct(Arc::default()));
         Type(self.types.len() as u32 - 1)
     }
 
@@ -198,7 +214,7 @@ impl Module {
     }
 
     pub fn define_struct(&mut self, declared: Type, definition: StructType) {
-        self.types[declared] = TypeKind::Struct(Box::new(definition));
+        self.types[declared] = TypeKind::Struct(Arc::new(definition));
     }
 
     /// The twin of `ty` that has no offsets or strides, and so may be that of a local variable.
@@ -217,6 +233,7 @@ impl Module {
             }
             TypeKind::Struct(definition) => {
                 use spv::Decoration::{Block, BufferBlock, Offset};
+                let definition = Arc::make_mut(definition);
                 definition.decorations.retain(|own| own.kind != Block as u32 && own.kind != BufferBlock as u32);
                 for member in &mut definition.members {
                     member.ty = self.twin_without_layout(member.ty, known);
@@ -462,6 +479,7 @@ impl Module {
     }
 
     /// The type that an access chain reaches from `ty`.
+    #[inline]
     pub fn indexed_type(&self, ty: Type, indices: &[Value]) -> Type {
         indices.iter().fold(ty, |ty, &index| {
             let member = match self.constant(index).map(|constant| &constant.kind) {

@@ -3,12 +3,10 @@
 //! Each function is summarized once, in terms of its parameters. A value varies only if it is computed from one that
 //! does; what varies merely by being assigned under a branch is not followed, nor are globals.
 
-use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{DEEPEST, for_each_operand, object_kind};
+use crate::arena;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::sema::builtins::{Barrier, Builtin, Image, Operation, Pipeline, Role, Wave};
 use crate::sema::{
@@ -41,10 +39,10 @@ struct Risk {
     cause: Span,
 }
 
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 struct Summary {
     result: Sources,
-    risks: Vec<Risk>,
+    risks: arena::List<Risk>,
 }
 
 /// A summary keeps no more risks than this, which keeps the analysis linear.
@@ -59,16 +57,18 @@ pub(super) fn check(
 ) -> Vec<FunctionId> {
     let mut analysis = Analysis {
         program,
-        summaries: FxHashMap::default(),
+        summaries: vec![None; program.functions.len()],
+        risks: Vec::new(),
         reached: Vec::new(),
-        values: FxHashMap::default(),
+        values: vec![0; program.variables.len()],
         depth: 0,
     };
     for &root in roots {
         let inputs = program[program[root].parameters].iter().enumerate();
         let varying = inputs.filter(|&(_, &input)| varies(program, root, input, interner));
         let varying = varying.fold(INVOCATION, |sources, (index, _)| sources | parameter_bit(index));
-        for risk in analysis.summary(root).risks.iter().filter(|risk| risk.sources & varying != 0) {
+        let risks = analysis.summary(root).risks;
+        for risk in analysis.risks[risks].iter().filter(|risk| risk.sources & varying != 0) {
             diagnostics.push(warning(risk));
         }
     }
@@ -130,17 +130,20 @@ fn warning(risk: &Risk) -> Diagnostic {
 
 struct Analysis<'a> {
     program: &'a Program,
-    summaries: FxHashMap<FunctionId, Rc<Summary>>,
+    /// For each function that has been reached.
+    summaries: Vec<Option<Summary>>,
+    risks: Vec<Risk>,
     reached: Vec<FunctionId>,
-    /// The locals and parameters that have sources.
-    values: FxHashMap<VariableId, Sources>,
+    /// For each variable. Only locals and parameters have any.
+    values: Vec<Sources>,
     depth: usize,
 }
 
 /// Where the walk of one function stands.
 #[derive(Default)]
 struct Walk {
-    summary: Summary,
+    result: Sources,
+    risks: Vec<Risk>,
     /// What decides whether the current statement runs.
     branch: Control,
     /// What has decided on an earlier `return`, and on an earlier `break` or `continue` of the current loop.
@@ -169,7 +172,7 @@ impl Walk {
     }
 
     fn add(&mut self, risk: Risk) {
-        let risks = &mut self.summary.risks;
+        let risks = &mut self.risks;
         if risk.sources != 0
             && risks.len() < KEPT_RISKS
             && !risks.iter().any(|it| it.hazard == risk.hazard && it.sources == risk.sources)
@@ -180,20 +183,19 @@ impl Walk {
 }
 
 impl Analysis<'_> {
-    fn summary(&mut self, function: FunctionId) -> Rc<Summary> {
-        if let Some(known) = self.summaries.get(&function) {
-            return known.clone();
+    fn summary(&mut self, function: FunctionId) -> Summary {
+        if let Some(known) = self.summaries[function.index()] {
+            return known;
         }
-        self.summaries.insert(function, Rc::default());
+        self.summaries[function.index()] = Some(Summary::default());
         let (program, mut walk) = (self.program, Walk::default());
         for (index, &parameter) in program[program[function].parameters].iter().enumerate() {
-            self.values.insert(parameter, parameter_bit(index));
+            self.values[parameter.index()] = parameter_bit(index);
         }
         program[function].body.into_iter().for_each(|body| self.statement(body, &mut walk));
         self.reached.push(function);
-        let summary = Rc::new(walk.summary);
-        self.summaries.insert(function, summary.clone());
-        summary
+        let summary = Summary { result: walk.result, risks: arena::List::store(&mut self.risks, &walk.risks) };
+        *self.summaries[function.index()].insert(summary)
     }
 
     /// Runs `work` on what `condition` decides on.
@@ -223,10 +225,8 @@ impl Analysis<'_> {
             StmtKind::Block(items) => program[items].iter().for_each(|&item| self.statement(item, walk)),
             StmtKind::Expr(value) => _ = self.value(value, walk),
             StmtKind::Declare(variable) => {
-                let sources = program[variable].initializer.map_or(0, |value| self.value(value, walk));
-                if sources != 0 {
-                    self.values.insert(variable, sources);
-                }
+                self.values[variable.index()] =
+                    program[variable].initializer.map_or(0, |value| self.value(value, walk));
             }
             StmtKind::If { condition, then, otherwise, attributes } => {
                 let arms = |this: &mut Self, walk: &mut Walk| {
@@ -259,7 +259,7 @@ impl Analysis<'_> {
                 walk.left = outer;
             }
             StmtKind::Return(value) => {
-                walk.summary.result |= value.map_or(0, |value| self.value(value, walk));
+                walk.result |= value.map_or(0, |value| self.value(value, walk));
                 walk.returned = walk.returned.and(walk.branch);
             }
             StmtKind::Break | StmtKind::Continue => walk.left = walk.left.and(walk.branch),
@@ -267,15 +267,19 @@ impl Analysis<'_> {
         }
     }
 
+    #[inline]
     fn value(&mut self, id: ExprId, walk: &mut Walk) -> Sources {
-        self.deeper(|this| this.visit_value(id, walk))
+        match self.program[id].kind {
+            ExprKind::Literal(_) => 0,
+            ExprKind::Variable(variable) => self.values[variable.index()],
+            _ => self.deeper(|this| this.visit_value(id, walk)),
+        }
     }
 
     fn visit_value(&mut self, id: ExprId, walk: &mut Walk) -> Sources {
         let (program, expr) = (self.program, &self.program[id]);
         let mut sources = 0;
         match expr.kind {
-            ExprKind::Variable(variable) => return self.values.get(&variable).copied().unwrap_or(0),
             ExprKind::Assign { target, value } => {
                 sources = self.value(value, walk);
                 self.assign(target, sources, walk);
@@ -318,7 +322,7 @@ impl Analysis<'_> {
             ExprKind::Variable(variable)
                 if matches!(self.program[variable].storage, Storage::Local | Storage::Parameter) =>
             {
-                self.values.insert(variable, sources);
+                self.values[variable.index()] = sources;
             }
             // After a part is written, the whole is known to vary only where both do.
             ExprKind::Field { base, .. } | ExprKind::Swizzle { base, .. } => {
@@ -331,8 +335,10 @@ impl Analysis<'_> {
 
     fn call(&mut self, function: FunctionId, arguments: &[ExprId], walk: &mut Walk) -> Sources {
         let program = self.program;
-        let given: SmallVec<[(Sources, ExprId); 8]> =
-            arguments.iter().map(|&argument| (self.value(argument, walk), argument)).collect();
+        let mut given = SmallVec::<[(Sources, ExprId); 8]>::new();
+        for &argument in arguments {
+            given.push((self.value(argument, walk), argument));
+        }
         let given = &given[usize::from(program[function].has_this)..];
         let relevant = |sources: Sources| {
             given.iter().enumerate().filter(move |(index, it)| sources & parameter_bit(*index) != 0 && it.0 != 0)
@@ -340,7 +346,7 @@ impl Analysis<'_> {
         let translate =
             |sources: Sources| relevant(sources).fold(sources & (INVOCATION | CALLER), |all, (_, it)| all | it.0);
         let summary = self.summary(function);
-        for &risk in &summary.risks {
+        for &risk in &self.risks[summary.risks] {
             let control = if risk.sources & CALLER != 0 { walk.control() } else { Control::default() };
             let passed = relevant(risk.sources).next().map(|(_, it)| program[it.1].span);
             let cause = passed.unwrap_or(if risk.sources & INVOCATION != 0 { risk.cause } else { control.cause });

@@ -50,9 +50,9 @@ impl Lowering<'_, '_> {
 
     fn lower_reachable(&mut self) {
         self.lower_waiting_initializers();
-        self.lower_waiting_functions();
+        self.body().lower_waiting_functions();
         while self.lower_waiting_initializers() {
-            self.lower_waiting_functions();
+            self.body().lower_waiting_functions();
         }
     }
 
@@ -88,12 +88,6 @@ impl Lowering<'_, '_> {
         let entry = EntryPoint { lacks_demote, ..finished.into_entry_point(self.b, wrapper) };
         self.check_against_earlier(&entry);
         self.b.functions[wrapper].entry = Some(entry);
-    }
-
-    fn lower_waiting_functions(&mut self) {
-        while let Some((instance, lowered)) = self.functions.next_waiting() {
-            self.body().lower_function(&instance, lowered);
-        }
     }
 
     /// Gives bodies to the initializers that have none yet. False if there were none.

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use super::emitter::Emitter;
@@ -44,7 +44,9 @@ pub(super) struct Arguments {
 impl Arguments {
     pub fn push(&mut self, passing: Passing, value: Option<Value>, input: Option<NodeId>) {
         self.passing.push(Argument { passing, input });
-        self.values.extend(value);
+        if let Some(value) = value {
+            self.values.push(value);
+        }
     }
 }
 
@@ -65,11 +67,13 @@ pub(super) struct Functions<'a> {
 
 impl<'a> Functions<'a> {
     pub fn new(b: &Emitter<'a>, stage: Stage) -> Self {
+        // With several entry points, each may reach only a few of the functions.
+        let expected = b.usage.reach.functions.len() / b.program.roots.len().max(1);
         Self {
             program: b.program,
             interner: b.interner,
             stage,
-            declared: FxHashMap::default(),
+            declared: FxHashMap::with_capacity_and_hasher(expected, FxBuildHasher),
             waiting: VecDeque::new(),
         }
     }
@@ -86,7 +90,7 @@ impl<'a> Functions<'a> {
 
     /// The function that takes these arguments. It waits for its body.
     pub fn instance(&mut self, b: &mut Emitter, id: FunctionId, arguments: &Arguments) -> ir::FunctionId {
-        let instance = Instance { function: id, passing: arguments.passing.clone() };
+        let instance = Instance { function: id, passing: SmallVec::from_slice(&arguments.passing) };
         if let Some(&known) = self.declared.get(&instance) {
             return known;
         }

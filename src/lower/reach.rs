@@ -26,11 +26,15 @@ impl Reach {
     pub fn new(program: &Program) -> Self {
         let mut search = Search {
             program,
-            found: Reach::default(),
+            found: Reach {
+                actions: Vec::with_capacity(256),
+                variables: Vec::with_capacity(128),
+                functions: Vec::new(),
+            },
             is_function_seen: vec![false; program.functions.len()],
             is_variable_seen: vec![false; program.variables.len()],
-            statements: Vec::new(),
-            exprs: Vec::new(),
+            statements: Vec::with_capacity(64),
+            exprs: Vec::with_capacity(64),
         };
         for &root in &program.roots {
             search.function(root);

@@ -2,7 +2,7 @@
 
 use super::walk::{image_offset, takes_variable_offset};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
-use crate::ir::{Function, InstId, Module, Node, Op, Type, Value, spv};
+use crate::ir::{ConstId, ConstantKind, Function, InstId, Module, Node, Op, Type, Value, spv};
 use crate::source::Span;
 
 fn holds_resource(module: &Module, ty: Type) -> bool {
@@ -40,8 +40,10 @@ pub(super) fn report_illegal(module: &Module, function: &Function, diagnostics: 
     for block in function.block_order() {
         let block = &function.blocks[block];
         for &node in &block.nodes {
-            if let Node::Inst(id) = node {
-                check(module, function, id).into_iter().for_each(&mut report);
+            if let Node::Inst(id) = node
+                && let Some(error) = check(module, function, id)
+            {
+                report(error);
             }
         }
         if block.args.iter().any(|&arg| matches!(arg, Value::Const(_)) && is_unresolved(module, function, arg)) {
@@ -56,11 +58,14 @@ fn unresolved(span: Span) -> Diagnostic {
         .help("assign it a global resource before this use")
 }
 
+#[inline]
 fn check(module: &Module, function: &Function, id: InstId) -> Option<Diagnostic> {
     let inst = &function.insts[id];
     let span = inst.span.or(function.span);
     let mut values = function.values_of(id);
-    if values.any(|value| matches!(value, Value::Const(_)) && is_unresolved(module, function, value)) {
+    let is_number = |id: ConstId| matches!(module.constants[id].kind, ConstantKind::Scalar(_));
+    if values.any(|value| matches!(value, Value::Const(id) if !is_number(id)) && is_unresolved(module, function, value))
+    {
         return Some(unresolved(span));
     }
     if inst.op == Op::Store {

@@ -3,7 +3,7 @@
 use super::Rebuilt;
 use super::groups::Groups;
 use crate::ir::{
-    BlockId, ConstructId, FunctionId, GlobalId, InstId, Jump, Module, Node, Op, Operand, StorageClass, Value,
+    BlockId, ConstructId, Flags, FunctionId, GlobalId, InstId, Jump, Module, Node, Op, Operand, StorageClass, Value,
 };
 
 /// A global, or an instruction, a construct or the result of one of the functions.
@@ -31,6 +31,8 @@ impl Points {
 pub(super) struct Dependence {
     /// For each of the functions.
     pub points: Vec<Points>,
+    /// For each of the functions, the instructions that count.
+    pub insts: Vec<Vec<InstId>>,
     pub count: usize,
     /// From a value to what is computed from it, and to the memory that it is stored in.
     pub data: Vec<(Point, Point)>,
@@ -49,7 +51,8 @@ pub(super) fn is_followed(storage: StorageClass) -> bool {
 }
 
 impl Dependence {
-    pub fn new(module: &Module, functions: &[Rebuilt]) -> Self {
+    /// `flags` are those that will be followed.
+    pub fn new(module: &Module, functions: &[Rebuilt], flags: Flags) -> Self {
         let mut next = module.globals.len() as Point;
         let place = |Rebuilt { function, .. }: &Rebuilt| {
             let (insts, constructs) = (next, next + function.insts.len() as Point);
@@ -58,22 +61,33 @@ impl Dependence {
             Points { insts, constructs, result }
         };
         let points = functions.iter().map(place).collect();
-        let operands = functions.iter().map(|rebuilt| rebuilt.function.operands.len()).sum();
-        let mut all =
-            Dependence { points, count: next as usize, data: Vec::with_capacity(operands), control: Vec::new() };
+        // Virtual values count too if `precise` may start at one.
+        let counting = |Rebuilt { function, graph, .. }: &Rebuilt| {
+            let all = (0..function.insts.len() as u32).map(InstId);
+            all.filter(|&id| flags.contains(Flags::PRECISE) || graph.is_real(function, id)).collect()
+        };
+        let insts: Vec<Vec<InstId>> = functions.iter().map(counting).collect();
+        let data = Vec::with_capacity(2 * insts.iter().map(Vec::len).sum::<usize>());
+        let mut all = Dependence { points, insts, count: next as usize, data, control: Vec::new() };
         let places = functions.iter().enumerate().map(|(index, rebuilt)| (rebuilt.id, index)).collect();
         for index in 0..functions.len() {
-            all.add_operands(module, &functions[index], all.points[index]);
+            all.add_operands(module, &functions[index], index);
             all.add_memory_and_calls(module, functions, &places, index);
-            all.add_control(module, &functions[index], all.points[index]);
+            if flags.intersects(Flags::PRECISE | Flags::PICKS_RESOURCE) {
+                all.add_control(module, &functions[index], all.points[index]);
+            }
         }
         all
     }
 
-    /// Virtual values count too, since `precise` may start at one.
-    fn add_operands(&mut self, module: &Module, Rebuilt { function, graph, .. }: &Rebuilt, points: Points) {
-        for id in (0..function.insts.len() as u32).map(InstId) {
-            let mut add = |value| self.data.extend(point_of(module, points, value).zip(Some(points.inst(id))));
+    fn add_operands(&mut self, module: &Module, Rebuilt { function, graph, .. }: &Rebuilt, index: usize) {
+        let points = self.points[index];
+        for &id in &self.insts[index] {
+            let mut add = |value| {
+                if let Some(from) = point_of(module, points, value) {
+                    self.data.push((from, points.inst(id)));
+                }
+            };
             match function.insts[id].op {
                 Op::Phi => graph.inputs(function, id).for_each(add),
                 _ => function.values_of(id).for_each(&mut add),
@@ -111,9 +125,9 @@ impl Dependence {
                     }
                     (Op::Load | Op::AccessChain, _) => {}
                     _ => {
-                        let written =
-                            function.values_of(id).filter(is_pointer).filter_map(|to| point(function.root_of(to)));
-                        self.data.extend(written.map(|root| (points.inst(id), root)));
+                        for written in function.values_of(id).filter(is_pointer) {
+                            self.data.extend(point(function.root_of(written)).map(|root| (points.inst(id), root)));
+                        }
                     }
                 }
             }
@@ -145,6 +159,7 @@ impl Dependence {
     }
 }
 
+#[inline]
 fn point_of(module: &Module, points: Points, value: Value) -> Option<Point> {
     match value {
         Value::Inst(id) => Some(points.inst(id)),

@@ -48,7 +48,9 @@ impl Exits<'_> {
             }
             // What this adds is visited next.
             let added = self.stop_at(id, mark, inner_loop_depth);
-            self.function.blocks[block].nodes.splice(position..position, added);
+            if !added.is_empty() {
+                self.function.blocks[block].nodes.splice(position..position, added);
+            }
         }
         if target_of(self.function.blocks[block].jump).is_some() {
             self.open.push(block);
@@ -58,7 +60,14 @@ impl Exits<'_> {
     /// Makes the jumps that may not cross `id` leave it instead. Returns the nodes that take them on from there.
     fn stop_at(&mut self, id: ConstructId, mark: usize, loop_depth: usize) -> Vec<Node> {
         let depth = self.depths[id.index()];
-        let is_if = matches!(self.function.constructs[id].kind, ConstructKind::If { .. });
+        if let ConstructKind::If { .. } = self.function.constructs[id].kind {
+            // Any jump may cross it.
+            let leaves = |edge: BlockId| {
+                target_of(self.function.blocks[edge].jump).is_some_and(|target| self.depths[target.index()] < depth)
+            };
+            self.open.extract_if(mark.., |&mut edge| !leaves(edge)).for_each(drop);
+            return Vec::new();
+        }
         let (mut exits, mut stopped) = (Vec::new(), Vec::new());
         for edge in self.open.split_off(mark) {
             let jump = self.function.blocks[edge].jump;
@@ -67,7 +76,7 @@ impl Exits<'_> {
                 exits.push(edge);
             } else if target_depth < depth {
                 // A jump that leaves a loop may cross a switch on its way there.
-                let may_cross = is_if || loop_depth < depth && target_depth <= loop_depth;
+                let may_cross = loop_depth < depth && target_depth <= loop_depth;
                 if may_cross { &mut self.open } else { &mut stopped }.push(edge);
             }
         }

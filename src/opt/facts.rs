@@ -1,10 +1,7 @@
 //! What is worked out once about the naive functions, the globals and the types.
 
-use std::rc::Rc;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scopes::Scopes;
 use super::views::{Qualified, Views, with_scalar_at};
 use crate::ir::{
     Function, FunctionId, Global, GlobalId, Inst, MemoryModel, Module, Notes, Operand, Qualities, StorageClass, Type,
@@ -17,7 +14,6 @@ pub(super) struct Facts {
     /// Whether a global has been changed, so that every function must be rebuilt again.
     pub has_changed_global: bool,
     types: Vec<Option<TypeFacts>>,
-    scopes: Vec<Option<Rc<Scopes>>>,
     /// For each function, whether calls to it may stay calls.
     pub callable: Vec<bool>,
     /// For each such function, the globals that it or its callees name.
@@ -58,7 +54,6 @@ impl Facts {
             has_changed_global: false,
             globals: FxHashMap::default(),
             types: Vec::new(),
-            scopes: vec![None; sources.len()],
             callable: vec![false; sources.len()],
             promotable: module.globals.iter().map(is_plain_static).collect(),
             described: (0..)
@@ -193,9 +188,5 @@ impl Facts {
         self.types.resize(module.types.len(), None);
         self.types[ty.index()] = Some(facts);
         facts
-    }
-
-    pub fn scopes(&mut self, id: FunctionId, source: &Function) -> Rc<Scopes> {
-        self.scopes[id.index()].get_or_insert_with(|| Rc::new(Scopes::new(source))).clone()
     }
 }

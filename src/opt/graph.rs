@@ -1,7 +1,7 @@
 //! Where everything in a function lies, and which jumps feed each phi.
 
 use super::groups::Groups;
-use crate::ir::{BlockId, ConstructId, ConstructKind, Function, InstId, Jump, Node, Value};
+use crate::ir::{BlockId, ConstructId, ConstructKind, Function, InstId, Jump, Node, Op, Value};
 
 /// A snapshot, which is stale once the function's structure changes.
 pub(super) struct Graph {
@@ -103,6 +103,12 @@ impl Graph {
 
     pub fn edges_to(&self, join: JoinId) -> &[BlockId] {
         &self.edges[join]
+    }
+
+    /// Whether an instruction is a part of the function, and neither virtual nor left from an attempt that was taken back.
+    pub fn is_real(&self, function: &Function, id: InstId) -> bool {
+        self.homes[id.index()].holder != NOWHERE
+            || matches!(function.insts[id].op, Op::Variable | Op::FunctionParameter)
     }
 
     /// The block of an instruction that is no phi, if it lies in one.

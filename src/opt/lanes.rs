@@ -70,6 +70,7 @@ pub(super) fn for_each_need(
 }
 
 /// Frees an instruction of which only some lanes are needed from the operands that have gone.
+#[inline]
 pub(super) fn trim(module: &mut Module, function: &mut Function, id: InstId, needed: &[Lanes]) {
     use Operand::{Literal as L, Value as V};
     let (inst, lanes) = (function.insts[id], needed[id.index()]);

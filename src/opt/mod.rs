@@ -11,6 +11,7 @@ mod graph;
 mod groups;
 mod hit_objects;
 mod lanes;
+mod naive;
 mod scopes;
 mod share;
 mod spread;
@@ -21,6 +22,7 @@ mod walk;
 
 use self::facts::Facts;
 use self::graph::Graph;
+use self::naive::Naive;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::ir::{Flags, Function, FunctionId, Module, TypeKind};
 use crate::options::{Optimization, Options};
@@ -88,13 +90,16 @@ pub(crate) fn simplify(module: &mut Module, options: &Options, diagnostics: &mut
         debug: options.debug.rich,
         expected_insts: sources.iter().map(|source| source.insts.len()).sum::<usize>() / roots.len().max(1),
     };
-    let mut facts = Facts::new(module, &sources);
+    let (mut facts, naive) = (Facts::new(module, &sources), Naive::new(&sources));
     let (mut rebuilt, messages) = loop {
-        let outcome = rebuild_all(module, &sources, &mut facts, settings, roots.clone());
+        let outcome = rebuild_all(module, &naive, &mut facts, settings, roots.clone());
         if !std::mem::take(&mut facts.has_changed_global) {
             break outcome;
         }
     };
+    // Their memory serves the passes below.
+    drop(naive);
+    drop(sources);
     messages.into_iter().for_each(|message| diagnostics.push(message));
     spread::flags(module, &facts.memory, &mut rebuilt, options.ieee_strict);
     let finish = |Rebuilt { id, mut function, graph }| {
@@ -115,20 +120,20 @@ pub(crate) fn simplify(module: &mut Module, options: &Options, diagnostics: &mut
 /// Walks each of `pending`, and each function that those still call.
 fn rebuild_all(
     module: &mut Module,
-    sources: &[Function],
+    naive: &Naive,
     facts: &mut Facts,
     settings: Settings,
     mut pending: Vec<FunctionId>,
 ) -> (Vec<Rebuilt>, Vec<Diagnostic>) {
     let (mut rebuilt, mut messages) = (Vec::new(), Vec::new());
-    let mut is_seen = vec![false; sources.len()];
+    let mut is_seen = vec![false; naive.functions.len()];
     while let Some(id) = pending.pop() {
-        if sources[id.index()].is_defined()
+        if naive.functions[id.index()].is_defined()
             && !std::mem::replace(&mut is_seen[id.index()], true)
-            && let Some(function) = walk::rebuild(module, sources, facts, settings, id, &mut messages)
+            && let Some((function, callees)) = walk::rebuild(module, naive, facts, settings, id, &mut messages)
         {
             validate(module, &function, "the walk");
-            pending.extend(function.callees());
+            pending.extend(callees);
             rebuilt.push(Rebuilt { id, graph: Graph::new(&function), function });
         }
     }

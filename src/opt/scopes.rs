@@ -6,7 +6,10 @@ use super::groups::Groups;
 use crate::ir::{BlockId, Function, InstId, Node, Op, Value};
 
 /// The variables of a function, by the innermost block that holds the declaration and every use of each.
-pub(super) struct Scopes(Groups<InstId>);
+pub(super) enum Scopes {
+    AllInBody,
+    ByBlock(Groups<InstId>),
+}
 
 /// Blocks numbered so that each one's range holds the ranges of those inside it.
 struct Nesting {
@@ -19,17 +22,20 @@ impl Nesting {
     fn new(function: &Function, order: &[BlockId]) -> Self {
         let count = function.blocks.len();
         let (mut parents, mut ranges) = (vec![BlockId::BODY; count], vec![0..0; count]);
-        let inside =
-            |block| function.constructs_in(block).flat_map(|construct| function.constructs[construct].blocks());
-        for &block in order.iter().rev() {
-            ranges[block.index()].end = 1 + inside(block).map(|inner| ranges[inner.index()].end).sum::<u32>();
-        }
         for &block in order {
-            let mut next = ranges[block.index()].start + 1;
-            for inner in inside(block) {
-                let end = next + ranges[inner.index()].end;
-                (parents[inner.index()], ranges[inner.index()], next) = (block, next..end, end);
+            for construct in function.constructs_in(block) {
+                function.constructs[construct].blocks().iter().for_each(|inner| parents[inner.index()] = block);
             }
+        }
+        let mut sizes = vec![1; count];
+        order[1..].iter().rev().for_each(|block| sizes[parents[block.index()].index()] += sizes[block.index()]);
+        // Each range grows as the blocks inside it take their parts.
+        ranges[0].end = 1;
+        for block in &order[1..] {
+            let outer = &mut ranges[parents[block.index()].index()];
+            let start = outer.end;
+            outer.end += sizes[block.index()];
+            ranges[block.index()] = start..start + 1;
         }
         Nesting { parents, ranges }
     }
@@ -46,8 +52,8 @@ impl Nesting {
 impl Scopes {
     pub fn new(function: &Function) -> Self {
         const NO_VARIABLE: u32 = u32::MAX;
-        if function.variables.is_empty() {
-            return Scopes(Groups::new(function.blocks.len(), &[]));
+        if function.declared_in.iter().all(|&block| block == BlockId::BODY) {
+            return Scopes::AllInBody;
         }
         let order = function.block_order();
         let nesting = Nesting::new(function, &order);
@@ -85,10 +91,15 @@ impl Scopes {
             }
         }
         let pairs: Vec<_> = variables.into_iter().map(|(home, variable)| (home.0, variable)).collect();
-        Scopes(Groups::new(function.blocks.len(), &pairs))
+        Scopes::ByBlock(Groups::new(function.blocks.len(), &pairs))
     }
 
-    pub fn variables_of(&self, block: BlockId) -> impl Iterator<Item = InstId> + '_ {
-        self.0[block.0].iter().copied()
+    #[inline]
+    pub fn variables_of<'a>(&'a self, function: &'a Function, block: BlockId) -> &'a [InstId] {
+        match self {
+            Scopes::AllInBody if block == BlockId::BODY => &function.variables,
+            Scopes::AllInBody => &[],
+            Scopes::ByBlock(groups) => &groups[block.0],
+        }
     }
 }

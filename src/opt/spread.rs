@@ -1,7 +1,7 @@
 //! Spreads `precise` back to the arithmetic that a value comes from, and `NonUniform` on to what an index reaches.
 
 use super::Rebuilt;
-use super::dependence::{Dependence, Point, is_followed, reach};
+use super::dependence::{Dependence, Point, Points, is_followed, reach};
 use super::groups::Groups;
 use crate::ir::spv::BuiltIn;
 use crate::ir::{Effect, Flags, InstId, MemoryModel, Module, Op, StorageClass, TypeKind, Value};
@@ -11,12 +11,13 @@ pub(super) fn flags(module: &Module, memory: &MemoryModel, functions: &mut [Rebu
     let insts = functions.iter().flat_map(|rebuilt| &rebuilt.function.insts);
     let used = insts.fold(Flags::empty(), |all, inst| all | inst.flags);
     if used.intersects(Flags::PRECISE | Flags::NON_UNIFORM | Flags::PICKS_RESOURCE) {
-        let spread = Spread { module, memory, functions, dependence: Dependence::new(module, functions) };
+        let spread = Spread { module, memory, functions, dependence: Dependence::new(module, functions, used) };
         let precise = used.contains(Flags::PRECISE).then(|| spread.precise());
         let non_uniform = used.intersects(Flags::NON_UNIFORM | Flags::PICKS_RESOURCE).then(|| spread.non_uniform());
-        let points = spread.dependence.points;
-        for (Rebuilt { function, .. }, points) in functions.iter_mut().zip(points) {
-            for (id, inst) in (0..).map(InstId).zip(&mut function.insts) {
+        let Dependence { points, insts, .. } = spread.dependence;
+        for ((Rebuilt { function, .. }, points), insts) in functions.iter_mut().zip(points).zip(insts) {
+            for id in insts {
+                let inst = &mut function.insts[id];
                 let is_in = |set: &Option<Vec<bool>>| set.as_ref().is_some_and(|set| set[points.inst(id) as usize]);
                 inst.flags.set(Flags::PRECISE, is_in(&precise));
                 inst.flags.set(Flags::NON_UNIFORM, is_in(&non_uniform));
@@ -40,11 +41,19 @@ impl Spread<'_> {
     /// The points of the instructions that pass `test`.
     fn points_where(&self, test: impl Fn(&Rebuilt, InstId) -> bool) -> Vec<Point> {
         let mut found = Vec::new();
-        for (rebuilt, points) in self.functions.iter().zip(&self.dependence.points) {
-            let all = (0..rebuilt.function.insts.len() as u32).map(InstId);
-            found.extend(all.filter(|&id| test(rebuilt, id)).map(|id| points.inst(id)));
-        }
+        self.for_each_inst(|rebuilt, points, id| {
+            if test(rebuilt, id) {
+                found.push(points.inst(id));
+            }
+        });
         found
+    }
+
+    fn for_each_inst(&self, mut visit: impl FnMut(&Rebuilt, Points, InstId)) {
+        let Dependence { points, insts, .. } = &self.dependence;
+        for ((rebuilt, &points), insts) in self.functions.iter().zip(points).zip(insts) {
+            insts.iter().for_each(|&id| visit(rebuilt, points, id));
+        }
     }
 
     fn flagged(&self, flag: Flags) -> Vec<Point> {
@@ -70,15 +79,16 @@ impl Spread<'_> {
         let varies = reach(&users, marked, |from, _| !is_descriptor[from as usize]);
 
         let (mut chains, mut indices) = (Vec::new(), Vec::new());
-        for (rebuilt, points) in self.functions.iter().zip(&self.dependence.points) {
-            for id in (0..rebuilt.function.insts.len() as u32).map(InstId) {
-                let varying = self.descriptor_indices(rebuilt, id).find(|&index| varies[points.inst(index) as usize]);
-                if let Some(index) = varying.filter(|_| rebuilt.graph.block_of(id).is_some()) {
-                    chains.push(points.inst(id));
-                    indices.push(points.inst(index));
-                }
+        self.for_each_inst(|rebuilt, points, id| {
+            if rebuilt.function.insts[id].op == Op::AccessChain
+                && rebuilt.graph.block_of(id).is_some()
+                && let Some(index) =
+                    self.descriptor_indices(rebuilt, id).find(|&index| varies[points.inst(index) as usize])
+            {
+                chains.push(points.inst(id));
+                indices.push(points.inst(index));
             }
-        }
+        });
         let mut is_decorated = reach(&users, chains, |_, to| is_descriptor[to as usize]);
         indices.into_iter().for_each(|index| is_decorated[index as usize] = true);
         is_decorated
@@ -95,14 +105,11 @@ impl Spread<'_> {
         module.is_resource(ty) && !storage_of(ty).is_some_and(is_followed)
     }
 
-    /// The indices with which an instruction picks among an array of descriptors.
+    /// The indices with which an access chain picks among an array of descriptors.
     fn descriptor_indices<'a>(&'a self, rebuilt: &'a Rebuilt, id: InstId) -> impl Iterator<Item = InstId> + 'a {
         use StorageClass as S;
         let (module, mut values) = (self.module, rebuilt.function.values_of(id));
-        let array = match (rebuilt.function.insts[id].op, values.next()) {
-            (Op::AccessChain, Some(Value::Global(global))) => Some(&module.globals[global]),
-            _ => None,
-        };
+        let array = if let Some(Value::Global(global)) = values.next() { Some(&module.globals[global]) } else { None };
         let array = array.filter(|global| matches!(global.storage, S::UniformConstant | S::Uniform | S::StorageBuffer));
         let dimensions = std::iter::successors(array.map(|global| global.ty), |&ty| Some(module.part_type(ty, 0)));
         let indices = dimensions.take_while(|&ty| module.is_array(ty)).zip(values);
@@ -112,11 +119,12 @@ impl Spread<'_> {
     /// The phis that pick among resources, where invocations may come by different ways.
     fn divergent_picks(&self) -> Vec<Point> {
         let Dependence { data, control, count, .. } = &self.dependence;
-        let mut is_pick = vec![false; *count];
-        self.flagged(Flags::PICKS_RESOURCE).into_iter().for_each(|point| is_pick[point as usize] = true);
-        if !is_pick.contains(&true) {
-            return Vec::new();
+        let picks = if control.is_empty() { Vec::new() } else { self.flagged(Flags::PICKS_RESOURCE) };
+        if picks.is_empty() {
+            return picks;
         }
+        let mut is_pick = vec![false; *count];
+        picks.into_iter().for_each(|point| is_pick[point as usize] = true);
         let sources = self.points_where(|rebuilt, id| self.may_diverge(rebuilt, id));
         let diverges = reach(&Groups::new(*count, &[&data[..], control].concat()), sources, |_, _| true);
         let picks = control.iter().filter(|&&(construct, phi)| is_pick[phi as usize] && diverges[construct as usize]);

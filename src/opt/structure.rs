@@ -31,7 +31,13 @@ struct Structure<'a> {
 /// Early exits.
 impl Structure<'_> {
     fn remove_blocks(&mut self, block: BlockId) {
-        if self.function.constructs_in(block).next().is_none() {
+        let is_block = |id: ConstructId| matches!(self.function.constructs[id].kind, ConstructKind::Block { .. });
+        if !self.function.constructs_in(block).any(is_block) {
+            for position in 0..self.function.blocks[block].nodes.len() {
+                if let Node::Construct(id) = self.function.blocks[block].nodes[position] {
+                    self.function.constructs[id].blocks().into_iter().for_each(|inner| self.remove_blocks(inner));
+                }
+            }
             return;
         }
         let mut nodes = Vec::with_capacity(self.function.blocks[block].nodes.len());

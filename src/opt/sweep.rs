@@ -23,7 +23,7 @@ pub(super) fn remove_dead_code(
         graph,
         insts: vec![0; function.insts.len()],
         constructs: vec![false; function.constructs.len()],
-        pending: Vec::new(),
+        pending: Vec::with_capacity(256),
         stores: FxHashMap::default(),
         reads: Vec::new(),
     };
@@ -37,7 +37,7 @@ pub(super) fn remove_dead_code(
     }
 
     for &id in &graph.order {
-        let Some(join) = graph.targets[id.index()] else { continue };
+        let Some(join) = graph.targets[id.index()].filter(|_| !function.blocks[id].args.is_empty()) else { continue };
         let phis = match graph.started_by(join) {
             Some(block) => &function.blocks[block].params,
             None => &function.constructs[graph.construct_of(join)].results,
@@ -46,8 +46,10 @@ pub(super) fn remove_dead_code(
     }
     for &id in &graph.order {
         let block = &mut function.blocks[id];
-        block.entry_args = keep_with(&block.entry_args, &block.params, is_live).collect();
-        block.params.retain(is_live);
+        if !block.params.is_empty() {
+            block.entry_args = keep_with(&block.entry_args, &block.params, is_live).collect();
+            block.params.retain(is_live);
+        }
         block.nodes.retain(|&node| match node {
             // What tells of a value stays if the value does, and keeps nothing alive.
             Node::Inst(inst) if is_description(&function.insts[inst]) => {
@@ -209,6 +211,7 @@ impl Marker<'_> {
         self.mark_lanes(value, lanes::ALL);
     }
 
+    #[inline]
     fn mark_lanes(&mut self, value: Value, lanes: Lanes) {
         if let Value::Inst(id) = value
             && lanes & !self.insts[id.index()] != 0

@@ -5,6 +5,8 @@
 //!
 //! A buffer also gets a view where an atomic operation takes some of its bytes as another scalar.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
 use crate::ir::spv::{Decoration, ImageFormat};
@@ -97,7 +99,9 @@ pub(super) fn with_scalar_at(module: &mut Module, ty: Type, indices: &[Value], s
             *element = part;
             *stride = stride.map(|bytes| bytes.max(module.scalar_widths(scalar) / 8));
         }
-        TypeKind::Struct(definition) => definition.members.get_mut(module.as_u32(index)? as usize)?.ty = part,
+        TypeKind::Struct(definition) => {
+            Arc::make_mut(definition).members.get_mut(module.as_u32(index)? as usize)?.ty = part
+        }
         _ => return None,
     }
     Some(module.intern_type(kind))

@@ -134,7 +134,7 @@ impl Blame<'_> {
     /// An extension that the source does not name comes with a capability.
     fn extension_cause(&self, name: &str) -> Cause {
         let is_named =
-            |inline: &InlineUse| matches!(*inline, InlineUse::Extension(it) if *self.module.strings[it] == *name);
+            |inline: &InlineUse| matches!(*inline, InlineUse::Extension(it) if self.module.strings[it] == *name);
         let brings = |&&(capability, _): &&(u32, Span)| {
             let known = enumerant(&InlineUse::Capability(capability));
             known.is_some_and(|it| it.required_extensions().contains(&name))

@@ -14,7 +14,7 @@ impl Lowering<'_> {
         let Some((op, _)) = self.function.as_glsl(id) else {
             return match (self.function.insts[id].op, self.operands(id)) {
                 (Op::ExtInst, [Operand::Text(set), Operand::Literal(number), ..]) => {
-                    self.unsupported(format!("instruction {number} of {}", self.module.strings[*set]))
+                    self.unsupported(format!("instruction {number} of {}", &self.module.strings[*set]))
                 }
                 _ => Ok(None),
             };

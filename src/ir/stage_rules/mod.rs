@@ -55,8 +55,11 @@ pub(crate) fn check_stages(module: &Module, diagnostics: &mut Diagnostics) {
                         continue;
                     }
                 };
-                conduct.check(function, id, diagnostics);
                 let (inst, operands) = (&function.insts[id], function.operands_of(id));
+                if is_free(inst, operands) {
+                    continue;
+                }
+                conduct.check(function, id, diagnostics);
                 blocks.extend(operands.iter().filter_map(|operand| match *operand {
                     Operand::Function(callee) if called.insert(callee) => {
                         Some((&module.functions[callee], BlockId::BODY))
@@ -83,6 +86,13 @@ pub(crate) fn check_stages(module: &Module, diagnostics: &mut Diagnostics) {
         }
         conduct.finish(diagnostics);
     }
+}
+
+/// Whether this is mere arithmetic, which no rule is about.
+fn is_free(inst: &Inst, operands: &[Operand]) -> bool {
+    let within = |first: Op, last: Op| (first as u32..=last as u32).contains(&(inst.op as u32));
+    (within(Op::ConvertFToU, Op::BitCount) || within(Op::VectorExtractDynamic, Op::Transpose) || inst.op == Op::ExtInst)
+        && !operands.iter().any(|operand| matches!(operand, Operand::Value(Value::Global(_)) | Operand::Function(_)))
 }
 
 fn instruction_rule(

@@ -23,7 +23,20 @@ impl Body<'_, '_> {
         if let ExprKind::Literal(bits) = expr.kind {
             return self.b.literal(expr.ty, bits);
         }
+        if let Some(value) = self.plain_local(&expr) {
+            return value;
+        }
         self.nested(expr, |this| this.chain(id)).unwrap_or_else(|| self.b.undefined(expr.ty))
+    }
+
+    /// The value of a local number that is never written, and so takes no code to read.
+    #[inline]
+    fn plain_local(&self, expr: &Expr) -> Option<Value> {
+        let ExprKind::Variable(variable) = expr.kind else { return None };
+        let &Place { root: Root::Value(value), precise: false, ty, .. } = self.frame.locals.get(&variable)? else {
+            return None;
+        };
+        ty.numeric().and(Some(value))
     }
 
     /// Evaluates an expression for its effects.
@@ -64,7 +77,7 @@ impl Body<'_, '_> {
             id = first;
         }
         self.b.span = program[id].span.or(self.b.span);
-        let mut value = self.operand(id);
+        let mut value = self.plain_local(&program[id]).unwrap_or_else(|| self.operand(id));
         while let Some(outer) = if self.spine.len() > base { self.spine.pop() } else { None } {
             let Expr { kind, ty, span } = program[outer];
             self.b.span = span.or(self.b.span);
@@ -91,10 +104,10 @@ impl Body<'_, '_> {
             ExprKind::Error | ExprKind::String(_) => self.b.undefined(ty),
             ExprKind::Construct(operands) if operands.is_empty() => self.places().zero(ty),
             ExprKind::Construct(operands) => {
-                let parts: SmallVec<[Typed; 4]> = program[operands]
-                    .iter()
-                    .map(|&part| Typed { value: self.value(part), ty: program[part].ty })
-                    .collect();
+                let mut parts = SmallVec::<[Typed; 4]>::new();
+                for &part in &program[operands] {
+                    parts.push(Typed { value: self.value(part), ty: program[part].ty });
+                }
                 self.places().assemble(ty, &parts)
             }
             ExprKind::Unary(op, operand) => {

@@ -96,7 +96,18 @@ impl<'a> Body<'_, 'a> {
         Places::new(self.b, self.resources, self.entry)
     }
 
-    pub fn lower_function(&mut self, instance: &Instance, lowered: ir::FunctionId) {
+    pub fn lower_waiting_functions(&mut self) {
+        while let Some((instance, lowered)) = self.functions.next_waiting() {
+            self.lower_function(&instance, lowered);
+            // The table serves the next function too, unless it is so large that emptying it would be slow.
+            let mut locals = std::mem::take(&mut self.frame).locals;
+            locals.clear();
+            locals.shrink_to(100);
+            self.frame.locals = locals;
+        }
+    }
+
+    fn lower_function(&mut self, instance: &Instance, lowered: ir::FunctionId) {
         let (program, function) = (self.program, &self.program[instance.function]);
         (self.frame.parameters, self.frame.result) = (function.parameters, Some(function.declared));
         let mut values = self.b.begin_function(lowered).into_iter();

@@ -155,16 +155,15 @@ impl Body<'_, '_> {
             let value = self.places().load(&source);
             return self.bind(id, value, needs_memory);
         }
-        // Its own initializer may name it.
-        let unset = Place::value(declared.ty, self.b.undefined(declared.ty));
-        let early = if self.usage.is_written(id) { self.local(id) } else { unset };
-        self.frame.locals.insert(id, early.clone());
-        let value = self.value(initializer);
         if !self.usage.is_written(id) {
-            self.bind(id, value, needs_memory);
-        } else {
-            self.places().store(&early, value);
+            let value = self.value(initializer);
+            return self.bind(id, value, needs_memory);
         }
+        // Its own initializer may write it.
+        let place = self.local(id);
+        self.frame.locals.insert(id, place.clone());
+        let value = self.value(initializer);
+        self.places().store(&place, value);
     }
 
     /// Gives a local or a parameter its first value. One that is never written, nor indexed as an array, is that value.
@@ -198,7 +197,7 @@ impl Body<'_, '_> {
         if is_relaxed(self.program, declared.ty) {
             self.b.add_flags(variable, Flags::RELAXED_PRECISION);
         }
-        if !has_semantic(self.program, &declared) {
+        if !declared.attributes.is_empty() && !has_semantic(self.program, &declared) {
             self.b.apply_attributes(variable, declared.attributes);
         }
         self.describe_local(variable, id);

@@ -96,7 +96,7 @@ impl Emitter<'_> {
                 decorations.push(Decoration::new(spv::Decoration::Offset, &[offset]));
                 decorations.extend(matrix_decorations(self.program, part, layout).into_iter().flatten());
             }
-            members.push(ir::Member { name: None, ty: self.ty_in(part, layout), decorations });
+            members.push(ir::Member { name: None, ty: self.ty_in(part, layout), decorations: decorations.into() });
         }
         self.b.struct_type(StructType { members, ..StructType::default() })
     }

@@ -14,7 +14,7 @@ mod types;
 
 use std::ops::{Deref, DerefMut};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::usage::Usage;
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
@@ -55,12 +55,14 @@ struct Cache {
 
 impl Deref for Emitter<'_> {
     type Target = Builder;
+    #[inline]
     fn deref(&self) -> &Builder {
         &self.b
     }
 }
 
 impl DerefMut for Emitter<'_> {
+    #[inline]
     fn deref_mut(&mut self) -> &mut Builder {
         &mut self.b
     }
@@ -68,6 +70,8 @@ impl DerefMut for Emitter<'_> {
 
 impl<'a> Emitter<'a> {
     pub fn new(Context { program, options, interner, diagnostics }: Context<'a, 'a>, usage: &'a Usage) -> Self {
+        let mut b = Builder::default();
+        b.functions.reserve(usage.reach.functions.len() + program.roots.len());
         Self {
             program,
             options,
@@ -77,8 +81,8 @@ impl<'a> Emitter<'a> {
             layouts: Layouts::new(program),
             rules: Rules::new(options.layout),
             origins: Origins::default(),
-            b: Builder::default(),
-            types: Cache::default(),
+            b,
+            types: Cache { lowered: FxHashMap::with_capacity_and_hasher(56, FxBuildHasher), ..Cache::default() },
             specialized: FxHashMap::default(),
             depth: 0,
         }

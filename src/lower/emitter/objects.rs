@@ -158,8 +158,11 @@ impl Emitter<'_> {
                 self.check_storable(element, self.b.span, stride);
                 let mut decorations = vec![Decoration::new(spv::Decoration::Offset, &[0])];
                 decorations.extend(matrix_decorations(self.program, element, layout).into_iter().flatten());
-                let member =
-                    ir::Member { name: None, ty: self.b.runtime_array_type(stored, Some(stride)), decorations };
+                let member = ir::Member {
+                    name: None,
+                    ty: self.b.runtime_array_type(stored, Some(stride)),
+                    decorations: decorations.into(),
+                };
                 StructType { name: Some(self.b.intern_string(&name)), members: vec![member], decorations: Vec::new() }
             }
         };
@@ -184,7 +187,11 @@ impl Emitter<'_> {
 
     pub fn counter_block(&mut self) -> ir::Type {
         let decorations = vec![Decoration::new(spv::Decoration::Offset, &[0])];
-        let members = vec![ir::Member { name: Some(self.b.intern_string("counter")), ty: ir::Type::I32, decorations }];
+        let members = vec![ir::Member {
+            name: Some(self.b.intern_string("counter")),
+            ty: ir::Type::I32,
+            decorations: decorations.into(),
+        }];
         let name = Some(self.b.intern_string("type.ACSBuffer.counter"));
         self.block_struct(StructType { name, members, decorations: Vec::new() }, false)
     }

@@ -1,5 +1,7 @@
 //! The types of the records of work graphs, which are held as a pointer to their array.
 
+use std::sync::Arc;
+
 use super::Emitter;
 use crate::interface::{Layout, Rule};
 use crate::ir::spv::Decoration as Kind;
@@ -45,7 +47,7 @@ impl Emitter<'_> {
             });
             let grid = Decoration::new(Kind::PayloadDispatchIndirectAMDX, &[]);
             if let TypeKind::Struct(record) = &mut self.b.types[lowered]
-                && let decorations = &mut record.members[member.slot as usize].decorations
+                && let decorations = &mut Arc::make_mut(record).members[member.slot as usize].decorations
                 && is_grid
                 && !decorations.contains(&grid)
             {

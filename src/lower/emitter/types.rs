@@ -16,6 +16,8 @@
 //! | a patch | an array |
 //! | a heap slot | its index |
 
+use smallvec::SmallVec;
+
 use super::Emitter;
 use crate::diagnostic::Code;
 use crate::interface::{self, Layout, MatrixForm, Rule, StructLayout, scalar_kind};
@@ -173,9 +175,12 @@ impl Emitter<'_> {
             let declared = &field.declared;
             let layout = Layout::declared(rule, declared.modifiers);
             let ty = self.ty_in(stored_type(self.program, field), layout);
-            let mut decorations = self.type_notes(ty, declared.attributes);
-            if has_semantic(self.program, declared) && !rule.has_offsets() {
-                decorations.clear();
+            let mut decorations = SmallVec::new();
+            if !declared.attributes.is_empty() {
+                let written = self.type_notes(ty, declared.attributes);
+                if rule.has_offsets() || !has_semantic(self.program, declared) {
+                    decorations.extend(written);
+                }
             }
             if rule.has_offsets() {
                 if matches!(self.program.ty(declared.ty), Type::UnsizedArray(_)) && members.len() + 1 < fields.len() {
@@ -197,14 +202,15 @@ impl Emitter<'_> {
                     self.diagnostics.error(Code::InvalidLayout, declared.span, message);
                 }
                 self.check_storable(declared.ty, declared.span, member.offset.saturating_add(member.size));
-                let offset = Decoration::new(spv::Decoration::Offset, &[member.offset]);
-                for implied in
-                    matrix_decorations(self.program, declared.ty, layout).into_iter().flatten().chain([offset])
-                {
-                    if decorations.iter().all(|written| written.kind != implied.kind) {
+                let mut imply = |implied: Decoration| {
+                    if decorations.iter().all(|written: &Decoration| written.kind != implied.kind) {
                         decorations.push(implied);
                     }
+                };
+                if let Some(of_matrix) = matrix_decorations(self.program, declared.ty, layout) {
+                    of_matrix.into_iter().for_each(&mut imply);
                 }
+                imply(Decoration::new(spv::Decoration::Offset, &[member.offset]));
             }
             if is_relaxed(self.program, declared.ty) {
                 decorations.push(Decoration::new(spv::Decoration::RelaxedPrecision, &[]));

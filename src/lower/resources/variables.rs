@@ -47,7 +47,7 @@ impl Resources<'_> {
         self.decorate_access(b, variable);
         self.bound.push(Bound { variable, descriptor, distance });
         if let (true, &ir::Global { name: Some(name), span, .. }) = (self.options.debug.rich, &b.globals[variable]) {
-            let name = b.strings[name].clone();
+            let name = b.strings[name].to_owned();
             b.describe(variable.into(), &name, span, None);
         }
     }

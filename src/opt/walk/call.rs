@@ -6,11 +6,11 @@ use super::control::{Flow, Goal};
 use super::identity::{CopyId, VariableKey};
 use super::loans::{Held, Overlap, loan_behind, overlap};
 use super::variables::variable_of;
-use super::{Frame, Operands, UNSET, Values, Walker};
+use super::{Frame, Operands, UNSET, Values, Walker, few};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::ir::{
-    BlockId, CallSite, Flags, Function, FunctionId, InlinedCall, InstId, NotesId, Op, Operand, StorageClass, Type,
-    Value,
+    BlockId, CallSite, Flags, Function, FunctionId, InlinedCall, InstId, Jump, NotesId, Op, Operand, StorageClass,
+    Type, Value,
 };
 
 /// How the arguments of an inlined call reach the callee.
@@ -26,8 +26,9 @@ struct Passed {
 }
 
 impl Walker<'_> {
+    #[inline(never)]
     pub(super) fn call(&mut self, call: InstId, callee: FunctionId, args: &[Value]) -> Value {
-        let (source, code) = (&self.sources[callee.index()], &self.flow.code);
+        let (source, code) = (&self.naive.functions[callee.index()], &self.flow.code);
         let copy = self.lessons.copies.entered_by(self.frame.copy, call);
         // A real call works on copies of its arguments, which will not do for memory that others can watch.
         let is_shared = |&arg: &Value| {
@@ -39,6 +40,10 @@ impl Walker<'_> {
         };
         if !source.is_defined() || code.facts.callable[callee.index()] && !args.iter().any(is_shared) {
             return self.keep_call(call, callee, copy, args);
+        }
+        let is_output = |&param: &InstId| source.insts[param].flags.contains(Flags::COPIED_OUT);
+        if self.frame.held.is_empty() && !source.params.iter().any(is_output) {
+            return self.inline(callee, copy, args, Held::new());
         }
         let scope = self.flow.variables.begin_scope();
         let mut passed = self.pass(call, source, copy, args);
@@ -61,7 +66,7 @@ impl Walker<'_> {
 
     fn pass(&mut self, call: InstId, callee: &Function, copy: CopyId, args: &[Value]) -> Passed {
         let caller = self.frame.source;
-        let mut passed = Passed { values: args.into(), ..Passed::default() };
+        let mut passed = Passed { values: few(args.iter().copied()), ..Passed::default() };
         let is_output = |at: usize| callee.insts[callee.params[at]].flags.contains(Flags::COPIED_OUT);
         for (at, (&param, naive)) in callee.params.iter().zip(caller.values_of(call)).enumerate() {
             let (code, arg, key) = (&mut self.flow.code, args[at], VariableKey::Local(copy, param));
@@ -118,14 +123,14 @@ impl Walker<'_> {
         let code = &self.flow.code;
         let (load, store) =
             (code.inst(Op::Load, code.module.pointee(code.type_of(from))), code.inst(Op::Store, Type::VOID));
-        let value = self.apply(load, &mut [from.into()]);
-        self.apply(store, &mut [to.into(), value.into()]);
+        let value = self.apply(&load, &mut [from.into()]);
+        self.apply(&store, &mut [to.into(), value.into()]);
     }
 
     fn inline(&mut self, callee: FunctionId, copy: CopyId, args: &[Value], held: Held) -> Value {
-        let source = &self.sources[callee.index()];
+        let source = &self.naive.functions[callee.index()];
         let (base, span, origin) = (self.values.len(), self.flow.code.span, self.flow.code.origin);
-        let scopes = self.flow.code.facts.scopes(callee, source);
+        let scopes = self.naive.scopes(callee);
         self.flow.code.origin = self.note_call(callee, true);
         let caller = std::mem::replace(&mut self.frame, Frame { source, id: callee, scopes, base, copy, held });
         self.flow.code.budget.spend(source.insts.len() / 16);
@@ -135,21 +140,37 @@ impl Walker<'_> {
             self.flow.code.span = source.span;
             self.describe(Value::Inst(param), arg);
         }
-        self.flow.begin_region(Goal::Return);
-        self.walk_block(BlockId::BODY);
+        let body = &source.blocks[BlockId::BODY];
+        // With one block there is only one way out, which needs no target.
+        let mark = (source.blocks.len() == 1 && body.jump == Jump::Return).then(|| self.flow.variables.mark());
+        let mut result = None;
+        if mark.is_some() {
+            self.walk_nodes(BlockId::BODY, body.nodes.len());
+            result = body.args.first().filter(|_| self.flow.is_open()).map(|&value| self.translate(value));
+        } else {
+            self.flow.begin_region(Goal::Return);
+            self.walk_block(BlockId::BODY);
+        }
         let Flow { code, variables, .. } = &mut self.flow;
         args.iter().filter(|_| code.settings.debug).for_each(|&arg| variables.stop_describing(code, arg));
         (self.frame, code.span, code.origin) = (caller, span, origin);
-        let results = self.flow.end_region();
+        match mark {
+            Some(mark) => {
+                variables.forget_since(mark);
+                variables.release(mark);
+            }
+            None => result = self.flow.end_region().first().copied(),
+        }
         self.values.truncate(base);
-        results.first().copied().unwrap_or_else(|| self.flow.code.module.undef(source.return_type))
+        result.unwrap_or_else(|| self.flow.code.module.undef(source.return_type))
     }
 
     /// A real call. What its pointers point to is copied in and out.
     fn keep_call(&mut self, call: InstId, callee: FunctionId, copy: CopyId, args: &[Value]) -> Value {
-        let (caller, source) = (self.frame.source, &self.sources[callee.index()]);
+        let (caller, source) = (self.frame.source, &self.naive.functions[callee.index()]);
         let mut operands = Operands::from_elem(Operand::Function(callee), 1);
         let mut copies = Vec::new();
+        self.names_function = true;
         for ((&param, &arg), naive) in source.params.iter().zip(args).zip(caller.values_of(call)) {
             let (ty, Flow { code, variables, .. }) = (source.insts[param].ty, &mut self.flow);
             let passed = match code.module.as_pointer(ty) {
@@ -168,7 +189,7 @@ impl Walker<'_> {
             self.watch_call(callee);
         }
         let code = &mut self.flow.code;
-        let result = code.emit(code.inst(Op::FunctionCall, source.return_type), &operands);
+        let result = code.emit(&code.inst(Op::FunctionCall, source.return_type), &operands);
         copies.into_iter().for_each(|(arg, cell)| self.transfer(cell, arg));
         result
     }

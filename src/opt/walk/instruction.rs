@@ -5,18 +5,15 @@ use super::loops::Motive;
 use super::places::Places;
 use super::resources::{self, handle_pointer};
 use super::values::Emitter;
-use super::{Operands, Path, Values};
+use super::{Operands, Path, Values, few, values_in};
 use crate::ir::{Flags, Inst, NotesId, Op, Operand, Qualities, Type, TypeKind, Value};
 
-fn values(operands: &[Operand]) -> Values {
-    operands.iter().filter_map(|operand| operand.value()).collect()
-}
-
+#[inline]
 fn literals(operands: &[Operand]) -> Path {
-    operands.iter().filter_map(|operand| operand.literal()).collect()
+    few(operands.iter().filter_map(|operand| operand.literal()))
 }
 
-pub(super) fn apply(places: &mut Places, inst: Inst, operands: &mut [Operand]) -> Value {
+pub(super) fn apply(places: &mut Places, inst: &Inst, operands: &mut [Operand]) -> Value {
     use Operand::Value as V;
     if places.flow.code.has_choices()
         && let Some(result) = apply_to_choice(places, inst, operands)
@@ -38,10 +35,11 @@ pub(super) fn apply(places: &mut Places, inst: Inst, operands: &mut [Operand]) -
             return resources::qualify(code, resource, Qualities::from_operands(qualities));
         }
         _ if !is_plain => {}
-        (Op::AccessChain, &[V(base), ref indices @ ..]) => return code.access(base, &values(indices)),
+        (Op::AccessChain, &[V(base), ref indices @ ..]) => return code.access(base, &values_in(indices)),
         (Op::CopyObject, &[V(value)]) if inst.flags.contains(Flags::NON_UNIFORM) => return non_uniform(code, value),
         (Op::CopyObject, &[V(value)]) => return value,
         (Op::CopyLogical, &[V(value)]) => return code.convert(value, inst.ty),
+        (Op::CompositeExtract, &[V(whole), Operand::Literal(index)]) => return code.extract(whole, index),
         (Op::CompositeExtract, &[V(whole), ref path @ ..]) => return code.extract_at(whole, &literals(path)),
         (Op::CompositeInsert, &[V(part), V(whole), ref path @ ..]) => return code.insert(whole, &literals(path), part),
         (Op::CompositeConstruct, parts) if code.is_aggregate(inst.ty) => return code.aggregate(inst.ty, parts),
@@ -62,7 +60,7 @@ pub(super) fn apply(places: &mut Places, inst: Inst, operands: &mut [Operand]) -
     }
     let code = &mut places.flow.code;
     if inst.op == Inst::VERBATIM
-        && let Some(constant) = code.module.spelled_constant(&inst, operands)
+        && let Some(constant) = code.module.spelled_constant(inst, operands)
     {
         return constant;
     }
@@ -87,7 +85,7 @@ pub(super) fn non_uniform(code: &mut Emitter, value: Value) -> Value {
     } else if matches!(value, Value::Const(_)) || code.module.scalar_kind(ty).is_none() {
         value
     } else {
-        code.emit(Inst { flags: Flags::NON_UNIFORM, ..code.inst(Op::CopyObject, ty) }, &[value.into()])
+        code.emit(&Inst { flags: Flags::NON_UNIFORM, ..code.inst(Op::CopyObject, ty) }, &[value.into()])
     }
 }
 
@@ -109,7 +107,8 @@ fn select(flow: &mut Flow, mut condition: Value, yes: Value, no: Value) -> Value
 }
 
 /// If the instruction uses a choice of resources, applies it to each option.
-fn apply_to_choice(places: &mut Places, inst: Inst, operands: &[Operand]) -> Option<Value> {
+#[inline(never)]
+fn apply_to_choice(places: &mut Places, inst: &Inst, operands: &[Operand]) -> Option<Value> {
     let used = match inst.op {
         Op::CompositeConstruct | Op::CompositeInsert | Op::CopyObject | Op::Select | Inst::QUALIFY => return None,
         Op::Store => &operands[..1],

@@ -4,7 +4,7 @@ use super::control::{self, Attempt, Care, Goal, LoopPart, Shape, Shapes};
 use super::identity::{LoopKey, VariableKey};
 use super::lessons::RolledLoop;
 use super::variables::variable_of;
-use super::{Values, Walker};
+use super::{Values, Walker, values_in};
 use crate::ir::{BlockId, ConstructId, ConstructKind, Function, Hint, Jump, Node, Op, Operand, Value};
 use crate::limits;
 
@@ -281,7 +281,8 @@ impl Walker<'_> {
             reversed.extend(indices.iter().rev().filter_map(|index| index.value()));
             pointer = *base;
         }
-        let (id, mut path) = variable_of(&self.flow.code, self.translate(pointer))?;
+        let (id, path) = variable_of(&self.flow.code, self.translate(pointer))?;
+        let mut path = values_in(path);
         path.extend(reversed.into_iter().rev());
         let (code, variable) = (&mut self.flow.code, &self.flow.variables[id]);
         // Of the pointers that the loop itself defines, the frame holds nothing or something stale.

@@ -29,8 +29,6 @@ mod resources;
 mod values;
 mod variables;
 
-use std::rc::Rc;
-
 use smallvec::SmallVec;
 
 use self::control::{Flow, Goal};
@@ -42,6 +40,7 @@ pub(super) use self::resources::{image_offset, takes_variable_offset};
 use self::values::Emitter;
 use super::Settings;
 use super::facts::Facts;
+use super::naive::Naive;
 use super::scopes::Scopes;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
@@ -57,29 +56,44 @@ type Path = SmallVec<[u32; 4]>;
 /// What the values of a naive function are until they are defined.
 const UNSET: Value = Value::Const(ConstId(u32::MAX));
 
-/// Rebuilds `root`, unless that is past a limit. Errors and warnings go to `messages`.
+/// Collects as `FromIterator` does, which for a `SmallVec` costs more than the few items that these lists have.
+#[inline(always)]
+fn few<A: smallvec::Array>(items: impl IntoIterator<Item = A::Item>) -> SmallVec<A> {
+    let mut list = SmallVec::new();
+    items.into_iter().for_each(|item| list.push(item));
+    list
+}
+
+/// The operands that are values.
+#[inline(always)]
+fn values_in(operands: &[Operand]) -> Values {
+    few(operands.iter().filter_map(|operand| operand.value()))
+}
+
+/// Rebuilds `root`, unless that is past a limit, and lists the functions that it still names. Errors and warnings go to `messages`.
 pub(super) fn rebuild(
     module: &mut Module,
-    sources: &[Function],
+    naive: &Naive,
     facts: &mut Facts,
     settings: Settings,
     root: FunctionId,
     messages: &mut Vec<Diagnostic>,
-) -> Option<Function> {
+) -> Option<(Function, Vec<FunctionId>)> {
     let (mut lessons, mut budget) = (Lessons::default(), budget::Budget::default());
     loop {
-        let source = &sources[root.index()];
-        let scopes = facts.scopes(root, source);
+        let (source, scopes) = (&naive.functions[root.index()], naive.scopes(root));
         let mut walker = Walker {
-            sources,
+            naive,
             frame: Frame { source, id: root, scopes, base: 0, copy: CopyId::ROOT, held: Held::new() },
             values: vec![UNSET; source.insts.len()],
             globals: Vec::new(),
+            names_function: false,
             loans: Loans::default(),
             flow: Flow::new(Emitter::new(module, facts, settings, source, budget)),
             lessons: &mut lessons,
         };
         walker.walk_root();
+        let names_function = walker.names_function;
         let function;
         (function, budget) = walker.flow.code.finish();
         if let Some(error) = budget.take_error() {
@@ -88,19 +102,22 @@ pub(super) fn rebuild(
         }
         if !lessons.end_walk() {
             messages.append(&mut lessons.messages);
-            return Some(function);
+            let callees = if names_function { function.callees().collect() } else { Vec::new() };
+            return Some((function, callees));
         }
     }
 }
 
 struct Walker<'a> {
-    sources: &'a [Function],
+    naive: &'a Naive<'a>,
     /// The naive function being read.
     frame: Frame<'a>,
     /// What the values of that function and of its callers have become.
     values: Vec<Value>,
     /// What each global has become.
     globals: Vec<Value>,
+    /// Whether any instruction that was made may have a function among its operands.
+    names_function: bool,
     loans: Loans,
     flow: Flow<'a>,
     lessons: &'a mut Lessons,
@@ -109,7 +126,7 @@ struct Walker<'a> {
 struct Frame<'a> {
     source: &'a Function,
     id: FunctionId,
-    scopes: Rc<Scopes>,
+    scopes: &'a Scopes,
     /// Where this function's part of [`Walker::values`] starts.
     base: usize,
     copy: CopyId,
@@ -143,7 +160,7 @@ impl<'a> Walker<'a> {
         if !self.flow.is_open() {
             return;
         }
-        let args: Values = block.args.iter().map(|&arg| self.translate(arg)).collect();
+        let args: Values = few(block.args.iter().map(|&arg| self.translate(arg)));
         match block.jump {
             Jump::Exit(construct) => self.flow.jump(Goal::Exit(construct), args),
             Jump::Continue(construct) => self.flow.jump(Goal::Continue(construct), args),
@@ -162,7 +179,7 @@ impl<'a> Walker<'a> {
             self.flow.abandon();
         }
         if self.flow.is_open() {
-            for variable in self.frame.scopes.clone().variables_of(id) {
+            for &variable in self.frame.scopes.variables_of(self.frame.source, id) {
                 self.declare_local(variable);
             }
         }
@@ -179,28 +196,33 @@ impl<'a> Walker<'a> {
 
     fn walk_inst(&mut self, id: InstId) {
         let source = self.frame.source;
-        let inst = source.insts[id];
+        let (inst, naive) = (&source.insts[id], source.operands_of(id));
         self.flow.code.span = inst.span;
         self.flow.code.flags = inst.flags & Flags::RELAXED_PRECISION;
-        let mut operands = Operands::from_slice(source.operands_of(id));
-        for operand in &mut operands {
-            if let Operand::Value(value) = operand {
-                *value = self.translate(*value);
-            }
+        let (mut short, mut long) = ([Operand::Literal(0); 8], Vec::new());
+        let operands = short.get_mut(..naive.len()).unwrap_or_else(|| {
+            long.extend_from_slice(naive);
+            &mut long
+        });
+        for (operand, &naive) in operands.iter_mut().zip(naive) {
+            *operand = match naive {
+                Operand::Value(value) => self.translate(value).into(),
+                Operand::Function(_) => {
+                    self.names_function |= inst.op != Op::FunctionCall;
+                    naive
+                }
+                _ => naive,
+            };
         }
         if self.loans.are_open() {
-            self.loans.watch(&mut self.flow.code, source, id, &operands, &self.frame.held);
-            for &operand in operands.iter().filter(|_| inst.op == Inst::VERBATIM) {
-                if let Operand::Function(callee) = operand {
-                    self.watch_call(callee);
-                }
-            }
+            self.watch_inst(id, operands);
         }
-        let mut result = match (inst.op, &operands[..]) {
-            (Op::FunctionCall, &[Operand::Function(callee), ref args @ ..]) => {
-                self.call(id, callee, &args.iter().filter_map(|arg| arg.value()).collect::<Values>())
+        let mut result = match (inst.op, &*operands) {
+            (Op::FunctionCall, &[Operand::Function(callee), ref args @ ..]) => self.call(id, callee, &values_in(args)),
+            _ if inst.flags.contains(Flags::PRECISE) => {
+                self.apply(&Inst { flags: inst.flags - Flags::PRECISE, ..*inst }, operands)
             }
-            _ => self.apply(Inst { flags: inst.flags - Flags::PRECISE, ..inst }, &mut operands),
+            _ => self.apply(inst, operands),
         };
         // A module that was read may have the mark on a pointer or a handle alone, and those become virtual.
         if inst.flags.contains(Flags::NON_UNIFORM) && self.flow.code.module.is_resource(inst.ty) {
@@ -212,6 +234,18 @@ impl<'a> Walker<'a> {
         self.define(id, result);
     }
 
+    /// Tells the loans what the naive instruction `id` does.
+    fn watch_inst(&mut self, id: InstId, operands: &[Operand]) {
+        let source = self.frame.source;
+        self.loans.watch(&mut self.flow.code, source, id, operands, &self.frame.held);
+        for &operand in operands.iter().filter(|_| source.insts[id].op == Inst::VERBATIM) {
+            if let Operand::Function(callee) = operand {
+                self.watch_call(callee);
+            }
+        }
+    }
+
+    #[inline(never)]
     fn walk_construct(&mut self, id: ConstructId) {
         let construct = &self.frame.source.constructs[id];
         let (goal, hint) = (Goal::Exit(id), construct.hint);
@@ -273,6 +307,7 @@ impl<'a> Walker<'a> {
     }
 
     /// Has debuggers told of `pointer`, which is what `naive` has become, if that is a variable of the source.
+    #[inline]
     fn describe(&mut self, naive: Value, pointer: Value) {
         let Flow { code, variables, .. } = &mut self.flow;
         let function = matches!(naive, Value::Inst(_)).then_some(self.frame.id);
@@ -299,7 +334,7 @@ impl<'a> Walker<'a> {
     }
 
     #[inline]
-    fn apply(&mut self, inst: Inst, operands: &mut [Operand]) -> Value {
+    fn apply(&mut self, inst: &Inst, operands: &mut [Operand]) -> Value {
         instruction::apply(&mut self.places(), inst, operands)
     }
 

@@ -7,7 +7,7 @@ use super::lessons::Lessons;
 use super::loops::Motive;
 use super::values::Emitter;
 use super::variables::{VariableId, variable_of};
-use super::{Path, Values};
+use super::{Path, Values, few, values_in};
 use crate::ir::{NotesId, Op, Operand, Type, TypeKind, Value};
 
 pub(super) struct Places<'w, 'a> {
@@ -23,16 +23,18 @@ impl<'a> AsMut<Flow<'a>> for Places<'_, 'a> {
 
 impl Places<'_, '_> {
     /// `access` holds the memory operands, if any.
+    #[inline]
     pub fn load(&mut self, pointer: Value, access: &[Operand], notes: NotesId) -> Value {
         match variable_of(&self.flow.code, pointer) {
-            Some((id, indices)) => self.load_variable(id, &indices),
+            Some((id, [])) if self.flow.variables[id].cells.is_empty() => self.flow.variables[id].value,
+            Some((id, indices)) => self.load_variable(id, &values_in(indices)),
             None => self.flow.code.load(pointer, access, notes),
         }
     }
 
     pub fn store(&mut self, pointer: Value, value: Value, access: &[Operand]) {
         match variable_of(&self.flow.code, pointer) {
-            Some((id, indices)) => self.store_variable(id, &indices, value),
+            Some((id, indices)) => self.store_variable(id, &values_in(indices), value),
             None => self.flow.code.store(pointer, value, access),
         }
     }
@@ -40,22 +42,26 @@ impl Places<'_, '_> {
     /// As [`Emitter::realize`], also for a pointer into a promoted variable.
     #[inline]
     pub fn realize(&mut self, value: Value) -> Value {
+        if self.flow.code.is_virtual(value) { self.realize_virtual(value) } else { value }
+    }
+
+    fn realize_virtual(&mut self, value: Value) -> Value {
         match variable_of(&self.flow.code, value) {
-            Some((id, indices)) => self.real_pointer(id, &indices, self.flow.code.type_of(value)),
+            Some((id, indices)) => self.real_pointer(id, &values_in(indices), self.flow.code.type_of(value)),
             None => self.flow.code.realize(value),
         }
     }
 
     fn load_variable(&mut self, id: VariableId, indices: &[Value]) -> Value {
-        let variable = &self.flow.variables[id];
-        if indices.is_empty() && variable.cells.is_empty() {
-            return variable.value;
+        let (code, variable) = (&mut self.flow.code, &self.flow.variables[id]);
+        let path = constant_path(code, indices);
+        if path.len() == indices.len() && variable.cells.is_empty() {
+            return code.extract_at(variable.value, &path);
         }
         if let Some(pointer) = self.pinned_pointer(id, indices) {
             return self.flow.code.load(pointer, &[], NotesId::NONE);
         }
         let Flow { code, variables, .. } = self.flow;
-        let path = constant_path(code, indices);
         let mut value = code.extract_at(variables[id].value, &path);
         // An array of ray queries has a home, until one of them is assigned.
         if code.constant_home(value).is_none()
@@ -121,6 +127,13 @@ impl Places<'_, '_> {
     }
 
     fn store_variable(&mut self, id: VariableId, indices: &[Value], value: Value) {
+        let Flow { code, variables, .. } = self.flow;
+        let (old, ty, path) = (variables[id].value, variables[id].ty, constant_path(code, indices));
+        if path.len() == indices.len() && variables[id].cells.is_empty() && can_update(code, ty, indices) {
+            let value = code.convert(value, code.module.type_at(ty, &path));
+            variables.assign(id, code.insert(old, &path, value));
+            return variables.describe_change(code, id, old);
+        }
         if let Some(pointer) = self.pinned_pointer(id, indices) {
             return self.flow.code.store(pointer, value, &[]);
         }
@@ -131,9 +144,7 @@ impl Places<'_, '_> {
         if self.by_element(id, indices, store).is_some() {
             return;
         }
-        let (old, ty) = (self.flow.variables[id].value, self.flow.variables[id].ty);
         let code = &mut self.flow.code;
-        let path = constant_path(code, indices);
         let value = code.convert(value, code.module.indexed_type(ty, indices));
         let new = if can_update(code, ty, indices) {
             update(code, old, indices, value)
@@ -210,8 +221,9 @@ impl Places<'_, '_> {
 }
 
 /// The leading indices that are constants.
+#[inline(always)]
 fn constant_path(code: &Emitter, indices: &[Value]) -> Path {
-    indices.iter().map_while(|&index| code.module.as_u32(index)).collect()
+    few(indices.iter().map_while(|&index| code.module.as_u32(index)))
 }
 
 /// Whether a part of a `ty` can be replaced without memory.

@@ -117,7 +117,11 @@ impl Reader<'_> {
                 let mut definition = StructType { decorations, ..StructType::default() };
                 for (member, &id) in (0..).zip(args) {
                     let decorations = self.member_decorations.remove(&(inst.id, member)).unwrap_or_default();
-                    definition.members.push(Member { name: None, ty: self.part(inst, id, &mut depth)?, decorations });
+                    definition.members.push(Member {
+                        name: None,
+                        ty: self.part(inst, id, &mut depth)?,
+                        decorations: decorations.into(),
+                    });
                 }
                 match self.entity(inst.id) {
                     Entity::Type(declared)

@@ -272,7 +272,7 @@ impl Reader<'_> {
     fn file(&mut self, inst: &Raw, id: u32) -> Result<usize> {
         let name = match self.entity(id) {
             Entity::File(file) => return Ok(file),
-            Entity::String(name) => &*self.module.strings[name],
+            Entity::String(name) => &self.module.strings[name],
             _ => return inst.malformed(format!("needs a file name for %{id}")),
         };
         let files = &mut self.sources.files;
@@ -294,7 +294,7 @@ impl Reader<'_> {
                 let Entity::Set(set) = self.entity(inst.args[0]) else {
                     return inst.malformed("names no imported set");
                 };
-                let set = &*self.module.strings[set];
+                let set = &self.module.strings[set];
                 if !set.starts_with("NonSemantic.") && !set.contains("DebugInfo") {
                     return Ok(false);
                 }

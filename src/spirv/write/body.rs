@@ -21,7 +21,10 @@ impl Writer<'_> {
         let declaration = self.module.functions[function_id].declaration();
         let function = std::mem::replace(&mut self.module.functions[function_id], declaration);
         let (ids, flow) = (vec![0; function.insts.len()], Flow::new(&function));
-        let mut body = Body { function: &function, ids, flow, words: Vec::new() };
+        let mut body = Body { function: &function, ids, flow, words: Vec::with_capacity(16) };
+        self.code
+            .words
+            .reserve(5 * function.blocks.iter().map(|block| 1 + block.nodes.len()).sum::<usize>().min(1 << 14));
         let id = self.function_id(function_id);
         let start = self.code.words.len();
         self.span = function.span;
@@ -146,16 +149,13 @@ impl Writer<'_> {
         if inst.notes != NotesId::NONE {
             self.write_notes(result, &self.module.notes[inst.notes].clone());
         }
-        if result != 0 {
+        if result != 0 && !inst.flags.is_empty() {
             self.decorate_flags(function, id, result);
         }
     }
 
     pub(super) fn decorate_flags(&mut self, function: &Function, id: InstId, result: Id) {
         let inst = &function.insts[id];
-        if inst.flags.is_empty() {
-            return;
-        }
         let decorations = &self.module.notes[inst.notes].decorations;
         let arithmetic = (Op::SNegate as u16..=Op::Dot as u16).contains(&inst.opcode) || function.as_glsl(id).is_some();
         let contracts = arithmetic && self.module.is_float(inst.ty);

@@ -161,6 +161,7 @@ impl Writer<'_> {
 /// Constants and globals.
 impl Writer<'_> {
     /// The id of a constant or global.
+    #[inline]
     pub(super) fn module_value_id(&mut self, value: Value) -> Id {
         match value {
             Value::Const(constant) => match self.constant_ids.get(constant.index()) {
@@ -343,8 +344,10 @@ impl Writer<'_> {
 
     /// What a decoration refers to must be declared before what it decorates.
     fn declare_parameters(&mut self, decorations: &[Decoration]) {
-        for decoration in decorations {
-            self.push_module_operands(&mut Vec::new(), &decoration.operands);
+        for operand in decorations.iter().flat_map(|decoration| &decoration.operands) {
+            if operand.literal().is_none() {
+                self.push_module_operands(&mut Vec::new(), &[*operand]);
+            }
         }
     }
 
@@ -363,7 +366,9 @@ impl Writer<'_> {
         if self.vulkan_memory_model && [Coherent as u32, Volatile as u32].contains(&decoration.kind) {
             return;
         }
-        let mut words = vec![id];
+        let mut words = std::mem::take(&mut self.decoration_words);
+        words.clear();
+        words.push(id);
         words.extend(member);
         words.push(decoration.kind);
         self.push_module_operands(&mut words, &decoration.operands);
@@ -377,5 +382,6 @@ impl Writer<'_> {
         };
         self.need_for_decoration(op, decoration.kind);
         self.annotations.add(op, &words);
+        self.decoration_words = words;
     }
 }

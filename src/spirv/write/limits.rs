@@ -39,6 +39,12 @@ pub(super) fn first_excess(words: &[u32], mut trace: impl FnMut() -> Trace) -> O
     let mut at = HEADER_WORDS;
     while let Some(&first) = words.get(at) {
         let operands = words.get(at + 1..at + (first >> 16) as usize)?;
+        let is = |op: Op| first & 0xFFFF == op as u32;
+        // No limit on the operands of one instruction is lower than that on indices.
+        if operands.len() <= INDICES.most && !is(Op::TypeStruct) && !is(Op::Variable) {
+            at += 1 + operands.len();
+            continue;
+        }
         let mut check = |limit: Limit, count: usize, id: Id| {
             limit.check(count, || {
                 let trace = trace();

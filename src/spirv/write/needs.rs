@@ -59,7 +59,7 @@ impl Writer<'_> {
     pub(super) fn need_for_builtin(&mut self, global: GlobalId, model: Model) {
         let global = &self.module.globals[global];
         let members = self.module.as_struct(self.module.without_arrays(global.ty)).map_or(&[][..], |s| &s.members);
-        let lists = members.iter().map(|member| &member.decorations).chain([&global.notes.decorations]);
+        let lists = members.iter().map(|member| &member.decorations[..]).chain([&global.notes.decorations[..]]);
         let numbers = lists.filter_map(|list| Decoration::find(list, spv::Decoration::BuiltIn));
         let builtins: Vec<_> = numbers.filter_map(BuiltIn::from_u32).collect();
         let before_geometry =

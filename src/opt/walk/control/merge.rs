@@ -1,9 +1,10 @@
 //! Where paths meet: one value for each variable and result, with phis only for the leaves that differ.
 
-use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{Emitter, Flow, Values};
-use crate::ir::{Args, BlockId, Flags, InstId, Operand, Type, Value};
+use crate::ir::{Args, BlockId, Flags, IdTable, InstId, Operand, Type, Value, short_hash};
+use crate::opt::walk::few;
 use crate::opt::walk::resources::{self, Forms};
 use crate::opt::walk::variables::VariableId;
 
@@ -34,8 +35,21 @@ pub(super) struct Join {
     /// For debuggers, the variables that the edges have changed, with their values from before.
     pub changed: Vec<(VariableId, Value)>,
     /// The block of each edge.
-    blocks: Vec<BlockId>,
-    known: FxHashMap<(Type, Values), InstId>,
+    blocks: SmallVec<[BlockId; 4]>,
+    /// Finds a position among `phis` by the arguments, once there are [many](SEARCHED_PHIS).
+    known: IdTable<usize>,
+}
+
+/// The first phis of a join, which are searched one by one.
+const SEARCHED_PHIS: usize = 12;
+
+/// A row for each variable that some edge has changed, with its value on each edge.
+#[derive(Default)]
+pub(super) struct ChangeTable {
+    /// The row of each variable. It is stale unless `variables` agrees.
+    rows: Vec<usize>,
+    variables: Vec<VariableId>,
+    values: Vec<Value>,
 }
 
 impl Flow<'_> {
@@ -46,19 +60,20 @@ impl Flow<'_> {
         if edges.iter().all(|edge| edge.args.is_empty() && edge.changes.is_empty()) {
             return join;
         }
-        join.blocks = edges.iter().map(|edge| edge.block).collect();
+        edges.iter().for_each(|edge| join.blocks.push(edge.block));
         for index in 0..edges.iter().map(|edge| edge.args.len()).min().unwrap_or(0) {
-            let values: Values = edges.iter().map(|edge| edge.args[index]).collect();
+            let values: Values = few(edges.iter().map(|edge| edge.args[index]));
             let result = join.merge(&mut self.code, &values);
             join.results.push(result);
         }
 
-        // A row for each changed variable, with its value on each edge.
-        let (mut changed, mut table) = (Vec::new(), Vec::new());
-        self.rows.resize(self.variables.count(), 0);
+        let ChangeTable { rows, variables: changed, values: table } = &mut self.changes;
+        changed.clear();
+        table.clear();
+        rows.resize(self.variables.count(), 0);
         for (column, edge) in edges.iter().enumerate() {
             for &(id, value) in &edge.changes {
-                let row = &mut self.rows[id.index()];
+                let row = &mut rows[id.index()];
                 if changed.get(*row) != Some(&id) {
                     *row = changed.len();
                     changed.push(id);
@@ -70,7 +85,7 @@ impl Flow<'_> {
                 return join;
             }
         }
-        for (id, values) in changed.into_iter().zip(table.chunks(count)) {
+        for (&id, values) in changed.iter().zip(table.chunks(count)) {
             let value = join.merge(&mut self.code, values);
             join.changed.extend(self.code.settings.debug.then(|| (id, self.variables[id].value)));
             self.variables.assign(id, value);
@@ -81,18 +96,30 @@ impl Flow<'_> {
 
 impl Join {
     /// The value that is `values[i]` when control comes by the `i`th edge.
+    #[inline]
     fn merge(&mut self, code: &mut Emitter, values: &[Value]) -> Value {
+        if values.iter().all(|&value| value == values[0]) && code.is_visible(values[0]) {
+            return values[0];
+        }
+        self.merge_differing(code, values)
+    }
+
+    fn merge_differing(&mut self, code: &mut Emitter, values: &[Value]) -> Value {
         let mut defined = values.iter().copied().filter(|&value| !code.module.is_undef(value));
         let Some(first) = defined.next() else { return values[0] };
         if defined.all(|value| value == first) && code.is_visible(first) {
             return first;
         }
         let ty = code.type_of(first);
+        let mut of_edges: Values = few(values.iter().copied());
         if let Some(count) = code.split_count(ty) {
             code.budget.spend(count as usize * values.len() / 4);
             let mut parts = Vec::with_capacity(count as usize);
             for index in 0..count {
-                let of_edges: Values = self.on_each_edge(code, values, |code, value| code.extract(value, index));
+                for ((part, &whole), &block) in of_edges.iter_mut().zip(values).zip(&self.blocks) {
+                    let known = code.known_part(whole, index);
+                    *part = known.unwrap_or_else(|| code.revisit(block, |code| code.extract(whole, index)));
+                }
                 parts.push(Operand::Value(self.merge(code, &of_edges)));
             }
             return code.aggregate(ty, &parts);
@@ -100,21 +127,37 @@ impl Join {
         if resources::have_forms(code, values) {
             return self.merge_resources(code, values);
         }
-        let values = self.on_each_edge(code, values, |code, value| {
-            let value = code.convert(value, ty);
-            code.realize(value)
-        });
-        Value::Inst(*self.known.entry((ty, values)).or_insert_with_key(|(_, values)| {
+        for (value, &block) in of_edges.iter_mut().zip(&self.blocks) {
+            *value = code.revisit(block, |code| {
+                let value = code.convert(*value, ty);
+                code.realize(value)
+            });
+        }
+        Value::Inst(self.phi(code, ty, &of_edges))
+    }
+
+    /// The phi that takes these real values.
+    fn phi(&mut self, code: &mut Emitter, ty: Type, values: &[Value]) -> InstId {
+        let is_equal = |position: usize| {
+            self.args.iter().zip(values).all(|(args, &value)| args[position] == value)
+                && code.type_of(Value::Inst(self.phis[position])) == ty
+        };
+        let next = self.phis.len();
+        let mut known = (0..next.min(SEARCHED_PHIS)).find(|&position| is_equal(position));
+        if known.is_none() && next >= SEARCHED_PHIS {
+            known = self.known.find_or_insert(short_hash(values), is_equal, next).copied();
+        }
+        if known.is_none() {
             self.args.iter_mut().zip(values).for_each(|(args, &value)| args.push(value));
-            let phi = code.new_phi(ty);
-            self.phis.push(phi);
-            phi
-        }))
+            self.phis.push(code.new_phi(ty));
+        }
+        self.phis[known.unwrap_or(next)]
     }
 
     fn merge_resources(&mut self, code: &mut Emitter, values: &[Value]) -> Value {
         let Some(forms) = Forms::of_all(code, values) else { return values[0] };
-        let inputs: Vec<_> = self.on_each_edge(code, values, |code, value| forms.inputs_for(code, value));
+        let on_edge = |(&value, &block): (&Value, &BlockId)| code.revisit(block, |code| forms.inputs_for(code, value));
+        let inputs: Vec<_> = values.iter().zip(&self.blocks).map(on_edge).collect();
         let merge = |index: usize| {
             let of_edges: Values = inputs.iter().map(|inputs| inputs[index]).collect();
             let merged = self.merge(code, &of_edges);
@@ -127,14 +170,5 @@ impl Join {
         };
         let merged: Values = (0..inputs[0].len()).map(merge).collect();
         forms.resource_from(code, &merged)
-    }
-
-    fn on_each_edge<T, C: FromIterator<T>>(
-        &self,
-        code: &mut Emitter,
-        values: &[Value],
-        work: impl Fn(&mut Emitter, Value) -> T,
-    ) -> C {
-        values.iter().zip(&self.blocks).map(|(&value, &block)| code.revisit(block, |code| work(code, value))).collect()
     }
 }

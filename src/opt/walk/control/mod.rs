@@ -13,7 +13,7 @@ mod repeat;
 
 pub use self::branch::{branch, branch_on, switch, switch_on};
 pub use self::carried::{Shape, Shapes};
-use self::merge::Edge;
+use self::merge::{ChangeTable, Edge};
 pub use self::repeat::{Attempt, Care, LoopPart, try_rolled};
 use super::Values;
 use super::values::Emitter;
@@ -29,8 +29,8 @@ pub struct Flow<'a> {
     is_open: bool,
     /// The conditions of the enclosing branches, each with the way that it went.
     assumptions: Vec<(Value, bool)>,
-    /// Scratch space for merges: each variable's row in the table being made.
-    rows: Vec<usize>,
+    /// Scratch space for merges.
+    changes: ChangeTable,
 }
 
 /// What makes branches and loops takes any holder of a flow, and hands that to the code for each block.
@@ -84,8 +84,8 @@ pub struct Checkpoint {
 /// Jumps and regions.
 impl<'a> Flow<'a> {
     pub fn new(code: Emitter<'a>) -> Self {
-        let (variables, targets, assumptions, rows) = Default::default();
-        Flow { code, variables, targets, is_open: true, assumptions, rows }
+        let (variables, targets, assumptions, changes) = Default::default();
+        Flow { code, variables, targets, is_open: true, assumptions, changes }
     }
 
     #[inline]

@@ -42,6 +42,7 @@ pub fn image_of(code: &mut Emitter, combined: Value) -> Value {
 
 /// Makes an offset that has become a constant a `ConstOffset`, which needs no capability. Returns false if the
 /// instruction is left with a variable offset.
+#[inline]
 pub fn settle_image_offset(code: &mut Emitter, op: Op, operands: &mut [Operand]) -> bool {
     let Some(ImageOffset { mask_at, mask, offset_at }) = image_offset(op, operands) else { return true };
     let Some(&Operand::Value(offset @ Value::Const(_))) = operands.get(offset_at) else { return false };
@@ -63,6 +64,7 @@ pub struct ImageOffset {
     offset_at: usize,
 }
 
+#[inline]
 pub fn image_offset(op: Op, operands: &[Operand]) -> Option<ImageOffset> {
     let within = |first: Op, last: Op| (first as u32..=last as u32).contains(&(op as u32));
     if !within(Op::ImageSampleImplicitLod, Op::ImageRead)

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{ALWAYS, Emitter, Values};
-use crate::ir::{ConstantKind, Inst, Op, Operand, Type, TypeKind, Value};
+use super::{ALWAYS, Emitter, Values, few};
+use crate::ir::{Inst, Op, Operand, Type, TypeKind, Value};
 
 /// An array with more elements than this, or four times as many leaves, is never taken apart.
 const SPLIT_ELEMENTS: u32 = 256;
@@ -29,12 +29,19 @@ impl Emitter<'_> {
     }
 
     /// One part of any composite. One that is out of range is undefined, and among resources that means the last.
+    #[inline]
     pub fn extract(&mut self, whole: Value, index: u32) -> Value {
-        if let Some((Op::CompositeConstruct, parts)) = self.as_virtual(whole)
-            && let Some(&Operand::Value(part)) = parts.get(index as usize)
-        {
-            return part;
-        }
+        self.known_part(whole, index).unwrap_or_else(|| self.take_part(whole, index))
+    }
+
+    /// One part of an aggregate that is made of parts.
+    #[inline]
+    pub fn known_part(&self, whole: Value, index: u32) -> Option<Value> {
+        let (Op::CompositeConstruct, parts) = self.as_virtual(whole)? else { return None };
+        parts.get(index as usize)?.value()
+    }
+
+    fn take_part(&mut self, whole: Value, index: u32) -> Value {
         let whole_type = self.type_of(whole);
         let ty = self.module.part_type(whole_type, index);
         if let Some(count) = self.module.part_count(whole_type).filter(|&count| index >= count) {
@@ -59,12 +66,13 @@ impl Emitter<'_> {
             Some(columns) if is_matrix => columns[index as usize].value().unwrap_or(whole),
             _ => {
                 let whole = self.realize(whole);
-                self.number(self.inst(Op::CompositeExtract, ty), &[whole.into(), Operand::Literal(index)], ALWAYS)
+                self.number(&self.inst(Op::CompositeExtract, ty), &[whole.into(), Operand::Literal(index)], ALWAYS)
             }
         }
     }
 
     /// The part of `whole` at `path`.
+    #[inline]
     pub fn extract_at(&mut self, whole: Value, path: &[u32]) -> Value {
         path.iter().fold(whole, |value, &index| self.extract(value, index))
     }
@@ -89,15 +97,14 @@ impl Emitter<'_> {
         let count = if is_matrix { count } else { self.split_count(ty) };
         let Some(count) = count else {
             let operands = [self.realize(part).into(), self.realize(whole).into(), Operand::Literal(index)];
-            return self.number(self.inst(Op::CompositeInsert, ty), &operands, ALWAYS);
+            return self.number(&self.inst(Op::CompositeInsert, ty), &operands, ALWAYS);
         };
-        let mut parts = match self.as_virtual(whole) {
-            Some((Op::CompositeConstruct, parts)) if parts[index as usize] == part.into() => return whole,
-            Some((Op::CompositeConstruct, parts)) => parts.to_vec(),
-            _ => (0..count).map(|at| if at == index { part } else { self.extract(whole, at) }.into()).collect(),
-        };
-        parts[index as usize] = part.into();
-        if is_matrix { self.emit(self.inst(Op::CompositeConstruct, ty), &parts) } else { self.aggregate(ty, &parts) }
+        if let (Value::Inst(id), Some(old)) = (whole, self.known_part(whole, index)) {
+            return if old == part { whole } else { self.imagine_with(id, index, part) };
+        }
+        let parts: Vec<Operand> =
+            (0..count).map(|at| if at == index { part } else { self.extract(whole, at) }.into()).collect();
+        if is_matrix { self.emit(&self.inst(Op::CompositeConstruct, ty), &parts) } else { self.aggregate(ty, &parts) }
     }
 
     /// `value` as its twin `ty` in another layout. Handles and pointers keep the types that they have.
@@ -161,8 +168,8 @@ impl Emitter<'_> {
             true => self.module.const_zero(self.module.type_in(&self.out, part)),
             false => part,
         };
-        let parts = parts.iter().map(define).collect();
-        self.module.intern_constant(ty, ConstantKind::Composite(parts))
+        let parts: Values = few(parts.iter().map(define));
+        self.module.const_composite(ty, &parts)
     }
 
     pub(super) fn realize_aggregate(&mut self, value: Value) -> Value {
@@ -171,7 +178,7 @@ impl Emitter<'_> {
         match self.as_virtual(value) {
             Some((Op::Load, &[Operand::Value(pointer)])) => {
                 let pointer = self.realize(pointer);
-                return self.number(Inst::new(Op::Load, ty, self.span), &[pointer.into()], ALWAYS);
+                return self.number(&Inst::new(Op::Load, ty, self.span), &[pointer.into()], ALWAYS);
             }
             // If this is used, the check of the finished function reports it.
             _ if facts.has_resource => return self.module.undef(ty),
@@ -185,7 +192,7 @@ impl Emitter<'_> {
                     && self.is_logical_twin(self.type_of(twin), ty)
                 {
                     let twin = self.realize(twin);
-                    return self.number(self.inst(Op::CopyLogical, ty), &[twin.into()], ALWAYS);
+                    return self.number(&self.inst(Op::CopyLogical, ty), &[twin.into()], ALWAYS);
                 }
             }
             _ => {}

@@ -1,6 +1,6 @@
 //! Identities that make an instruction cheaper or needless.
 
-use super::{Emitter, Values};
+use super::{Emitter, values_in};
 use crate::ir::{Glsl, Op, Operand, Scalar, ScalarKind, StringId, Type, Value};
 
 /// Comparisons that are each other's negation.
@@ -29,11 +29,11 @@ impl Emitter<'_> {
     /// A value that does the work of a new instruction with these real operands, if there is a better one.
     pub(super) fn simplify(&mut self, op: Op, ty: Type, operands: &[Operand]) -> Option<Value> {
         use Operand::Value as V;
-        let values: Values = operands.iter().filter_map(|operand| operand.value()).collect();
-        let is_constant = values.iter().all(|value| matches!(value, Value::Const(_)));
+        let values = || values_in(operands);
+        let is_constant = !operands.iter().any(|operand| matches!(operand, V(Value::Inst(_) | Value::Global(_))));
         match (op, operands) {
-            (Op::CompositeConstruct, _) if self.module.lanes(ty) > 1 => self.simplify_vector(ty, &values),
-            (Op::CompositeConstruct, _) => self.simplify_composite(ty, &values),
+            (Op::CompositeConstruct, _) if self.module.lanes(ty) > 1 => self.simplify_vector(ty, &values()),
+            (Op::CompositeConstruct, _) => self.simplify_composite(ty, &values()),
             (Op::VectorShuffle, &[V(first), V(second), ref picks @ ..]) => {
                 self.simplify_shuffle(ty, first, second, picks)
             }
@@ -45,9 +45,9 @@ impl Emitter<'_> {
             }
             (Op::ExtInst, &[Operand::Text(StringId::GLSL_STD_450), Operand::Literal(number), ..]) => {
                 let op = Glsl::from_u32(number)?;
-                if is_constant { self.fold_glsl(op, ty, &values) } else { self.simplify_glsl(op, ty, &values) }
+                if is_constant { self.fold_glsl(op, ty, &values()) } else { self.simplify_glsl(op, ty, &values()) }
             }
-            _ if is_constant && let Some(folded) = self.fold(op, ty, &values) => Some(folded),
+            _ if is_constant && let Some(folded) = self.fold(op, ty, &values()) => Some(folded),
             _ if self.settings.keep_unused && op != Op::Bitcast => None,
             (_, &[V(a)]) => self.simplify_unary(op, ty, a),
             // Constants go last. Other floats keep their order, which tells drivers what to fuse.

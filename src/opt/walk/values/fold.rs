@@ -17,6 +17,7 @@ impl Emitter<'_> {
     }
 
     /// The number that a constant has in every component.
+    #[inline]
     pub(super) fn uniform_scalar(&self, value: Value) -> Option<Scalar> {
         match &self.module.constant(value)?.kind {
             ConstantKind::Composite(parts) if parts.iter().all(|&part| part == parts[0]) => {
@@ -32,13 +33,19 @@ impl Emitter<'_> {
         let mut parts = Values::new();
         for index in 0..self.module.lanes(ty) {
             let bits = Scalar::from_bits(kind, width, lane(index as usize)?.bits).bits;
-            parts.push(self.module.intern_constant(element, ConstantKind::Scalar(bits)));
+            parts.push(self.module.const_bits(element, bits));
         }
         Some(if element == ty { parts[0] } else { self.module.const_composite(ty, &parts) })
     }
 
     pub(super) fn fold(&mut self, op: Op, ty: Type, values: &[Value]) -> Option<Value> {
         let (kind, width) = self.module.scalar_kind(ty)?;
+        if let &[a, b] = values
+            && let (Some(a), Some(b)) = (self.module.as_scalar(a), self.module.as_scalar(b))
+            && self.module.scalar_of(ty) == ty
+        {
+            return Some(self.module.const_bits(ty, Scalar::from_bits(kind, width, fold::binary(op, a, b)?.bits).bits));
+        }
         let args: SmallVec<[Scalars; 3]> = values.iter().map(|&value| self.scalars(value)).collect::<Option<_>>()?;
         let lanes = self.module.lanes(ty) as usize;
         let at = |arg: &Scalars, lane: usize| arg[lane.min(arg.len() - 1)];

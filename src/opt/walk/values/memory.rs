@@ -1,7 +1,7 @@
 //! Access chains, and loads and stores of real memory. The [`crate::ir::MemoryModel`] says which loads may be put off,
 //! repeated or shared.
 
-use super::{ALWAYS, Emitter, Operands, State};
+use super::{ALWAYS, Emitter, Operands, State, few};
 use crate::ir::{BlockId, Inst, NotesId, Op, Operand, Sharing, Type, TypeKind, Value};
 
 impl Emitter<'_> {
@@ -13,9 +13,9 @@ impl Emitter<'_> {
         }
         let ty = self.module.indexed_type(pointee, indices);
         let ty = self.module.pointer_type(storage, ty);
-        let mut operands = match self.as_virtual(base) {
-            Some((Op::AccessChain, chain)) => Operands::from_slice(chain),
-            _ => Operands::from_elem(base.into(), 1),
+        let mut operands: Operands = match self.as_virtual(base) {
+            Some((Op::AccessChain, chain)) => few(chain.iter().copied()),
+            _ => few([base.into()]),
         };
         for &index in indices {
             // One spelling for each constant, so that equal pointers are seen to be. It is the unsigned one, since
@@ -28,6 +28,7 @@ impl Emitter<'_> {
     }
 
     /// The root of a virtual pointer and its indices. Any other pointer is its own root.
+    #[inline]
     pub fn chain_of(&self, pointer: Value) -> (Value, &[Operand]) {
         match self.as_virtual(pointer) {
             Some((Op::AccessChain, &[Operand::Value(root), ref indices @ ..])) => (root, indices),
@@ -49,14 +50,13 @@ impl Emitter<'_> {
         {
             let value = self.imagine(Op::Load, ty, &[pointer.into()]);
             if self.is_aggregate(ty) && self.anchor_of(value).is_none() {
-                let anchor = self.append(self.inst(Op::Undef, Type::BOOL), &[], ALWAYS);
+                let anchor = self.append(&self.inst(Op::Undef, Type::BOOL), &[], ALWAYS);
                 self.anchors.insert(value, anchor);
             }
             return value;
         }
-        let mut operands = Operands::from_elem(self.realize(pointer).into(), 1);
-        operands.extend_from_slice(access);
-        self.emit(Inst { notes, ..self.inst(Op::Load, ty) }, &operands)
+        let operands: Operands = few([self.realize(pointer).into()].into_iter().chain(access.iter().copied()));
+        self.emit(&Inst { notes, ..self.inst(Op::Load, ty) }, &operands)
     }
 
     pub fn store(&mut self, pointer: Value, value: Value, access: &[Operand]) {
@@ -65,9 +65,9 @@ impl Emitter<'_> {
             return;
         }
         let value = self.convert(value, self.module.pointee(self.type_of(pointer)));
-        let mut operands = Operands::from_slice(&[self.realize(pointer).into(), self.realize(value).into()]);
-        operands.extend_from_slice(access);
-        self.emit(self.inst(Op::Store, Type::VOID), &operands);
+        let operands = [self.realize(pointer).into(), self.realize(value).into()];
+        let operands: Operands = few(operands.into_iter().chain(access.iter().copied()));
+        self.emit(&self.inst(Op::Store, Type::VOID), &operands);
     }
 
     /// The memory that `value` was loaded from, perhaps in another layout, if that never changes.

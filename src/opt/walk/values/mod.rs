@@ -22,7 +22,7 @@ use std::hash::{Hash, Hasher};
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::budget::Budget;
-use super::{Operands, Values};
+use super::{Operands, Values, few, values_in};
 use crate::ir::{
     Block, BlockId, ConstructId, ConstructKind, Effect, Flags, Function, Hint, IdTable, Inst, InstId, Module, Node,
     NotesId, Op, Operand, StorageClass, Type, Value,
@@ -49,6 +49,7 @@ pub struct Emitter<'a> {
     out: Function,
     /// One for each instruction of `out`.
     slots: Vec<Slot>,
+    /// The numbered instructions that no [`Slot::users`] has room for.
     numbering: IdTable<InstId>,
     /// Whether `block` is an earlier one, which gets a little more code for a jump's arguments.
     is_revisit: bool,
@@ -74,7 +75,12 @@ struct Slot {
     time: Time,
     /// Its block. Among blocks in sight, the inner ones are the later ones.
     block: BlockId,
+    /// The first numbered instructions of which it is the latest operand. Most values are used soon and seldom, so
+    /// most instructions are looked for here, in memory that is at hand.
+    users: [InstId; 2],
 }
+
+const NO_USER: InstId = InstId(u32::MAX);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
@@ -82,6 +88,13 @@ enum State {
     /// Its block has ended.
     Hidden,
     Virtual,
+}
+
+/// The instruction among `operands` that was made last.
+#[inline]
+fn latest_among(operands: &[Operand]) -> Option<InstId> {
+    let count_to = |operand: &Operand| if let Operand::Value(Value::Inst(id)) = operand { id.0 + 1 } else { 0 };
+    operands.iter().map(count_to).max()?.checked_sub(1).map(InstId)
 }
 
 /// Only finds candidates, which are then compared whole.
@@ -115,6 +128,9 @@ impl<'a> Emitter<'a> {
         let expected = if source.entry.is_some() { settings.expected_insts.min(1 << 12) } else { 0 };
         out.insts.reserve(expected);
         out.operands.reserve(2 * expected);
+        out.blocks.reserve(expected / 8);
+        let mut slots = Vec::with_capacity(out.insts.capacity());
+        slots.resize(out.insts.len(), Slot { state: State::Visible, time: ALWAYS, block, users: [NO_USER; _] });
         Emitter {
             module,
             facts,
@@ -124,9 +140,9 @@ impl<'a> Emitter<'a> {
             flags: Flags::empty(),
             origin: 0,
             block,
-            slots: vec![Slot { state: State::Visible, time: ALWAYS, block }; out.insts.len()],
+            slots,
             out,
-            numbering: IdTable::with_capacity(expected),
+            numbering: IdTable::with_capacity(expected / 3),
             is_revisit: false,
             memory_time: 1,
             control_time: 1,
@@ -140,6 +156,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// Counts the work of one more block, and says whether to go on.
+    #[inline]
     pub fn afford(&mut self, steps: usize) -> bool {
         self.budget.spend(steps + 1);
         self.budget.allows(&self.out, self.span)
@@ -172,6 +189,11 @@ impl Emitter<'_> {
     }
 
     #[inline]
+    pub fn is_virtual(&self, value: Value) -> bool {
+        matches!(value, Value::Inst(id) if self.slots[id.index()].state == State::Virtual)
+    }
+
+    #[inline]
     pub fn as_virtual(&self, value: Value) -> Option<(Op, &[Operand])> {
         let Value::Inst(id) = value else { return None };
         (self.slots[id.index()].state == State::Virtual).then(|| (self.out.insts[id].op, self.out.operands_of(id)))
@@ -180,7 +202,7 @@ impl Emitter<'_> {
     /// The selector and the options of a [choice](Self::choice).
     pub fn as_choice(&self, value: Value) -> Option<(Value, Values)> {
         let (CHOICE, &[Operand::Value(selector), ref options @ ..]) = self.as_virtual(value)? else { return None };
-        Some((selector, options.iter().filter_map(|option| option.value()).collect()))
+        Some((selector, values_in(options)))
     }
 
     #[inline]
@@ -189,23 +211,29 @@ impl Emitter<'_> {
     }
 
     /// Whether the current block may use `value`.
+    #[inline]
     pub fn is_visible(&self, value: Value) -> bool {
         let Value::Inst(id) = value else { return true };
         match self.slots[id.index()].state {
-            State::Virtual => self.out.values_of(id).all(|part| self.is_visible(part)),
+            State::Virtual => self.has_visible_parts(id),
             state => state == State::Visible,
         }
+    }
+
+    fn has_visible_parts(&self, id: InstId) -> bool {
+        self.out.values_of(id).all(|part| self.is_visible(part))
     }
 }
 
 /// Making values.
 impl Emitter<'_> {
+    #[inline]
     pub fn inst(&self, op: Op, ty: Type) -> Inst {
         Inst { flags: self.flags, ..Inst::new(op, ty, self.span) }
     }
 
     /// Appends an instruction whose operands are real, unless it folds or is known already.
-    pub fn emit(&mut self, inst: Inst, operands: &[Operand]) -> Value {
+    pub fn emit(&mut self, inst: &Inst, operands: &[Operand]) -> Value {
         let time = match self.facts.memory.effect(self.module, &self.out, inst.opcode, operands) {
             Effect::Writes => {
                 self.touch_memory();
@@ -229,18 +257,29 @@ impl Emitter<'_> {
 
     /// An instruction whose operands are all real values.
     pub fn op(&mut self, op: Op, ty: Type, values: &[Value]) -> Value {
-        let operands: Operands = values.iter().map(|&value| value.into()).collect();
-        self.emit(self.inst(op, ty), &operands)
+        let operands: Operands = few(values.iter().map(|&value| value.into()));
+        self.emit(&self.inst(op, ty), &operands)
     }
 
     /// A virtual value. Equal ones are the same value.
     pub fn imagine(&mut self, op: Op, ty: Type, operands: &[Operand]) -> Value {
-        self.number(Inst::new(op, ty, self.span), operands, NEVER)
+        self.number(&Inst::new(op, ty, self.span), operands, NEVER)
     }
 
     /// A virtual value that equals no other.
     pub fn imagine_new(&mut self, op: Op, ty: Type, operands: &[Operand]) -> Value {
-        Value::Inst(self.record(Inst::new(op, ty, self.span), operands, State::Virtual, ALWAYS))
+        Value::Inst(self.record(&Inst::new(op, ty, self.span), operands, State::Virtual, ALWAYS))
+    }
+
+    /// A virtual value that equals no other, and is made as `whole` but for one operand.
+    fn imagine_with(&mut self, whole: InstId, index: u32, part: Value) -> Value {
+        let Inst { op, ty, first_operand, operand_count, .. } = self.out.insts[whole];
+        let id = self.record(&Inst::new(op, ty, self.span), &[], State::Virtual, ALWAYS);
+        let start = self.out.operands.len();
+        self.out.operands.extend_from_within(first_operand as usize..(first_operand + operand_count) as usize);
+        self.out.operands[start + index as usize] = part.into();
+        self.out.insts[id].operand_count = operand_count;
+        Value::Inst(id)
     }
 
     /// The resource among `options` that `selector` counts to.
@@ -252,24 +291,24 @@ impl Emitter<'_> {
 
     /// A value about which nothing is known, for a walk that will be done again.
     pub fn unknown(&mut self, ty: Type) -> Value {
-        Value::Inst(self.append(self.inst(Op::Undef, ty), &[], ALWAYS))
+        Value::Inst(self.append(&self.inst(Op::Undef, ty), &[], ALWAYS))
     }
 
     pub fn new_phi(&mut self, ty: Type) -> InstId {
-        self.record(Inst::new(Op::Phi, ty, self.span), &[], State::Visible, ALWAYS)
+        self.record(&Inst::new(Op::Phi, ty, self.span), &[], State::Visible, ALWAYS)
     }
 
     /// The pointer to a new real variable.
     pub fn new_variable(&mut self, ty: Type, initializer: Option<Value>, notes: NotesId) -> Value {
         let inst = Inst::new(Op::Variable, self.module.pointer_type(StorageClass::Function, ty), self.span);
         let initializer = initializer.map(Operand::Value);
-        let id = self.record(Inst { notes, ..inst }, initializer.as_slice(), State::Visible, ALWAYS);
+        let id = self.record(&Inst { notes, ..inst }, initializer.as_slice(), State::Visible, ALWAYS);
         self.out.variables.push(id);
         Value::Inst(id)
     }
 
     /// Appends an instruction that only debuggers read, as a part of the inlined call `origin`.
-    pub fn remark(&mut self, inst: Inst, operands: &[Operand], origin: u32) {
+    pub fn remark(&mut self, inst: &Inst, operands: &[Operand], origin: u32) {
         let id = self.append(inst, operands, ALWAYS);
         self.out.origins[id.index()] = origin;
     }
@@ -282,25 +321,25 @@ impl Emitter<'_> {
     }
 
     /// Records an instruction, in no block.
-    fn record(&mut self, inst: Inst, operands: &[Operand], state: State, time: Time) -> InstId {
-        self.slots.push(Slot { state, time, block: self.block });
+    #[inline]
+    fn record(&mut self, inst: &Inst, operands: &[Operand], state: State, time: Time) -> InstId {
+        self.slots.push(Slot { state, time, block: self.block, users: [NO_USER; _] });
         if self.settings.debug {
             self.out.origins.resize(self.slots.len(), self.origin);
         }
-        self.out.add_inst(inst, operands.iter().copied())
+        self.out.add_inst(*inst, operands.iter().copied())
     }
 
     /// Appends an instruction as it is. Its operands must be real.
-    fn append(&mut self, inst: Inst, operands: &[Operand], time: Time) -> InstId {
+    fn append(&mut self, inst: &Inst, operands: &[Operand], time: Time) -> InstId {
         let state = if self.is_revisit { State::Hidden } else { State::Visible };
         let id = self.record(inst, operands, state, time);
-        self.out.blocks[self.block].nodes.push(Node::Inst(id));
+        self.out.blocks[self.block].push(Node::Inst(id));
         id
     }
 
     /// The instruction in sight that equals this one, or else a new one.
-    fn number(&mut self, inst: Inst, operands: &[Operand], time: Time) -> Value {
-        let hash = hash_of(inst.opcode, inst.ty, time, operands);
+    fn number(&mut self, inst: &Inst, operands: &[Operand], time: Time) -> Value {
         let next = InstId(self.slots.len() as u32);
         let (out, slots) = (&self.out, &self.slots);
         let is_equal = |id: InstId| {
@@ -310,11 +349,24 @@ impl Emitter<'_> {
                 && slots[id.index()].time == time
                 && out.operands_of(id) == operands
         };
-        let is_in_sight = |slot: Slot| slot.state == State::Visible && slot.block <= self.block;
-        match self.numbering.find_or_insert(hash, is_equal, next) {
-            Some(known) if time == NEVER || is_in_sight(slots[known.index()]) => return Value::Inst(*known),
-            Some(known) => *known = next,
-            None => {}
+        let is_usable = |id: InstId| {
+            time == NEVER || slots[id.index()].state == State::Visible && slots[id.index()].block <= self.block
+        };
+        let place = latest_among(operands).and_then(|used| {
+            Some((used, slots[used.index()].users.iter().position(|&user| user == NO_USER || is_equal(user))?))
+        });
+        if let Some((used, position)) = place {
+            let known = slots[used.index()].users[position];
+            if known != NO_USER && is_usable(known) {
+                return Value::Inst(known);
+            }
+            self.slots[used.index()].users[position] = next;
+        } else {
+            match self.numbering.find_or_insert(hash_of(inst.opcode, inst.ty, time, operands), is_equal, next) {
+                Some(known) if is_usable(*known) => return Value::Inst(*known),
+                Some(known) => *known = next,
+                None => {}
+            }
         }
         Value::Inst(match time {
             NEVER => self.record(inst, operands, State::Virtual, time),
@@ -339,14 +391,14 @@ impl Emitter<'_> {
         if op == CHOICE || op == Op::Variable {
             return self.module.undef(ty);
         }
-        let mut operands = Operands::from_slice(self.out.operands_of(id));
+        let mut operands: Operands = few(self.out.operands_of(id).iter().copied());
         for operand in &mut operands {
             if let Operand::Value(value) = operand {
                 *value = self.realize(*value);
             }
         }
         let time = if op == Op::SampledImage { self.control_time } else { ALWAYS };
-        self.number(Inst::new(op, ty, self.span), &operands, time)
+        self.number(&Inst::new(op, ty, self.span), &operands, time)
     }
 }
 
@@ -368,7 +420,7 @@ impl Emitter<'_> {
     /// Appends a construct to the current block.
     pub fn place_construct(&mut self, id: ConstructId, results: Vec<InstId>) {
         (self.out.constructs[id].results, self.out.constructs[id].origin) = (results, Some(self.origin));
-        self.out.blocks[self.block].nodes.push(Node::Construct(id));
+        self.out.blocks[self.block].push(Node::Construct(id));
         self.touch_control();
     }
 
@@ -399,7 +451,10 @@ impl Emitter<'_> {
     fn set_state(&mut self, block: BlockId, start: usize, state: State) {
         for &node in &self.out.blocks[block].nodes[start..] {
             match node {
-                Node::Inst(id) => self.slots[id.index()] = Slot { state, block, ..self.slots[id.index()] },
+                Node::Inst(id) => {
+                    let slot = &mut self.slots[id.index()];
+                    (slot.state, slot.block) = (state, block);
+                }
                 Node::Construct(id) => {
                     self.out.constructs[id].results.iter().for_each(|phi| self.slots[phi.index()].state = state);
                 }

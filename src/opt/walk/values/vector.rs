@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{ALWAYS, Emitter, Operands, Values};
+use super::{ALWAYS, Emitter, Operands, Values, few};
 use crate::ir::{Op, Operand, Type, Value};
 
 /// Where one component comes from.
@@ -40,11 +40,14 @@ impl Emitter<'_> {
                     }
                 }
                 (Op::CompositeConstruct, Some(parts)) => {
-                    let mut spread = parts.iter().filter_map(|part| part.value());
-                    let mut spread = spread.by_ref().flat_map(|part| (0..lanes_of(part)).map(move |at| (part, at)));
-                    match spread.nth(index as usize) {
-                        Some((part, _)) if lanes_of(part) == 1 => return Lane::Scalar(part),
-                        Some(found) => found,
+                    let mut at = index;
+                    let holder = parts
+                        .iter()
+                        .filter_map(|part| part.value())
+                        .find(|&part| at.checked_sub(lanes_of(part)).map(|rest| at = rest).is_none());
+                    match holder {
+                        Some(part) if lanes_of(part) == 1 => return Lane::Scalar(part),
+                        Some(part) => (part, at),
                         None => break,
                     }
                 }
@@ -54,10 +57,17 @@ impl Emitter<'_> {
         Lane::Of(vector, index)
     }
 
+    #[inline]
     fn lanes(&mut self, value: Value) -> Lanes {
+        let mut lanes = Lanes::new();
+        self.push_lanes(value, &mut lanes);
+        lanes
+    }
+
+    fn push_lanes(&mut self, value: Value, lanes: &mut Lanes) {
         match self.module.lanes(self.type_of(value)) {
-            1 => Lanes::from_elem(Lane::Scalar(value), 1),
-            count => (0..count).map(|index| self.lane(value, index)).collect(),
+            1 => lanes.push(Lane::Scalar(value)),
+            count => (0..count).for_each(|index| lanes.push(self.lane(value, index))),
         }
     }
 
@@ -84,7 +94,7 @@ impl Emitter<'_> {
             Lane::Scalar(scalar) => scalar,
             Lane::Of(vector, index) => {
                 let inst = self.inst(Op::CompositeExtract, self.module.scalar_of(self.type_of(vector)));
-                self.number(inst, &[vector.into(), Operand::Literal(index)], ALWAYS)
+                self.number(&inst, &[vector.into(), Operand::Literal(index)], ALWAYS)
             }
         }
     }
@@ -94,12 +104,13 @@ impl Emitter<'_> {
         lanes[index as usize] = Lane::Scalar(scalar);
         self.assemble(ty, &lanes).unwrap_or_else(|| {
             let operands = [scalar.into(), vector.into(), Operand::Literal(index)];
-            self.number(self.inst(Op::CompositeInsert, ty), &operands, ALWAYS)
+            self.number(&self.inst(Op::CompositeInsert, ty), &operands, ALWAYS)
         })
     }
 
     pub(super) fn simplify_vector(&mut self, ty: Type, parts: &[Value]) -> Option<Value> {
-        let lanes: Lanes = parts.iter().flat_map(|&part| self.lanes(part)).collect();
+        let mut lanes = Lanes::new();
+        parts.iter().for_each(|&part| self.push_lanes(part, &mut lanes));
         self.assemble(ty, &lanes)
     }
 
@@ -123,7 +134,7 @@ impl Emitter<'_> {
     fn assemble(&mut self, ty: Type, lanes: &[Lane]) -> Option<Value> {
         let as_constant =
             |lane: Lane| if let Lane::Scalar(value @ Value::Const(_)) = lane { Some(value) } else { None };
-        let constants: Values = lanes.iter().filter_map(|&lane| as_constant(lane)).collect();
+        let constants: Values = few(lanes.iter().map_while(|&lane| as_constant(lane)));
         if constants.len() == lanes.len() {
             return Some(self.constant_of(ty, &constants));
         }
@@ -163,13 +174,15 @@ impl Emitter<'_> {
             sources.push(self.constant_of(table, &constants));
         }
         let split = self.module.lanes(self.type_of(first));
-        let mut operands = Operands::from_slice(&[first.into(), sources[sources.len() - 1].into()]);
-        operands.extend(picks.iter().map(|pick| match *pick {
-            None => Operand::Literal(0),
-            Some((0, index)) => Operand::Literal(index),
-            Some((_, index)) => Operand::Literal(split + index),
-        }));
-        Some(self.number(self.inst(Op::VectorShuffle, ty), &operands, ALWAYS))
+        let mut operands: Operands = few([first.into(), sources[sources.len() - 1].into()]);
+        for &pick in &picks {
+            operands.push(match pick {
+                None => Operand::Literal(0),
+                Some((0, index)) => Operand::Literal(index),
+                Some((_, index)) => Operand::Literal(split + index),
+            });
+        }
+        Some(self.number(&self.inst(Op::VectorShuffle, ty), &operands, ALWAYS))
     }
 
     /// From scalars and whole vectors.
@@ -188,7 +201,7 @@ impl Emitter<'_> {
             operands.push(part.into());
             lanes = &lanes[count as usize..];
         }
-        Some(self.number(self.inst(Op::CompositeConstruct, ty), &operands, ALWAYS))
+        Some(self.number(&self.inst(Op::CompositeConstruct, ty), &operands, ALWAYS))
     }
 
     /// The scalar that is in every lane of a vector, or the scalar itself.

@@ -27,7 +27,7 @@ impl Variables {
             }
             return;
         };
-        let Some(path) = indices.iter().map(|&index| code.module.as_u32(index)).collect() else { return };
+        let Some(path) = indices.iter().map(|index| code.module.as_u32(index.value()?)).collect() else { return };
         description.path = path;
         for cell in self.cells_within(id, &description.path) {
             description.tell(code, Inst::DECLARE, cell.pointer, &cell.path);
@@ -83,6 +83,6 @@ impl Description {
         operands.extend(path.iter().map(|&index| Operand::Literal(index)));
         // A callee may assign its caller's variable, which is in another scope.
         let span = if self.origin == code.origin { code.span } else { Span::NONE };
-        code.remark(Inst::new(op, Type::VOID, span), &operands, self.origin);
+        code.remark(&Inst::new(op, Type::VOID, span), &operands, self.origin);
     }
 }

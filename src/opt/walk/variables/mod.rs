@@ -11,10 +11,10 @@ mod describe;
 use rustc_hash::FxHashMap;
 
 use self::describe::Description;
+use super::Path;
 use super::identity::VariableKey;
 use super::lessons::{Lessons, add_path};
 use super::values::Emitter;
-use super::{Path, Values};
 use crate::ir::{NotesId, Op, Operand, StorageClass, Type, TypeKind, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -74,6 +74,7 @@ pub struct Variables {
 impl std::ops::Index<VariableId> for Variables {
     type Output = Variable;
 
+    #[inline]
     fn index(&self, id: VariableId) -> &Variable {
         &self.all[id.index()]
     }
@@ -155,10 +156,10 @@ fn add_array_paths(code: &mut Emitter, ty: Type, path: &mut Path, paths: &mut Ve
 
 /// The promoted variable that `pointer` points into, and the indices from there.
 #[inline]
-pub fn variable_of(code: &Emitter, pointer: Value) -> Option<(VariableId, Values)> {
+pub fn variable_of<'c>(code: &'c Emitter, pointer: Value) -> Option<(VariableId, &'c [Operand])> {
     let (root, indices) = code.chain_of(pointer);
     let (Op::Variable, &[Operand::Literal(id)]) = code.as_virtual(root)? else { return None };
-    Some((VariableId(id), indices.iter().filter_map(|index| index.value()).collect()))
+    Some((VariableId(id), indices))
 }
 
 /// Finding.
@@ -187,6 +188,7 @@ impl Variables {
 
 /// Assigning, and going back.
 impl Variables {
+    #[inline]
     pub fn assign(&mut self, id: VariableId, value: Value) {
         let variable = &mut self.all[id.index()];
         if variable.logged_in != self.era {
@@ -196,6 +198,7 @@ impl Variables {
         variable.value = value;
     }
 
+    #[inline]
     pub fn mark(&mut self) -> Mark {
         self.eras += 1;
         Mark { log: self.log.len(), count: self.all.len(), era: std::mem::replace(&mut self.era, self.eras) }
@@ -215,8 +218,11 @@ impl Variables {
     }
 
     /// Drops the history of the variables that were declared after `mark`, which have gone out of scope.
+    #[inline]
     pub fn forget_since(&mut self, mark: Mark) {
-        self.log.extract_if(mark.log.., |(id, _)| id.index() >= mark.count).for_each(drop);
+        if self.all.len() > mark.count {
+            self.log.extract_if(mark.log.., |(id, _)| id.index() >= mark.count).for_each(drop);
+        }
     }
 
     /// How many assignments [`Self::changes_since`] has to look at.
