@@ -26,6 +26,7 @@ mod options;
 pub mod pack;
 pub mod reflect;
 mod sema;
+mod sorting;
 mod source;
 mod spirv;
 mod syntax;

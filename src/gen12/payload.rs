@@ -1,5 +1,6 @@
 //! What a thread finds in its registers when it starts, and where.
 
+use crate::sorting::CompactSort;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
@@ -208,7 +209,7 @@ impl Payload {
             Stage::Domain => 5,
         };
         let mut payload = Self { registers, ..Self::default() };
-        sections.sort_unstable();
+        sections.compact_sort();
         sections.dedup();
         for section in sections {
             payload.sections.push((section, payload.registers));
@@ -218,7 +219,7 @@ impl Payload {
             // The compute runtime gives the counts from the first on.
             payload.push(source, if source == Pushed::GroupCount { 0 } else { start }, end, 4);
         }
-        locations.sort_unstable();
+        locations.compact_sort();
         locations.dedup();
         let attribute_registers = if stage == Stage::Vertex { 4 } else { 2 };
         if stage != Stage::Compute {
@@ -272,7 +273,7 @@ impl Payload {
                 _ => runs.push((loads, source, chunk, chunk + 1)),
             }
         }
-        runs.sort_by_key(|run| std::cmp::Reverse(run.0));
+        runs.compact_sort_by_key(|run| std::cmp::Reverse(run.0));
         for (_, source, start, end) in runs.into_iter().take(PUSHED_BUFFERS - usize::from(!self.pushed.is_empty())) {
             let length = (end - start).min(budget);
             if length > 0 {

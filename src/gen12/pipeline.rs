@@ -7,6 +7,7 @@ use super::payload::Payload;
 use super::scalar::Program;
 use super::{Error, ErrorKind, Kernel, Options, Simd8Reason, Stage, lower, select};
 use crate::ir::{Function, Module, spv};
+use crate::sorting::CompactSort;
 use crate::spirv::read::Sources;
 
 /// The most threads in a workgroup.
@@ -135,6 +136,6 @@ fn repetitions(
         Repetition { head, end, line, trips: counts.get(label).copied(), serves_descriptors: entry.is_none() }
     };
     let mut loops: Vec<_> = ends.zip(labels).map(describe).collect();
-    loops.sort_by_key(|found| (found.head, std::cmp::Reverse(found.end)));
+    loops.compact_sort_by_key(|found| (found.head, std::cmp::Reverse(found.end)));
     loops
 }

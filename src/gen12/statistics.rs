@@ -1,5 +1,6 @@
 //! Counts and estimates for a kernel.
 
+use crate::sorting::CompactSort;
 use std::collections::BTreeMap;
 
 use serde::Serialize;
@@ -253,7 +254,7 @@ fn line_costs(kernel: &Kernel, cycles: &[f64]) -> Vec<LineCost> {
         cycles: cycles.round() as u64,
     };
     let mut costs: Vec<_> = sums.into_iter().map(describe).collect();
-    costs.sort_by(|a, b| a.location.cmp(&b.location));
+    costs.compact_sort_by(|a, b| a.location.cmp(&b.location));
     costs
 }
 
@@ -261,7 +262,7 @@ fn pressure(kernel: &Kernel, peak: &Peak) -> Pressure {
     let registers = |bytes: usize| bytes.div_ceil(REG) as u32;
     let describe = |(&line, &bytes)| LiveValues { location: location(kernel, line), registers: registers(bytes) };
     let mut values: Vec<_> = peak.bytes_by_line.iter().map(describe).collect();
-    values.sort_by(|a, b| b.registers.cmp(&a.registers).then_with(|| a.location.cmp(&b.location)));
+    values.compact_sort_by(|a, b| b.registers.cmp(&a.registers).then_with(|| a.location.cmp(&b.location)));
     Pressure {
         simd: peak.width,
         registers: registers(peak.payload_bytes + peak.bytes_by_line.values().sum::<usize>()),

@@ -5,6 +5,7 @@ use super::{Analyzer, Document};
 use crate::arena::Arena;
 use crate::diagnostic::Report;
 use crate::driver::Reading;
+use crate::sorting::CompactSort;
 use crate::source::{FileId, SourceMap};
 use crate::syntax::items::Choice;
 use crate::{lint, sema};
@@ -49,7 +50,7 @@ pub(super) fn inactive(map: &SourceMap, file: FileId) -> Vec<Range<usize>> {
         inclusions == 1 || all.iter().filter(|it| it.start <= range.start && range.end <= it.end).count() >= inclusions
     };
     let mut ranges: Vec<_> = all.iter().filter(is_always).cloned().collect();
-    ranges.sort_by_key(|range| range.start);
+    ranges.compact_sort_by_key(|range| range.start);
     ranges.dedup();
     ranges
 }

@@ -13,6 +13,7 @@ use super::unit::CURSOR;
 use super::{Analyzer, Document, Form, ItemKind, macros};
 use crate::sema::inspect::manual::Page;
 use crate::sema::inspect::{Candidate, Fit};
+use crate::sorting::CompactSort;
 use crate::source::Origin;
 use crate::syntax::is_in_word;
 use crate::syntax::items::Choice;
@@ -284,7 +285,7 @@ fn ranked(analysis: &mut Analysis, mut candidates: Vec<Candidate>, typed: &str, 
         let locals: Vec<_> = offers.drain(MOST..).filter(|(rank, _)| rank.source == Source::Function).collect();
         offers.extend(locals);
     }
-    offers.sort_by(|a, b| a.0.cmp(&b.0));
+    offers.compact_sort_by(|a, b| a.0.cmp(&b.0));
     offers.dedup_by(|a, b| a.0.name == b.0.name);
     let describe = |(Rank { name, .. }, offer)| match offer {
         Offer::Macro(origin) => Completion::new(&name, ItemKind::Macro, Some(macros::form(map, &map.range_of(origin)))),

@@ -2,6 +2,7 @@
 
 use super::directives::directives;
 use super::text::{code_only, line_start};
+use crate::sorting::CompactSort;
 use crate::syntax::asides;
 use std::ops::Range;
 
@@ -63,7 +64,7 @@ pub fn folds(text: &str) -> Vec<Fold> {
     add_runs(text, asides(text).into_iter().map(|aside| aside.range).filter(is_comment), FoldKind::Comment, &mut found);
 
     found.retain(|fold| text.get(fold.range.clone()).is_some_and(|text| text.contains('\n')));
-    found.sort_by_key(|fold| fold.range.start);
+    found.compact_sort_by_key(|fold| fold.range.start);
     found
 }
 

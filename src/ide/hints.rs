@@ -5,6 +5,7 @@ use super::placement::{Extent, Placement, Placements};
 use super::text::code_only;
 use super::unit::bytes;
 use super::{Analyzer, Document, ItemKind};
+use crate::sorting::CompactSort;
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Node};
 use crate::syntax::items::Choice;
@@ -36,7 +37,7 @@ impl Analyzer {
         });
         let mut hints = found.unwrap_or_default();
         hints.retain(|hint| (range.start..=range.end).contains(&hint.offset));
-        hints.sort();
+        hints.compact_sort();
         hints.dedup_by_key(|hint| hint.offset);
         hints
     }

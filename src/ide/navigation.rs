@@ -5,6 +5,7 @@ use super::overlay::canonical;
 use super::text::{word_at, words};
 use super::unit::{Unit, place};
 use super::{Analyzer, Document, Include, Place, includes, macros};
+use crate::sorting::CompactSort;
 use crate::source::Span;
 use crate::source::path::{folder_of, join};
 use crate::syntax::ast::{self, Ast, ExprKind, Node, UnaryOp};
@@ -99,7 +100,7 @@ fn of_name(analysis: &mut Analysis, offset: usize) -> Option<Vec<Occurrence>> {
             found.extend(analysis.own_spelling(span, symbol).map(|range| Occurrence { range, is_written }));
         }
     }
-    found.sort_by_key(|it| it.range.start);
+    found.compact_sort_by_key(|it| it.range.start);
     found.dedup_by_key(|it| it.range.start);
     Some(found)
 }

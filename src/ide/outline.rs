@@ -2,6 +2,7 @@
 
 use super::unit::{Unit, bytes, place};
 use super::{Analyzer, Document, ItemKind, Place, macros};
+use crate::sorting::CompactSort;
 use crate::source::{self, FileId, FileRange, Span};
 use crate::syntax::ast::{self, Ast, DeclKind, TypeKind};
 use crate::syntax::items::Choice;
@@ -85,7 +86,7 @@ impl Analyzer {
                     origins.map(|origin| map.range_of(origin)).filter(|range| Some(range.file) == analysis.own);
                 let macros = ranges.map(|range| (bytes(&range), ItemKind::Macro));
                 let mut found: Vec<_> = macros.chain(names).map(|(range, kind)| Highlight { range, kind }).collect();
-                found.sort_by_key(|it| it.range.start);
+                found.compact_sort_by_key(|it| it.range.start);
                 found.dedup_by(|next, kept| next.range.start < kept.range.end);
                 Some(found)
             })

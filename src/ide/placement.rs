@@ -6,6 +6,7 @@ use crate::diagnostic::Diagnostics;
 use crate::interface::{Bindings, Context, Layouts, Rule, Rules, Source, StructLayout, block_storage};
 use crate::options::Binding;
 use crate::sema::{Field, Program, Storage, StructId, Type, TypeId, VariableId};
+use crate::sorting::CompactSort;
 use crate::source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt;
@@ -120,7 +121,7 @@ impl Placer<'_> {
     fn add(&mut self, fields: &[Field], layout: &StructLayout, holder: &str) {
         let mut starts: Vec<_> =
             layout.members.iter().map(|member| member.offset).chain([layout.extent.size]).collect();
-        starts.sort_unstable();
+        starts.compact_sort();
         for (field, member) in fields.iter().zip(&layout.members).filter(|(field, _)| !field.is_base) {
             let (offset, size, end) = (member.offset, member.size, member.offset.saturating_add(member.size));
             let next = starts.get(starts.partition_point(|&start| start <= offset));

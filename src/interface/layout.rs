@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::sema::{
     Annotation, AttributeKind, Declared, Field, Footprint, ObjectKind, Program, Scalar, Slot, StructId, Type, TypeId,
 };
+use crate::sorting::CompactSort;
 use crate::source::Span;
 use crate::syntax::ast::Modifiers;
 
@@ -248,7 +249,7 @@ impl<'a> Layouts<'a> {
         let fixed: Vec<_> = fields.iter().map(|field| self.fixed_offset(&field.declared, is_globals)).collect();
         let mut order: Vec<usize> = (0..fields.len()).collect();
         if is_globals {
-            order.sort_by_key(|&index| fixed[index].map_or(u32::MAX, |(offset, _)| offset));
+            order.compact_sort_by_key(|&index| fixed[index].map_or(u32::MAX, |(offset, _)| offset));
         }
         let (mut end, mut problems) = (0, Vec::new());
         for &index in &order {
@@ -271,7 +272,7 @@ impl<'a> Layouts<'a> {
             extent.size = round_up(extent.size, extent.alignment);
         }
         if fixed.iter().any(Option::is_some) {
-            order.sort_by_key(|&index| members[index].offset);
+            order.compact_sort_by_key(|&index| members[index].offset);
             for pair in order.windows(2) {
                 let (before, after) = (members[pair[0]], members[pair[1]]);
                 if before.slot != after.slot && after.offset < before.offset.saturating_add(before.size) {

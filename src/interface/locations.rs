@@ -8,6 +8,7 @@ use super::signature::StageVariable;
 use crate::diagnostic::Code;
 use crate::options::Stage;
 use crate::sema::{AttributeKind, Program, Shape, Type, TypeId};
+use crate::sorting::CompactSort;
 
 struct Footprint {
     locations: u32,
@@ -129,14 +130,14 @@ impl Context<'_, '_> {
             && (stage, is_output) != (Stage::Vertex, false)
             && variables.iter().all(|variable| variable.stream.is_none());
         if is_packed {
-            variables.sort_by_key(|variable| !Ports::PATCH.contains(variable.port));
+            variables.compact_sort_by_key(|variable| !Ports::PATCH.contains(variable.port));
             return pack(program, variables, taken);
         }
         // A hull shader's outputs and a domain shader's inputs are declared in different orders, yet must match.
         if self.options.alphabetical_stage_io
             || matches!((stage, is_output), (Stage::Hull, true) | (Stage::Domain, false))
         {
-            variables.sort_by(|a, b| a.semantic.cmp(&b.semantic));
+            variables.compact_sort_by(|a, b| a.semantic.cmp(&b.semantic));
         }
         for variable in variables {
             variable.location = Some(taken.take_free(footprint(program, variable.ty).locations));

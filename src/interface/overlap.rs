@@ -3,6 +3,7 @@
 use super::{Origins, Uses};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
 use crate::ir::{GlobalId, Module, TypeKind, spv};
+use crate::sorting::CompactSort;
 
 /// Only resources that one entry point uses can get in each other's way.
 pub(crate) fn warn_of_shared_bindings(module: &Module, origins: &Origins, diagnostics: &mut Diagnostics) {
@@ -19,7 +20,7 @@ pub(crate) fn warn_of_shared_bindings(module: &Module, origins: &Origins, diagno
     };
     let bound = origins.variables.iter().map(|&(id, _)| id).filter(is_bounded);
     let mut bound: Vec<_> = bound.filter_map(|id| Some((place(id)?, module.globals[id].span, id))).collect();
-    bound.sort_unstable();
+    bound.compact_sort();
     let mut uses = None;
     for sharers in bound.chunk_by(|a, b| a.0 == b.0) {
         for (index, &((set, binding), span, second)) in sharers.iter().enumerate() {

@@ -8,6 +8,7 @@ use crate::interface::{self, Context, EntryOrigin, Origin, Origins, Rules, Uses}
 use crate::ir::{self, ConstantKind, GlobalId, Module, StorageClass, TypeKind, Value, spv};
 use crate::limits;
 use crate::sema::{ObjectKind, Type, TypeId};
+use crate::sorting::CompactSort;
 use crate::source::Span;
 
 const LOCATION_BITS: u32 = 128;
@@ -61,7 +62,7 @@ pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> 
             }
         }
     }
-    descriptors.sort_by_key(|(_, descriptor)| (descriptor.set, descriptor.binding));
+    descriptors.compact_sort_by_key(|(_, descriptor)| (descriptor.set, descriptor.binding));
     let pointees = describer.pointees();
     if let Some(span) = first_past_limit.or(describer.is_past_limit().then_some(Span::NONE)) {
         let message = format!("the buffers are past the limit of {} members for reflection", limits::REFLECTED_MEMBERS);
@@ -120,7 +121,7 @@ pub(crate) fn describe(context: Context, module: &Module, origins: &Origins) -> 
             });
         }
     }
-    specialization_constants.sort_by_key(|constant| constant.id);
+    specialization_constants.compact_sort_by_key(|constant| constant.id);
     Reflection {
         version: 1,
         entry_points,

@@ -1,5 +1,6 @@
 //! Buffer types as structs that a CPU's compiler lays out identically, because every gap is a field.
 
+use crate::sorting::CompactSort;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{DataShape, DataType, Member, Reflection, ScalarType};
@@ -142,7 +143,7 @@ impl Host {
 
     fn members(&mut self, name: &str, members: &[Member], size: u32) -> HostType {
         let mut sorted: Vec<&Member> = members.iter().filter(|member| member.data.size > 0).collect();
-        sorted.sort_by_key(|member| member.offset);
+        sorted.compact_sort_by_key(|member| member.offset);
         let words: Vec<&[&Member]> = sorted.chunk_by(|a, b| a.offset == b.offset).collect();
         let mut fields = Vec::new();
         for (index, sharers) in words.iter().enumerate() {

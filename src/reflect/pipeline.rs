@@ -2,6 +2,7 @@
 
 use super::{DataShape, DataType, Descriptor, DescriptorKind, EntryPoint, Reflection, SpecializedSize, StageVariable};
 use crate::options::Stage;
+use crate::sorting::CompactSort;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -158,7 +159,7 @@ impl PipelineLayout {
     /// Inputs are held against outputs where a graphics stage and the one before it each occur once.
     pub fn merge<'a>(modules: impl IntoIterator<Item = &'a Reflection>) -> Self {
         let mut modules = Vec::from_iter(modules);
-        modules.sort_by_key(|it| {
+        modules.compact_sort_by_key(|it| {
             it.entry_points.iter().map(|entry| STAGES.iter().position(|row| row.0 == entry.stage)).min()
         });
         let mut layout = PipelineLayout::default();

@@ -2,6 +2,7 @@
 
 use super::Reflection;
 use crate::ir::{Op, spv};
+use crate::sorting::CompactSort;
 use serde::{Deserialize, Serialize};
 
 const TABLE: &str = include_str!("vulkan.txt");
@@ -81,7 +82,7 @@ impl Reflection {
             }
             rest = after;
         }
-        constant_ids.sort_unstable();
+        constant_ids.compact_sort();
         self.specialization_constants.retain(|constant| constant_ids.binary_search(&constant.id).is_ok());
     }
 

@@ -9,6 +9,7 @@ use super::checker::Checker;
 use super::place::{Obstacle, Places};
 use super::*;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::sorting::CompactSort;
 use crate::source::Span;
 
 /// A way for a function to change what its caller has.
@@ -78,7 +79,7 @@ impl Mutations {
 
     /// Each reference that is written, with one write that reaches it.
     fn written(&mut self) -> FxHashMap<Reference, Span> {
-        self.relays.sort_by_key(|relay| relay.callee);
+        self.relays.compact_sort_by_key(|relay| relay.callee);
         let (mut written, mut waiting) = (FxHashMap::default(), std::mem::take(&mut self.writes));
         while let Some(Write { reference, span }) = waiting.pop() {
             if written.insert(reference, span).is_none() {

@@ -19,6 +19,8 @@ mod inputs;
 #[cfg(feature = "lsp")]
 mod lsp;
 mod render;
+#[path = "../../sorting.rs"]
+mod sorting;
 
 use std::process::ExitCode;
 

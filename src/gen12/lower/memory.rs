@@ -11,6 +11,7 @@ use crate::gen12::isa::{Opcode, Type as Hw};
 use crate::gen12::payload::{Input, Pushed};
 use crate::gen12::scalar::{Access, Op as Scalar, Request, Surface, Value, Values};
 use crate::ir::{InstId, Op, TypeKind, spv};
+use crate::sorting::CompactSort;
 
 const PUSH_CONSTANT_BYTES: u32 = 1024;
 
@@ -119,7 +120,7 @@ impl Lowering<'_> {
             return self.write_patch(pointer, values);
         }
         let mut fields: Vec<_> = self.fields(pointer)?.into_iter().zip(values.iter().copied()).collect();
-        fields.sort_by_key(|field| field.0.0 as i32);
+        fields.compact_sort_by_key(|field| field.0.0 as i32);
         let is_aligned = !matches!(pointer.base, Base::Flat(_)) && self.b.trailing_zeros(pointer.dynamic, 4) >= 2;
         let mut rest = &fields[..];
         while let [((offset, size), value), ..] = *rest {

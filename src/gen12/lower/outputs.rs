@@ -13,13 +13,14 @@ use crate::gen12::primitives::fixed_locations;
 use crate::gen12::scalar::{Op as Scalar, Request, Surface, Value, Values};
 use crate::ir::ScalarKind;
 use crate::ir::spv::BuiltIn;
+use crate::sorting::CompactSort;
 
 const UNWRITTEN: [Value; 4] = [Value::UNDEFINED; 4];
 const RENDER_TARGETS: u8 = 8;
 
 /// The clipper looks for the distances right after the position.
 pub(super) fn sort_locations(locations: &mut Vec<u8>) {
-    locations.sort_unstable_by_key(|&location| (location < CLIP_LOCATION, location));
+    locations.compact_sort_by_key(|&location| (location < CLIP_LOCATION, location));
     locations.dedup();
 }
 
@@ -123,7 +124,7 @@ impl Lowering<'_> {
             next += data.len() / 4;
         }
         // The last message cannot be sent from where the attributes are.
-        messages.sort_by_key(|message| message.0);
+        messages.compact_sort_by_key(|message| message.0);
         Ok(messages.into_iter().map(|message| message.1).collect())
     }
 

@@ -11,6 +11,7 @@ use crate::gen12::isa::{Opcode, Type as Hw};
 use crate::gen12::payload::Input;
 use crate::gen12::scalar::Value;
 use crate::ir::{self, BlockId, ConstructKind, Decoration, Global, Glsl, InstId, Node, Op, StorageClass, Type, spv};
+use crate::sorting::CompactSort;
 
 const SHARED_BYTES: u32 = 64 << 10;
 const SCRATCH_BYTES: u32 = 2 << 20;
@@ -55,7 +56,7 @@ impl Lowering<'_> {
                 .and_modify(|known| *known = if *known == write { write } else { Writes::Other })
                 .or_insert(write);
         }
-        used.sort_unstable();
+        used.compact_sort();
         used.dedup();
         let globals: Vec<_> =
             used.iter().filter_map(|&value| if let ir::Value::Global(id) = value { Some(id) } else { None }).collect();

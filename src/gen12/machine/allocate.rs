@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::lives::{Life, Lives, UNUSED};
 use super::{Code, number};
 use crate::gen12::isa::{FIRST_EOT_REGISTER, REG, REGISTERS};
+use crate::sorting::CompactSort;
 
 /// A register that scalars share.
 struct Pool {
@@ -44,7 +45,7 @@ pub(super) fn allocate(code: &Code, lives: &Lives, goes_round: bool) -> Option<V
         .map(|register| (lives.whole(register), register))
         .collect();
     waiting.retain(|entry| entry.0 != UNUSED);
-    waiting.sort_by_key(|entry| entry.0.0);
+    waiting.compact_sort_by_key(|entry| entry.0.0);
     for (life, register) in waiting {
         places[register] = match code.registers[register].bytes {
             bytes @ ..REG => file.place_scalar(life, bytes / 4),

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use super::Code;
 use crate::gen12::isa::{Detail, Inst, Opcode, Predicate};
+use crate::sorting::CompactSort;
 
 fn label_of(inst: &Inst) -> Option<usize> {
     match inst.detail {
@@ -161,7 +162,7 @@ pub(super) fn renumbered(groups: impl Iterator<Item = impl IntoIterator<Item = I
 fn set_skips(insts: &mut [Inst]) {
     let mut loop_ends: Vec<(usize, u32)> =
         (0..).zip(&*insts).filter(|(_, inst)| inst.op == Opcode::While).map(|(at, inst)| (target(inst), at)).collect();
-    loop_ends.sort_unstable_by_key(|&(head, _)| std::cmp::Reverse(head));
+    loop_ends.compact_sort_by_key(|&(head, _)| std::cmp::Reverse(head));
     let mut stops = BTreeSet::new();
     for (at, inst) in (0..).zip(insts) {
         while let Some((_, end)) = loop_ends.pop_if(|entry| entry.0 <= at as usize) {

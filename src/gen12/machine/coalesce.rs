@@ -10,6 +10,7 @@ use super::flow::Flow;
 use super::lives::Loops;
 use super::{Code, Register, move_target, number};
 use crate::gen12::isa::{DST, Detail, Inst, Opcode, Operand, Type};
+use crate::sorting::CompactSort;
 
 /// A register and the index of a cell in it.
 type Cell = (usize, usize);
@@ -77,14 +78,14 @@ fn merge(code: &mut Code) {
     for (id, candidate) in candidates.iter_mut().enumerate() {
         candidate.live = flow.liveness(candidate.written.unwrap_or(0), &candidate.read, id, &mut visited);
     }
-    pairs.sort_by_key(|pair| pair.0);
+    pairs.compact_sort_by_key(|pair| pair.0);
     let is_anchored = |cell: Cell| code.registers[cell.0].bytes > code.cell();
     let leader = |candidates: &[Candidate], id: usize| {
         std::iter::successors(Some(id), |&id| candidates[id].absorbed_by).last().unwrap_or(id)
     };
     for (_, phi, source) in pairs {
         let mut ids = [leader(&candidates, phi), leader(&candidates, source)];
-        ids.sort_by_key(|&id| candidates[id].live.len());
+        ids.compact_sort_by_key(|&id| candidates[id].live.len());
         let Ok([small, large]) = candidates.get_disjoint_mut(ids) else { continue };
         let overlaps = |(&start, &end): (&usize, &usize)| {
             large.live.range(..end).next_back().is_some_and(|(_, &other_end)| other_end > start)
@@ -153,7 +154,7 @@ fn sequence(code: &mut Code, copies: Vec<(Operand, Operand)>, branch: &Inst, ins
     overwriters.iter().flatten().for_each(|&writer| waits[writer] += 1);
     let mut ready: Vec<_> = (0..copies.len()).filter(|&index| waits[index] == 0).collect();
     while !ready.is_empty() {
-        ready.sort_unstable();
+        ready.compact_sort();
         for index in std::mem::take(&mut ready) {
             emit(copies[index].0, copies[index].1);
             if let Some(writer) = overwriters[index] {

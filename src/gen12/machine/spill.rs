@@ -12,6 +12,7 @@ use super::lives::{Lives, Loops, UNUSED};
 use super::{Code, Failure, Peak, Register, Spilling, number};
 use crate::gen12::isa::message::{self, Message, SPILL_BYTES};
 use crate::gen12::isa::{DST, Detail, File, Inst, Opcode, Operand, REG, REGISTERS, Send, Type, rows};
+use crate::sorting::CompactSort;
 
 /// Gives each register's place, and the end of the spills in scratch memory or else zero.
 pub(super) fn allocate_with_spills(
@@ -71,7 +72,7 @@ fn choose_victims(code: &Code, lives: &Lives, loops: &Loops, limit: usize) -> Ve
             starting.push((lives.whole(register), register));
         }
     }
-    starting.sort_unstable_by_key(|entry| std::cmp::Reverse(entry.0));
+    starting.compact_sort_by_key(|entry| std::cmp::Reverse(entry.0));
     let (mut victims, mut live, mut pressure) = (Vec::new(), BinaryHeap::new(), 0);
     for at in 0..code.insts.len() as u32 {
         pressure += changes[at as usize];
@@ -97,7 +98,7 @@ fn choose_victims(code: &Code, lives: &Lives, loops: &Loops, limit: usize) -> Ve
 
 /// The first row of scratch memory for each victim. Those of one size whose lives are apart share theirs.
 fn assign_slots(lives: &Lives, mut victims: Vec<usize>, next_row: &mut usize) -> FxHashMap<usize, usize> {
-    victims.sort_unstable_by_key(|&register| lives.whole(register));
+    victims.compact_sort_by_key(|&register| lives.whole(register));
     let mut taken: FxHashMap<usize, BinaryHeap<std::cmp::Reverse<(u32, usize)>>> = FxHashMap::default();
     let assign = |register: usize| {
         let ((start, end), size) = (lives.whole(register), lives.of(register).len());

@@ -5,6 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Access, Node, Op, Program, Request, Surface, Value, Values};
 use crate::gen12::isa::message::{Addressing, Message};
+use crate::sorting::CompactSort;
 
 /// Bytes that a message for single lanes can span.
 const LANE_SPAN: u32 = 16;
@@ -109,7 +110,7 @@ impl Program {
         }
         for pool in pools {
             let mut members: Vec<_> = pool.iter().flat_map(|group| group.members.iter().copied()).collect();
-            members.sort_unstable_by_key(|member| (member.0 as i32, member.1));
+            members.compact_sort_by_key(|member| (member.0 as i32, member.1));
             let mut packed: Vec<Group> = Vec::new();
             for member in members {
                 match packed.last_mut().filter(|group| group.admits(member.0)) {
@@ -117,7 +118,7 @@ impl Program {
                     None => packed.push(Group { members: smallvec![member], epoch: 0 }),
                 }
             }
-            packed.iter_mut().for_each(|group| group.members.sort_unstable_by_key(|member| member.1));
+            packed.iter_mut().for_each(|group| group.members.compact_sort_by_key(|member| member.1));
             result.extend(if packed.len() < pool.len() { packed } else { pool });
         }
         result
@@ -134,7 +135,7 @@ impl Program {
     /// Turns each load into a part of a new message, which runs when the first part is placed.
     fn form_load(&mut self, access: Access, mut group: Group) {
         let leader = self[group.members[0].1].clone();
-        group.members.sort_unstable_by_key(|member| member.0 as i32);
+        group.members.compact_sort_by_key(|member| member.0 as i32);
         let (lowest, first) = group.members[0];
         let dword = |offset: u32| offset.wrapping_sub(lowest) / 4;
         let present = group.members.iter().fold(0u32, |mask, member| mask | 1 << dword(member.0));

@@ -2,6 +2,7 @@
 
 use super::{Op, Program, Value};
 use crate::gen12::isa::Opcode;
+use crate::sorting::CompactSort;
 
 /// The bytes of registers that may hold values from before a loop, only so that it need not compute them.
 const HOISTED_BYTES: usize = 192;
@@ -46,8 +47,9 @@ impl Program {
             }
         }
         anchored.reverse();
-        anchored
-            .sort_by_key(|&(anchor, value)| (anchor, self.scopes[self[value].scope as usize].depth, anchor == value));
+        anchored.compact_sort_by_key(|&(anchor, value)| {
+            (anchor, self.scopes[self[value].scope as usize].depth, anchor == value)
+        });
         self.order = anchored.into_iter().map(|entry| entry.1).collect();
     }
 

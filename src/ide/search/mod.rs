@@ -16,6 +16,7 @@ use super::text::word_at;
 use super::unit::Unit;
 use super::{Analyzer, Call, Document, Place, decode};
 use crate::options::Options;
+use crate::sorting::CompactSort;
 use crate::source::IncludeResolver;
 use rustc_hash::FxHashSet;
 use std::collections::{BTreeSet, VecDeque};
@@ -214,7 +215,7 @@ impl Analyzer {
         let (declarations, uses) = search.named();
         let spots = if with_declaration { &uses | &declarations } else { &uses - &declarations };
         let mut places: Vec<_> = spots.into_iter().filter_map(|spot| search.place(spot)).collect();
-        places.sort_by(|a, b| (&a.file, a.range.start).cmp(&(&b.file, b.range.start)));
+        places.compact_sort_by(|a, b| (&a.file, a.range.start).cmp(&(&b.file, b.range.start)));
         Ok(places)
     }
 

@@ -8,6 +8,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::interface::semantic::{self, Form, NAMED_BUILTINS, Ports, Row, SYSTEM_VALUES};
 use crate::interface::{texel_components, uses_ext_mesh};
 use crate::sema::{self, AttributeKind, Declared, Scalar, ScalarClass, Type, TypeId};
+use crate::sorting::CompactSort;
 use crate::source::Span;
 use crate::syntax::ast::Modifiers;
 
@@ -268,7 +269,7 @@ impl Builder<'_, '_, '_> {
 
     /// Packs the clip distances into one array in the order of their indices, and likewise the cull distances.
     pub fn share_distances(&mut self) {
-        self.leaves.distances.sort_by_key(|distances| (distances.variable, distances.semantic_index));
+        self.leaves.distances.compact_sort_by_key(|distances| (distances.variable, distances.semantic_index));
         for &Distances { variable, node, count, .. } in &self.leaves.distances {
             let shared = &mut self.signature.variables[variable];
             let first = shared.length.unwrap_or(0);

@@ -5,6 +5,7 @@ use rspirv::spirv::Capability;
 
 use super::GrammarName;
 use crate::ir::grammar::{Enumerant, Expected, Instruction, Kind, Role};
+use crate::sorting::CompactSort;
 
 impl GrammarName {
     pub(in crate::sema) fn declaration(self, name: &str) -> String {
@@ -38,7 +39,7 @@ impl GrammarName {
             |&capability: &Capability| rspirv::dr::Operand::Capability(capability).required_extensions();
         let mut extensions =
             if extensions.is_empty() { capabilities.iter().flat_map(of_capability).collect() } else { extensions };
-        extensions.sort_unstable();
+        extensions.compact_sort();
         extensions.dedup();
         let capabilities: Vec<_> = capabilities.iter().map(|capability| format!("{capability:?}")).collect();
         let needs = [("capability", capabilities.join(" or ")), ("extension", extensions.join(" or "))];

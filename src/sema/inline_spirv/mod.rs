@@ -19,6 +19,7 @@ use super::checker::Checker;
 use super::template::{TemplateArg, TemplateArgs};
 use super::*;
 use crate::diagnostic::Code;
+use crate::sorting::CompactSort;
 use crate::source::{Span, Symbol};
 use crate::syntax::ast::Modifiers;
 
@@ -360,7 +361,7 @@ impl Checker<'_> {
             .filter(|(_, it)| !it.is_defined)
             .map(|(&number, it)| (it.id, number))
             .collect();
-        undefined.sort_unstable();
+        undefined.compact_sort();
         for (id, number) in undefined {
             self.error(
                 Code::InlineSpirv,

@@ -9,6 +9,7 @@ use crate::sema::path::Prefix;
 use crate::sema::reporter::Mode;
 use crate::sema::scope::{Binding, Entity, ScopeId, ScopeKind, Target, Want, predeclared};
 use crate::sema::*;
+use crate::sorting::CompactSort;
 use crate::source::{Span, Symbol};
 use crate::syntax::ast;
 
@@ -182,7 +183,7 @@ impl Checker<'_> {
         symbols.extend(self.scopes.names_in(&scopes, with_locals));
         symbols.retain(|&symbol| fits(self.name(symbol)));
         symbols.extend(predeclared.iter().filter(|name| fits(name)).map(|name| self.interner.intern(name)));
-        symbols.sort_unstable();
+        symbols.compact_sort();
         symbols.dedup();
         symbols
     }

@@ -14,6 +14,7 @@ use super::checker::Checker;
 use super::overload::Overload;
 use super::scope::{Entity, Target};
 use super::*;
+use crate::sorting::CompactSort;
 use crate::source::{Span, Symbol};
 use crate::syntax::ast;
 use rustc_hash::FxHashSet;
@@ -115,7 +116,7 @@ impl<'a> Inspection<'a> {
         mentions.extend(declared::mentions(&mut self.checker).into_iter().filter(|it| is_wanted(it.name)));
         // A function's name is first looked up, and only then is an overload chosen.
         let is_vague = |it: &Mention| matches!(it.subject, Subject::Target(Target::Entity(Entity::Functions(_))));
-        mentions.sort_by_key(|it| (it.name.span, is_vague(it), it.declaration));
+        mentions.compact_sort_by_key(|it| (it.name.span, is_vague(it), it.declaration));
         mentions.dedup_by(|next, kept| {
             next.name.span == kept.name.span
                 && (next.declaration == kept.declaration || is_vague(next) && !is_vague(kept))

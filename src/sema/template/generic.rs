@@ -6,6 +6,7 @@ use crate::sema::functions::FunctionSource;
 use crate::sema::path::Prefix;
 use crate::sema::scope::{ScopeId, Want};
 use crate::sema::{FunctionId, Id, TypeId};
+use crate::sorting::CompactSort;
 use crate::syntax::ast::{self, DeclKind, Modifiers};
 
 /// What the parameters stand for.
@@ -33,7 +34,7 @@ impl Checker<'_> {
             next += 1;
         }
         let mut apart: Vec<_> = self.templates.definitions.values().flatten().copied().collect();
-        apart.sort_by_key(|it| self.ast[it.declaration].span);
+        apart.compact_sort_by_key(|it| self.ast[it.declaration].span);
         for definition in apart {
             if !self.is_out_of_focus(self.ast[definition.declaration].span) && seen.insert(definition.declaration) {
                 self.check_apart_generically(definition, stand_ins);

@@ -1,5 +1,6 @@
 //! The blocks of each function: their branches and phis, and that every value dominates its uses.
 
+use crate::sorting::CompactSort;
 use rspirv::spirv::{Capability, ExecutionMode, LoopControl, Op};
 
 use super::dominators::{Block, Dominators, Edge, Edges};
@@ -135,7 +136,7 @@ fn check_phi(module: &Module, graph: &Graph, dominators: &Dominators, sources: &
         }
         named.push(source);
     }
-    named.sort_unstable();
+    named.compact_sort();
     let distinct = sources.chunk_by(|a, b| a == b).map(|run| &run[0]);
     need!(named.iter().eq(distinct), phi, "one value for each block that branches to its own");
     Ok(())

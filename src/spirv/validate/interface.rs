@@ -1,5 +1,6 @@
 //! The variables of each entry point: that it lists them, and that its inputs and outputs have locations of their own.
 
+use crate::sorting::CompactSort;
 use rspirv::spirv::{Capability, Decoration, Op, StorageClass, StorageClass::*};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -56,7 +57,7 @@ fn check_list(module: &Module, entry: &Inst, listed: &[Id]) -> Checked {
     }
 
     let mut variables: Vec<&Inst> = seen.into_iter().map(|id| module.def(id)).collect();
-    variables.sort_unstable_by_key(|variable| variable.at);
+    variables.compact_sort_by_key(|variable| variable.at);
     let of = |storage: StorageClass| variables.iter().filter(move |variable| variable.arg(0) == storage as u32);
     for storage in
         [PushConstant, IncomingRayPayloadKHR, HitAttributeKHR, IncomingCallableDataKHR, TaskPayloadWorkgroupEXT]

@@ -7,6 +7,7 @@ use super::module::{Id, Inst, Module, Pointer};
 use super::shapes::{Holds, VECTOR};
 use super::{Checked, Fault};
 use crate::options::LayoutRules;
+use crate::sorting::CompactSort;
 
 /// Which of Vulkan's three alignments applies.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -172,7 +173,7 @@ impl Layouts<'_, '_> {
                 None => return fail(index, format_args!("lies in a buffer, and has no offset")),
             }
         }
-        members.sort_unstable();
+        members.compact_sort();
         let mut end = 0;
         for &(offset, index) in &members {
             let member = self.member(placed, index);

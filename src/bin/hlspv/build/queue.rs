@@ -5,6 +5,7 @@
 
 use super::manifest::Shader;
 use super::plan::JobId;
+use crate::sorting::CompactSort;
 use hlspv::Compiler;
 use std::ops::Range;
 use std::sync::Mutex;
@@ -20,7 +21,7 @@ pub fn for_each_job(shaders: &[Shader], compilers: &mut [Compiler], visit: impl 
         let (count, length) = (shader.space.len(), (shader.space.len() / BLOCKS).clamp(1, LONGEST_BLOCK));
         let mut starts = Vec::from_iter((0..count).step_by(length as usize));
         // In order, two threads could stay apart by just a macro that nothing reads, and make every compile twice.
-        starts.sort_by_key(|start| xxh3_64(&start.to_le_bytes()));
+        starts.compact_sort_by_key(|start| xxh3_64(&start.to_le_bytes()));
         starts.into_iter().map(move |start| (number, start..count.min(start + length)))
     }));
     let threads = compilers.len().min(blocks.len());

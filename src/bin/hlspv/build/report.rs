@@ -4,6 +4,7 @@ use super::digest::digest;
 use super::manifest::{Job, Target};
 use super::plan::{JobId, Plan, Product};
 use super::run::Setting;
+use crate::sorting::CompactSort;
 use crate::{Failure, render};
 use hlspv::Diagnostic;
 use rustc_hash::FxHashMap;
@@ -71,7 +72,7 @@ pub struct Told {
 impl Report {
     /// Lists the jobs of a target that have failed, and those that this build has `rewritten` or that differ from what was `told`.
     pub fn list_jobs(&mut self, setting: Setting, plan: &Plan, mut rewritten: Vec<JobId>, mut told: Option<&mut Told>) {
-        rewritten.sort_unstable();
+        rewritten.compact_sort();
         for id in plan.jobs() {
             let (target, job) = (setting.target, setting.job(id));
             let Some(product) = plan.product(id) else {

@@ -7,6 +7,7 @@
 use super::plan::Plan;
 use super::recipe::Recipe;
 use super::sources::{Reader, Sources};
+use crate::sorting::CompactSort;
 use hlspv::{Compiler, IncludeResolver};
 use std::fmt;
 use std::ops::Range;
@@ -131,6 +132,6 @@ fn most_read(recipe: &Recipe, sources: &Sources, compiler: &mut Compiler) -> Vec
             recipe.varied_reads(&read).for_each(|number| reads[number].1 += 1);
         }
     }
-    reads.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    reads.compact_sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     reads
 }

@@ -4,6 +4,7 @@ use super::job::{Compiled, Job};
 use super::stored::{self, Stored};
 use super::{Arguments, FORMAT_VERSION, baseline, html, table};
 use crate::inputs::Inputs;
+use crate::sorting::CompactSort;
 use crate::{Failure, files};
 use hlspv::gen12::{Kernel, METHOD, Statistics};
 use serde_json::{Value, json};
@@ -104,9 +105,9 @@ pub fn run(mut args: Arguments, mut read: Inputs) -> Result<ExitCode, Failure> {
         return Ok(status);
     }
     match order {
-        Some("name") => report.shaders.sort_by(|a, b| a.name().cmp(b.name())),
-        Some("simd") => report.shaders.sort_by_key(|shader| shader.statistics.simd),
-        Some(key) => report.shaders.sort_by_key(|shader| std::cmp::Reverse(shader.facts[key].as_u64())),
+        Some("name") => report.shaders.compact_sort_by(|a, b| a.name().cmp(b.name())),
+        Some("simd") => report.shaders.compact_sort_by_key(|shader| shader.statistics.simd),
+        Some(key) => report.shaders.compact_sort_by_key(|shader| std::cmp::Reverse(shader.facts[key].as_u64())),
         None => {}
     }
     job.check(std::slice::from_ref(&output))?;

@@ -3,6 +3,7 @@
 use super::project::{Project, Shader, ShaderKey};
 use super::snapshot::Snapshot;
 use super::uri::{name_of, normalized};
+use crate::sorting::CompactSort;
 use hlspv::ide::{Analyzer, Checked, Depth};
 use hlspv::{Diagnostic, Options, Severity};
 use serde::{Deserialize, Serialize};
@@ -94,7 +95,7 @@ pub fn candidates<'a>(snapshot: &'a Snapshot, path: &Path) -> impl Iterator<Item
     let project = &*snapshot.project;
     let readers: Vec<_> = project.readers(path).into_iter().map(|index| &project.shaders[index]).collect();
     let mut buffers: Vec<_> = snapshot.buffers.iter().filter(|(other, _)| *other != path).map(|it| it.1).collect();
-    buffers.sort_by_key(|buffer| std::cmp::Reverse(buffer.last_use));
+    buffers.compact_sort_by_key(|buffer| std::cmp::Reverse(buffer.last_use));
     let mut open: Vec<_> = buffers.into_iter().filter_map(|buffer| buffer.context.clone()).collect();
     open.retain(|context| readers.iter().any(|shader| shader.key == context.key.shader));
     let all = move |skipped, count| {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Id, Info, Writer};
 use crate::ir::{CallSite, FunctionId, SourceVariable};
+use crate::sorting::CompactSort;
 use crate::source::Span;
 
 pub(super) const IS_PUBLIC: u32 = 3;
@@ -59,7 +60,7 @@ impl Writer<'_> {
         let blocks = self.debug.scopes.blocks.entry(function).or_insert_with(|| {
             let own = self.module.debug.scopes.iter().filter(|scope| scope.function == function);
             let mut spans: Vec<_> = own.map(|scope| scope.span).collect();
-            spans.sort_unstable_by_key(|span| (span.start(), u32::MAX - span.end()));
+            spans.compact_sort_by_key(|span| (span.start(), u32::MAX - span.end()));
             let mut blocks = Vec::new();
             for span in spans {
                 let parent = holder(&blocks, blocks.len().checked_sub(1), span);

@@ -3,6 +3,7 @@
 use super::braces;
 use super::lines::Lines;
 use super::recognizer::Recognizer;
+use crate::sorting::CompactSort;
 use crate::source::Interner;
 use crate::syntax::Tokens;
 use crate::syntax::parse::drive::Tables;
@@ -144,7 +145,7 @@ impl<T: Tables> Search<'_, '_, T> {
                 ranked.push((Reverse(reach), self.cost(&edit), edit));
             }
         }
-        ranked.sort_by_key(|&(reach, cost, _)| (reach, cost));
+        ranked.compact_sort_by_key(|&(reach, cost, _)| (reach, cost));
         let is_only = ranked.get(1).is_none_or(|second| second.0 != ranked[0].0 || second.2.removed > 0);
         let best = ranked.first().map(|(reach, _, edit)| {
             let mut others = ranked[1..].iter().take_while(|other| other.0 == *reach);

@@ -15,6 +15,7 @@ use self::lines::Lines;
 use self::recognizer::Recognizer;
 use super::{Broken, Builder, Parsed, grammar, recover};
 use crate::diagnostic::{Code, Diagnostic, Diagnostics};
+use crate::sorting::CompactSort;
 use crate::source::{Interner, SourceMap, Span};
 use crate::syntax::ast::{self, Ast, Node};
 use crate::syntax::token::{Kind, Lexeme};
@@ -78,7 +79,7 @@ pub(crate) fn parse_mended(
         if !repairs.is_empty() {
             let mut all: Vec<_> = repairs.iter().map(|repair| report(repair, &tokens.list, map)).collect();
             all.extend(diagnostics.iter().skip(first).cloned());
-            all.sort_by_key(|diagnostic| diagnostic.span.start());
+            all.compact_sort_by_key(|diagnostic| diagnostic.span.start());
             diagnostics.truncate(first);
             all.into_iter().for_each(|diagnostic| diagnostics.push(diagnostic));
         }

@@ -7,6 +7,7 @@ use crate::Failure;
 use crate::build::manifest::{self, Consulted, Manifest, Mistaken};
 use crate::lsp::disk::{Disk, Stamp};
 use crate::lsp::uri::{name_of, normalized};
+use crate::sorting::CompactSort;
 use hlspv::Options;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -65,7 +66,7 @@ impl Loader {
         // An outer manifest comes first, and takes in those that it includes.
         let mut manifests: Vec<_> =
             BTreeSet::from_iter(named(manifest::NAME).chain(above(manifest::NAME))).into_iter().collect();
-        manifests.sort_by_key(|path| path.iter().count());
+        manifests.compact_sort_by_key(|path| path.iter().count());
         let mut read = BTreeSet::new();
         for path in manifests {
             if project.watch(&path) && !read.contains(&path) {

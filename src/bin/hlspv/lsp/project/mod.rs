@@ -9,6 +9,7 @@ pub use load::{Loader, Plan, Problem, watched_files};
 pub use shader::{Shader, ShaderKey};
 
 use super::disk::Stamp;
+use crate::sorting::CompactSort;
 use graph::Graph;
 use hlspv::Options;
 use std::collections::HashMap;
@@ -58,7 +59,7 @@ impl Project {
     pub fn readers(&self, path: &Path) -> Vec<usize> {
         let files = self.graph.includers(path).into_iter();
         let mut readers: Vec<_> = files.filter_map(|file| self.by_file.get(file)).flatten().copied().collect();
-        readers.sort_by_key(|&index| !self.shaders[index].is_configured());
+        readers.compact_sort_by_key(|&index| !self.shaders[index].is_configured());
         readers
     }
 

@@ -5,6 +5,7 @@ use crate::lsp::disk::locked;
 use crate::lsp::snapshot::View;
 use crate::lsp::transport::{Answer, failed, request};
 use crate::lsp::uri::{normalized, uri_of};
+use crate::sorting::CompactSort;
 use gen_lsp_types::{ShowDocumentParams, ShowDocumentRequest};
 use hlspv::ide::{self, Listing};
 use hlspv::{IncludeResolver, Options, Source};
@@ -137,7 +138,9 @@ pub fn gen_cost(view: &View) -> Answer<Page> {
     );
     let mut lines: Vec<_> = cost.line_costs.iter().collect();
     let own = view.document().name;
-    lines.sort_by_key(|it| (it.location.is_none(), it.location.as_ref().map(|at| (at.file != own, &at.file, at.line))));
+    lines.compact_sort_by_key(|it| {
+        (it.location.is_none(), it.location.as_ref().map(|at| (at.file != own, &at.file, at.line)))
+    });
     for line in lines {
         let quoted = line.location.as_ref().map_or("(no line)".into(), |at| quote(view, &at.file, at.line));
         _ = writeln!(text, "{:>8}  {:>12}  {quoted}", line.cycles, line.instructions);

@@ -8,6 +8,7 @@ use crate::lsp::progress::Progress;
 use crate::lsp::snapshot::Snapshot;
 use crate::lsp::transport::{Answer, failed};
 use crate::lsp::uri::{name_of, normalized};
+use crate::sorting::CompactSort;
 use gen_lsp_types::*;
 use hlspv::ide::{self, Callable, Permutation};
 use std::collections::HashMap;
@@ -188,7 +189,7 @@ pub fn symbols(desk: &mut Desk, params: WorkspaceSymbolParams) -> Answer<Option<
     let query = params.query.to_lowercase();
     let entries = files.flat_map(|(path, entries)| entries.iter().map(move |entry| (path, entry)));
     let mut found: Vec<_> = entries.filter_map(|(path, entry)| Some((rank(&query, entry)?, path, entry))).collect();
-    found.sort_by_key(|&(rank, _, entry)| (rank, entry.name.len()));
+    found.compact_sort_by_key(|&(rank, _, entry)| (rank, entry.name.len()));
     let symbol = |(_, path, Entry { range, name, container, kind }): (_, &PathBuf, &Entry)| {
         let container = Some(container.clone()).filter(|it| !it.is_empty());
         let base = BaseSymbolInformation::new(name.clone(), symbol_kind(*kind), None, container);
