@@ -83,6 +83,21 @@ fn no_output_of_a_build_replaces_an_input() {
 }
 
 #[test]
+fn a_closed_pipe_is_no_failure_and_a_closed_stream_leads_into_no_file() {
+    let (project, (reader, writer)) = (project(), std::io::pipe().unwrap());
+    drop(reader);
+    assert_eq!(harness::hlspv(&project.0).arg("--help").stdout(writer).status().unwrap().code(), Some(0));
+
+    project.write("value.h", "#warning noted\n#define VALUE 1");
+    project.write("hlspv.toml", "out_dir = 'out'\n[[shader]]\nfile = 'main.hlsl'\nprofile = 'cs_6_0'");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", "\"$0\" build 2>&-"]).arg(harness::hlspv(&project.0).get_program());
+    harness::succeed(shell.current_dir(&project.0));
+    // The lock is the first file that a build keeps open.
+    assert_eq!(project.text("out/.hlspv-lock"), "");
+}
+
+#[test]
 fn control_characters_reach_no_terminal() {
     const HOSTILE: &str = "\x1B[2J\x07\u{9B}\x7F\u{202E}";
     let project = Scratch::new();

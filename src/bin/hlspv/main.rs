@@ -1,5 +1,7 @@
 //! The `hlspv` command, which takes DXC's arguments.
 
+#![cfg_attr(all(target_os = "linux", target_env = "gnu", not(test)), no_main)]
+
 #[cfg(target_os = "linux")]
 mod address_space;
 mod arguments;
@@ -21,6 +23,8 @@ mod lsp;
 mod render;
 #[path = "../../sorting.rs"]
 mod sorting;
+#[cfg(all(target_os = "linux", target_env = "gnu", not(test)))]
+mod start;
 
 use std::process::ExitCode;
 

@@ -44,7 +44,7 @@ pub(super) fn evaluate(op: Op, a: u32, b: u32) -> Option<u32> {
         Op::Convert { to: Type::D, from } if from.is_float() => to_float(from, a) as i32 as u32,
         Op::Convert { to: Type::UD, from } if from.is_float() => to_float(from, a) as u32,
         Op::Math(Math::Inv, ty) => from_float(ty, to_float(ty, a).recip()),
-        Op::Math(Math::Log, ty) => from_float(ty, to_float(ty, a).log2()),
+        Op::Math(Math::Log, ty) => from_float(ty, libm::log2f(to_float(ty, a))),
         Op::Math(Math::Quotient, Type::D) => (a as i32).checked_div(b as i32)? as u32,
         Op::Math(Math::Quotient, _) => a.checked_div(b)?,
         Op::Math(Math::Remainder, Type::D) => (a as i32).checked_rem(b as i32)? as u32,

@@ -270,12 +270,12 @@ fn float(inst: &Inst, a: f32, [b, c]: [f32; 2]) -> f32 {
         (Opcode::RndE, _) => a.round_ties_even(),
         (Opcode::RndZ, _) => a.trunc(),
         (_, Detail::Math(Math::Inv)) => a.recip(),
-        (_, Detail::Math(Math::Log)) => a.log2(),
-        (_, Detail::Math(Math::Exp)) => a.exp2(),
+        (_, Detail::Math(Math::Log)) => libm::log2f(a),
+        (_, Detail::Math(Math::Exp)) => libm::exp2f(a),
         (_, Detail::Math(Math::Sqrt)) => a.sqrt(),
         (_, Detail::Math(Math::Rsqrt)) => f64::from(a).sqrt().recip() as f32,
-        (_, Detail::Math(Math::Sin)) => a.sin(),
-        (_, Detail::Math(Math::Cos)) => a.cos(),
+        (_, Detail::Math(Math::Sin)) => libm::sinf(a),
+        (_, Detail::Math(Math::Cos)) => libm::cosf(a),
         _ => f32::NAN,
     }
 }

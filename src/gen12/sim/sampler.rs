@@ -198,7 +198,7 @@ impl Lookup<'_> {
                 .map(|axis| ((project(step)[axis] - project(origin)[axis]) * self.image.size[axis] as f32).powi(2))
                 .sum::<f32>()
         });
-        let level = 0.5 * x.max(y).log2() + self.float("bias");
+        let level = 0.5 * libm::log2f(x.max(y)) + self.float("bias");
         if self.float("mlod") > 0.0 { level.max(self.float("mlod")) } else { level }
     }
 
