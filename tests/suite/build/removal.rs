@@ -29,6 +29,33 @@ fn only_our_own_unchanged_outputs_go() {
 }
 
 #[test]
+fn a_file_that_no_build_wrote_is_not_replaced() {
+    for (top, name) in
+        [("", "a.spv"), ("reflect = true", "a.json"), ("", "index.json"), ("pack = true", "shaders.pack")]
+    {
+        let (project, path) = (Scratch::new(), &format!("out/{name}"));
+        project.write("a.hlsl", &kernel("", "1"));
+        project.write("hlspv.toml", &format!("out_dir = 'out'\n{top}\n{}", table("a", "")));
+        project.write(path, "{ mine }");
+        for _ in 0..2 {
+            let (status, messages) = project.run(&["build"]);
+            assert!(status == 1 && messages.contains(name) && messages.contains("no build wrote"), "{messages}");
+            assert_eq!(project.text(path), "{ mine }");
+        }
+        fs::remove_file(project.0.join(path)).unwrap();
+        assert!(summary(&project).ends_with("0 failed"), "{name}");
+
+        // An output is known by its name in the journal, or else by how it starts.
+        let whole = project.read(path);
+        project.write(path, "damaged");
+        assert!(summary(&project).ends_with("0 failed") && project.read(path) == whole, "{name}");
+        fs::remove_file(cache(&project)).unwrap();
+        project.write("a.hlsl", &kernel("", "2"));
+        assert_eq!(summary(&project), "1 compiled, 0 up to date, 0 failed", "{name}");
+    }
+}
+
+#[test]
 fn a_broken_manifest_removes_nothing_and_a_stale_module_goes_with_its_shader() {
     let project = Scratch::new();
     build(&project, "", &["one", "two"]);

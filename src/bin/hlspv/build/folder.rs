@@ -3,8 +3,9 @@
 use super::digest::{self, Digesting};
 use super::shard::Shard;
 use crate::Failure;
+use crate::sorting::CompactSort;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 pub const INDEX: &str = "index.json";
@@ -89,7 +90,7 @@ impl Folder {
                     is_here,
                 })
             }));
-            found.sort_by(|a, b| (!a.is_own, &a.path).cmp(&(!b.is_own, &b.path)));
+            found.compact_sort_by(|a, b| (!a.is_own, &a.path).cmp(&(!b.is_own, &b.path)));
             journals.extend(found);
         }
         journals
@@ -105,10 +106,18 @@ impl Folder {
     }
 }
 
+/// Whether the file at `path` can be read, and begins with `start`.
+pub fn starts_with(path: &Path, start: &[u8]) -> bool {
+    let mut found = vec![0; start.len()];
+    File::open(path).and_then(|mut file| file.read_exact(&mut found)).is_ok() && found == start
+}
+
 /// A new file in place of whatever has the name. It never writes through a link.
 fn create(path: &Path) -> io::Result<File> {
-    _ = fs::remove_file(path);
-    File::create_new(path)
+    File::create_new(path).or_else(|_| {
+        _ = fs::remove_file(path);
+        File::create_new(path)
+    })
 }
 
 fn digest_of<W: Write>(out: W, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<u128> {

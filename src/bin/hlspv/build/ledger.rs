@@ -1,10 +1,11 @@
-//! The files that builds of one owner have written in a folder, which are all that a build may remove.
+//! The files that builds of one owner have written in a folder, which decide what a build may replace or remove.
 
 use super::digest;
 use super::folder::{LOCK, PACK, cannot_write};
 use super::pack;
 use crate::Failure;
 use crate::inputs::{Identity, Inputs};
+use crate::sorting::CompactSort;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
@@ -60,6 +61,24 @@ impl Ledger {
         self.files.iter().filter(|(_, entry)| entry.is_wanted).map(|(name, _)| &**name)
     }
 
+    /// Refuses to replace a file of the user's own: one that no build is known to have written, and that is neither empty
+    /// nor of the same kind as the output.
+    pub fn check_replaceable(
+        &self,
+        folder: &Path,
+        name: &str,
+        is_of_kind: impl FnOnce(&Path) -> bool,
+    ) -> Result<(), Failure> {
+        let path = folder.join(name);
+        let is_known = self.files.get(name).is_some_and(|entry| !entry.digests.is_empty());
+        if is_known || !path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) || is_of_kind(&path) {
+            return Ok(());
+        }
+        let advice = "move it away, or choose another `out_dir`";
+        Err(format!("cannot write `{}`: that would replace a file that no build wrote: {advice}", path.display())
+            .into())
+    }
+
     /// Removes the files that are no longer wanted, if they are just as they were written. Returns their names.
     pub fn sweep(&mut self, folder: &Path, inputs: &Inputs) -> Result<Vec<String>, Failure> {
         let mut doomed = FxHashMap::<_, Vec<_>>::default();
@@ -78,7 +97,7 @@ impl Ledger {
             self.wanted().for_each(|name| _ = doomed.remove(&Identity::of(folder.join(name))));
         }
         let mut names = Vec::from_iter(doomed.into_values().flatten());
-        names.sort_unstable();
+        names.compact_sort();
         for path in names.iter().map(|name| folder.join(name)) {
             fs::remove_file(&path).map_err(|error| cannot_write(&path, &error))?;
         }

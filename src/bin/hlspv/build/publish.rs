@@ -63,6 +63,15 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Lazy<F> {
     }
 }
 
+/// Refuses to go on if the index or the pack would take the place of a file of the user's own.
+pub fn check_place(Setting { target, folder, .. }: Setting, ledger: &Ledger) -> Result<(), Failure> {
+    if target.is_packed {
+        ledger.check_replaceable(&folder.path, PACK, |path| folder::starts_with(path, &Pack::MAGIC))
+    } else {
+        ledger.check_replaceable(&folder.path, INDEX, |path| origins(path).is_some())
+    }
+}
+
 /// Tells the ledger of the files that the jobs have.
 pub fn keep_files(setting: Setting, plan: &Plan, ledger: &mut Ledger) {
     for id in plan.jobs() {

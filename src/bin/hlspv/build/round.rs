@@ -80,13 +80,15 @@ impl<'a> Round<'a> {
             Cache::load(folder, &others, recipes, sources, &mut plan);
         let notes = &Notes::new(folder, sources, journal_bytes);
         let setting = Setting { target, recipes, folder, sources, blobs: &blobs, notes, console };
-        let Finished { plan, mut rewritten } = Run::new(setting, plan).finish(compilers, inputs, &mut report.counts)?;
+        let Finished { plan, mut rewritten } =
+            Run::new(setting, plan, &ledger).finish(compilers, inputs, &mut report.counts)?;
 
         inputs.check([folder.journal(), folder.path.join(if target.is_packed { PACK } else { INDEX })])?;
         if !target.is_packed {
             publish::keep_files(setting, &plan, &mut ledger);
         }
         if request.shard.is_none() {
+            publish::check_place(setting, &ledger)?;
             if target.is_packed {
                 publish::pack(setting, &plan, &old_pack, &mut ledger, request.prints_json.then_some(&mut rewritten))?;
             } else {

@@ -6,6 +6,7 @@ use super::blobs::Blobs;
 use super::console::Console;
 use super::digest::digest;
 use super::folder::{self, Folder};
+use super::ledger::Ledger;
 use super::manifest::{Job, Target};
 use super::notes::{Notes, Writer};
 use super::plan::{JobId, Plan, Product, Record, State};
@@ -56,8 +57,10 @@ enum Way {
     UpToDate,
 }
 
-pub struct Run<'a> {
+pub struct Run<'a, 'l> {
     setting: Setting<'a>,
+    /// What earlier builds have written.
+    ledger: &'l Ledger,
     plan: Mutex<Plan>,
     /// Jobs that would replace something that no build writes. They wait until it is known that no job reads it.
     waiting: Mutex<Vec<(JobId, Arc<Made>, Way)>>,
@@ -72,10 +75,10 @@ pub struct Finished {
     pub rewritten: Vec<JobId>,
 }
 
-impl<'a> Run<'a> {
-    pub fn new(setting: Setting<'a>, plan: Plan) -> Self {
+impl<'a, 'l> Run<'a, 'l> {
+    pub fn new(setting: Setting<'a>, plan: Plan, ledger: &'l Ledger) -> Self {
         let (waiting, counts, rewritten) = Default::default();
-        Run { setting, plan: Mutex::new(plan), waiting, counts, rewritten }
+        Run { setting, ledger, plan: Mutex::new(plan), waiting, counts, rewritten }
     }
 
     /// Adds the sources to `inputs`, and the jobs to `counts`.
@@ -233,14 +236,17 @@ impl<'a> Run<'a> {
         let names =
             Vec::from_iter(made.product.parts().map(|(extension, digest)| (format!("{stem}.{extension}"), digest)));
         let mut differing = Vec::new();
-        for (path, bytes) in names.iter().map(|(name, _)| folder.join(name)).zip(&made.parts) {
+        for (((name, _), bytes), start) in names.iter().zip(&made.parts).zip([&SPIRV_MAGIC, REFLECTION_START]) {
+            let path = folder.join(name);
             match (files::load(&path), inputs) {
                 (Ok(old), _) if old == *bytes => continue,
-                (_, Some(inputs)) => inputs.check([&path])?,
-                (Ok(old), None) if !old.starts_with(&SPIRV_MAGIC) && !old.starts_with(REFLECTION_START) => {
-                    return Ok(false);
+                (_, Some(inputs)) => {
+                    inputs.check([&path])?;
+                    self.ledger.check_replaceable(folder, name, |path| folder::starts_with(path, start))?;
                 }
-                _ => {}
+                (Ok(old), None) if old.starts_with(start) => {}
+                (Err(error), None) if error.kind() == io::ErrorKind::NotFound => {}
+                (_, None) => return Ok(false),
             }
             differing.push((path, bytes));
         }
