@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::flags::{Action, FLAGS, Flag, initial};
+use super::flags::{Action, FLAGS, Flag, mark};
 use super::{DebugInfo, LanguageVersion, Options, ShaderModel};
 
 /// A command line: the options of the compile, and the files around it. `@file` must be expanded already.
@@ -272,8 +272,9 @@ fn has_flag(args: impl IntoIterator<Item = impl AsRef<str>>, name: &str) -> bool
 fn find_flag(arg: &str) -> Option<Found<'_>> {
     let slash = arg.starts_with('/');
     let body = arg.strip_prefix("--").or_else(|| arg.strip_prefix(['-', '/']))?;
-    let first = initial(body.as_bytes());
-    let candidates = FLAGS.iter().filter(|flag| flag.initials & first != 0);
+    // A name is all of the first word, or else it is so short that a value may follow it directly.
+    let marks = [1, 2, body.len()].iter().fold(0, |marks, &len| marks | mark(&body.as_bytes()[..len.min(body.len())]));
+    let candidates = FLAGS.iter().filter(|flag| flag.marks & marks != 0);
     let spellings = candidates.flat_map(|flag| flag.names.iter().map(move |name| (flag, *name)));
     let matches = spellings.filter_map(|(flag, name)| {
         let name = &name[name.bytes().take_while(|&byte| byte == b'-').count()..];

@@ -10,8 +10,8 @@ type Outcome = Result<(), String>;
 pub(super) struct Flag {
     /// Without the leading dash, unless two are customary. Help shows the first.
     pub names: &'static [&'static str],
-    /// The [`initial`] of each name, so that a search passes most flags without reading theirs.
-    pub initials: u64,
+    /// The [`mark`] of each name, so that a search passes most flags without reading theirs.
+    pub marks: u64,
     /// How help and errors show the values.
     pub values: &'static str,
     /// Empty keeps the flag out of help.
@@ -35,12 +35,19 @@ pub(super) enum Action {
     Refused(&'static str),
 }
 
-/// A bit that stands for the first letter of a name.
-pub(super) const fn initial(name: &[u8]) -> u64 {
-    match name {
-        [b'-', b'-', first, ..] | [b'-', first, ..] | [first, ..] => 1 << (*first % 64),
-        [] => 0,
+/// A bit that stands for the word that `text` starts with. Words that start with `F` all have the same, since a value may
+/// follow such a flag directly.
+pub(super) const fn mark(mut text: &[u8]) -> u64 {
+    while let [b'-', rest @ ..] = text {
+        text = rest;
     }
+    let mut hash = 0_u32;
+    if !matches!(text, [b'F', ..]) {
+        while let [byte @ (b'!'..=b'9' | b'A'..=b'~'), rest @ ..] = text {
+            (hash, text) = ((hash ^ *byte as u32).wrapping_mul(0x9E37_79B9), rest);
+        }
+    }
+    1 << (hash >> (u32::BITS - u64::BITS.ilog2()))
 }
 
 /// A row is `names, values => action, help;`. An action is `on PLACE`, `set PLACE = VALUE`, `text PLACE`,
@@ -50,7 +57,7 @@ macro_rules! flags {
     ($($($name:literal)|+, $values:literal => $kind:ident($($argument:tt)*), $help:literal;)*) => {
         &[$(Flag {
             names: &[$($name),+],
-            initials: $(initial($name.as_bytes()))|+,
+            marks: $(mark($name.as_bytes()))|+,
             values: $values,
             help: $help,
             action: flags!(@$kind $($argument)*),
