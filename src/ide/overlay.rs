@@ -16,7 +16,7 @@ pub(super) struct Overlay<'a> {
 /// A path without `.` and `..`, so that each file has one.
 pub(super) fn canonical(path: &str) -> String {
     let is_on_network = matches!(path.as_bytes(), [b'/' | b'\\', b'/' | b'\\', ..]);
-    if is_on_network { format!("/{}", normalize(path)) } else { normalize(path) }
+    if is_on_network { format!("/{}", normalize(path)) } else { normalize(path).into() }
 }
 
 impl Overlay<'_> {

@@ -78,7 +78,7 @@ impl<F: Fn(&str) -> io::Result<Vec<u8>> + Sync> IncludeResolver for F {
 }
 
 /// Whether `text` starts as a binary file does, or as UTF-16 that lacks its byte order mark.
-pub(crate) fn is_binary(text: &str) -> bool {
+pub(super) fn is_binary(text: &str) -> bool {
     text.as_bytes()[..text.len().min(512)].iter().map(|&byte| u16::from(byte < b'\t')).sum::<u16>() >= 4
 }
 

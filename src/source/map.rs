@@ -4,8 +4,10 @@
 //! [`Origin`]: the position where it is spelled and the macro expansion that produced it. In a session the same inclusion
 //! has the same positions in every unit, so that origins can be shared, and positions say nothing of order.
 
+use super::include::is_binary;
 use super::trace::Traces;
 use super::{Excerpts, Origin, Span, Symbol};
+use crate::sorting::CompactSort;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -15,12 +17,14 @@ use std::sync::{Arc, OnceLock};
 pub(crate) struct SourceFile {
     pub name: String,
     pub text: String,
+    /// Whether the text starts as a binary file does.
+    pub is_binary: bool,
     line_starts: OnceLock<Vec<u32>>,
 }
 
 impl SourceFile {
     pub fn new(name: String, text: String) -> Self {
-        SourceFile { name, text, line_starts: OnceLock::new() }
+        SourceFile { name, is_binary: is_binary(&text), text, line_starts: OnceLock::new() }
     }
 
     /// Whether the text comes from the compiler: its headers, and the macros of the command line.
@@ -216,7 +220,7 @@ impl SourceMap {
             (way, &self.file(inclusion.file).name)
         };
         let mut all: Vec<_> = self.inclusions.values().filter(|it| it.directive.is_some()).map(way_to).collect();
-        all.sort_unstable();
+        all.compact_sort();
         all.into_iter().map(|(way, name)| format!("{} {name}\n", ".".repeat(way.len()))).collect()
     }
 

@@ -9,8 +9,8 @@ mod span;
 mod trace;
 
 pub(crate) use excerpts::Excerpts;
+pub(crate) use include::decode;
 pub use include::{Include, IncludeResolver};
-pub(crate) use include::{decode, is_binary};
 pub(crate) use interner::{Interner, Register, Symbol, spread};
 pub(crate) use map::Outline;
 pub(crate) use map::{FileId, FileRange, SourceFile, SourceMap};

@@ -1,8 +1,27 @@
 //! Paths as text. Either slash separates their steps, on every system.
 
+use std::borrow::Cow;
+
+fn is_separator(byte: u8) -> bool {
+    (byte == b'/') | (byte == b'\\')
+}
+
+/// Whether `path` surely has no backslash, no empty step, and no `.` or `..` but for the `../` that it may start with.
+fn is_plain(path: &str) -> bool {
+    let rest = path.trim_start_matches("../").as_bytes();
+    let [first, tail @ ..] = rest else { return false };
+    // With no early exit, this is vectorized.
+    let is_odd = |(&before, &byte): (&u8, &u8)| (byte == b'\\') | (before == b'/') & ((byte == b'/') | (byte == b'.'));
+    let has_odd_step = rest.iter().zip(tail).fold(false, |found, pair| found | is_odd(pair));
+    !(has_odd_step
+        || matches!(first, b'.' | b'\\')
+        || *first == b'/' && rest.len() < path.len()
+        || rest.ends_with(b"/"))
+}
+
 /// All of `path` before its last step, with the separator.
 pub(crate) fn folder_of(path: &str) -> &str {
-    &path[..path.rfind(['/', '\\']).map_or(0, |at| at + 1)]
+    &path[..path.bytes().rposition(is_separator).map_or(0, |at| at + 1)]
 }
 
 fn is_absolute(path: &str) -> bool {
@@ -13,8 +32,13 @@ fn is_absolute(path: &str) -> bool {
 pub(crate) fn join_into(path: &mut String, folder: &str, name: &str) {
     let folder = if is_absolute(name) { "" } else { folder };
     path.clear();
-    path.extend([folder, if folder.is_empty() || folder.ends_with(['/', '\\']) { "" } else { "/" }, name]);
-    if path.contains('\\') {
+    path.reserve(folder.len() + 1 + name.len());
+    path.push_str(folder);
+    if folder.bytes().last().is_some_and(|last| !is_separator(last)) {
+        path.push('/');
+    }
+    path.push_str(name);
+    if memchr::memchr(b'\\', path.as_bytes()).is_some() {
         *path = path.replace('\\', "/");
     }
 }
@@ -29,7 +53,7 @@ pub(crate) fn join(folder: &str, name: &str) -> String {
 /// which a resolver may know it.
 pub(crate) fn join_directly(folder: &str, name: &str) -> Option<String> {
     let steps = || name.split(['/', '\\']);
-    if !steps().any(|step| step == "." || step == "..") {
+    if is_plain(name) && !name.starts_with('.') || !steps().any(|step| step == "." || step == "..") {
         return None;
     }
     let root = if is_absolute(name) { name.len() - name.trim_start_matches(['/', '\\']).len() } else { 0 };
@@ -59,7 +83,11 @@ fn climb(folder: &mut String) {
 }
 
 /// `path` without its `.` and `folder/..` steps.
-pub(crate) fn normalize(path: &str) -> String {
+pub(crate) fn normalize(path: &str) -> Cow<'_, str> {
+    if is_plain(path) { path.into() } else { rebuilt(path).into() }
+}
+
+fn rebuilt(path: &str) -> String {
     let mut steps: Vec<&str> = Vec::new();
     for step in path.split(['/', '\\']) {
         match (step, steps.last()) {
@@ -69,6 +97,16 @@ pub(crate) fn normalize(path: &str) -> String {
         }
     }
     steps.join("/")
+}
+
+#[test]
+fn a_plain_path_is_its_own_normal_form() {
+    let pieces = ["", "a", ".", "..", "../", "/", "\\"];
+    for number in 0..pieces.len().pow(5) {
+        let path = String::from_iter((0..5).map(|place| pieces[number / pieces.len().pow(place) % pieces.len()]));
+        assert_eq!(normalize(&path), rebuilt(&path), "{path}");
+    }
+    assert!(is_plain("../../a/b.h") && is_plain("/a/b.h"));
 }
 
 #[test]

@@ -11,12 +11,17 @@ pub(super) enum Extent {
     Line,
     /// From the start of a line to the next directive.
     Text,
+    /// The same, but it may stop at an earlier line, so that the tokens are still in the cache when they are read.
+    Batch,
 }
+
+/// From this many tokens on, a batch is full.
+const BATCH: usize = 512;
 
 /// Why [`lex`] stopped.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stop {
-    /// After the line, or at the end of the text.
+    /// After the line or the batch, or at the end of the text.
     End,
     /// Just after the `#` of a directive.
     Directive,
@@ -51,6 +56,13 @@ pub(super) fn lex(
             Ok(Kind::Newline) if extent == Extent::Line => return (span.start + 1, Stop::End),
             Ok(Kind::Newline) => {
                 line_start = out.len();
+                // What ends in a name or a `)` may come to the name of a macro, whose `(` must be in the same batch.
+                if line_start >= BATCH
+                    && extent == Extent::Batch
+                    && !matches!(out[line_start - 1].kind, Kind::Ident | Kind::RParen)
+                {
+                    return (span.start, Stop::End);
+                }
                 continue;
             }
             Ok(Kind::Comment) => continue,
@@ -63,7 +75,7 @@ pub(super) fn lex(
                 }
                 continue;
             }
-            Ok(Kind::Hash) if extent == Extent::Text && out.len() == line_start => return (span.end, Stop::Directive),
+            Ok(Kind::Hash) if extent != Extent::Line && out.len() == line_start => return (span.end, Stop::Directive),
             Ok(kind) => (kind, Symbol::EMPTY),
             Err(()) if text[span.start..].starts_with("/*") => return (span.start, Stop::OpenComment),
             Err(()) => {
@@ -168,6 +180,25 @@ pub(super) fn word_len(text: &[u8]) -> usize {
 }
 
 /// The index of the first byte that is in no identifier, if there is one and all up to it are ASCII.
+#[cfg(all(target_arch = "x86_64", target_feature = "sse2"))]
+#[inline(always)]
+fn ascii_word_end(block: [u8; 16]) -> Option<usize> {
+    use std::arch::x86_64::*;
+    // SAFETY: the target has SSE2, and the one load is of `block`.
+    let (in_word, not_ascii) = unsafe {
+        let (bytes, all) = (_mm_loadu_si128(block.as_ptr().cast()), |byte: u8| _mm_set1_epi8(byte as i8));
+        let within = |bytes, first: u8, last: u8| {
+            _mm_and_si128(_mm_cmpgt_epi8(bytes, all(first - 1)), _mm_cmplt_epi8(bytes, all(last + 1)))
+        };
+        let alphanumeric = _mm_or_si128(within(_mm_or_si128(bytes, all(0x20)), b'a', b'z'), within(bytes, b'0', b'9'));
+        let signs = _mm_or_si128(_mm_cmpeq_epi8(bytes, all(b'_')), _mm_cmpeq_epi8(bytes, all(b'$')));
+        (_mm_movemask_epi8(_mm_or_si128(alphanumeric, signs)), _mm_movemask_epi8(bytes))
+    };
+    let end = in_word.trailing_ones() as usize;
+    ((not_ascii | 1 << block.len()) >> end & 1 == 0).then_some(end)
+}
+
+#[cfg(not(all(target_arch = "x86_64", target_feature = "sse2")))]
 #[inline(always)]
 fn ascii_word_end(block: [u8; 16]) -> Option<usize> {
     // With no branch and no early exit, this is vectorized. `map` would not be, where it is not inlined.

@@ -4,6 +4,7 @@ use super::ast::MatrixOrder;
 use super::classify::LOOKAHEAD;
 use super::items::Split;
 use super::pragma::{self, WarningPragmas};
+use super::preprocess::Step;
 use super::token::{Kind, Lexeme, Token};
 use super::{Preprocessor, Tokens, words};
 use crate::diagnostic::Code;
@@ -112,18 +113,19 @@ impl Unit {
                 kind: std::hint::select_unpredictable(kind == Kind::Ident, words::kind_of(symbol), kind),
                 symbol,
             }));
-            let last = plain.last().copied();
-            let next = source.next_at_hand().filter(|token| token.kind != Kind::End);
-            match next {
-                Some(token) if token.kind == Kind::Pragma => pragma::obey(source, token, self, warnings),
-                Some(token) => self.take_token(token, source),
-                None => {}
+            if let Some(&last) = plain.last().filter(|_| !self.has_room_for(0)) {
+                return too_many_tokens(source, last);
             }
-            if let Some(at) = next.or(last).filter(|_| !self.has_room_for(0)) {
-                let message = format!("the source has more than the limit of {TOKENS} tokens");
-                return source.fatal(Code::LimitExceeded, at.origin(), message);
-            } else if next.is_none() {
-                return;
+            match source.step() {
+                Step::Token(token) if token.kind == Kind::Pragma => pragma::obey(source, token, self, warnings),
+                Step::Token(token) => {
+                    self.take_token(token, source);
+                    if !self.has_room_for(0) {
+                        return too_many_tokens(source, token);
+                    }
+                }
+                Step::Expanded => {}
+                Step::Exhausted => return,
             }
         }
     }
@@ -148,4 +150,9 @@ impl Unit {
         self.open.push(Lexeme { kind, symbol: token.symbol });
         source.map.traces.add_tokens([origin]);
     }
+}
+
+#[cold]
+fn too_many_tokens(source: &mut Preprocessor, last: Token) {
+    source.fatal(Code::LimitExceeded, last.origin(), format!("the source has more than the limit of {TOKENS} tokens"));
 }

@@ -35,6 +35,7 @@ pub(super) struct Text {
 struct Decoded {
     _bytes: Arc<[u8]>,
     file: Arc<SourceFile>,
+    text: Arc<Text>,
 }
 
 /// Hands out ranges of positions.
@@ -60,16 +61,17 @@ impl FileCache {
     }
 
     /// The file at `path`, which holds `bytes`.
-    pub(super) fn file(&self, path: &str, bytes: Arc<[u8]>) -> Arc<SourceFile> {
+    pub(super) fn file(&self, path: &str, bytes: Arc<[u8]>) -> (Arc<SourceFile>, Arc<Text>) {
         let address = bytes.as_ptr().addr();
         if let Some(known) = locked(self.decoded.read()).get(&address).filter(|known| known.file.name == path) {
-            return known.file.clone();
+            return (known.file.clone(), known.text.clone());
         }
         let file = Arc::new(SourceFile::new(path.into(), decode(bytes.to_vec())));
-        let file = Some(self.text(&file).file.clone()).filter(|known| known.name == path).unwrap_or(file);
+        let text = self.text(&file);
+        let file = if text.file.name == path { text.file.clone() } else { file };
         self.bytes.fetch_add(2 * bytes.len(), Ordering::Relaxed);
-        locked(self.decoded.write()).insert(address, Decoded { _bytes: bytes, file: file.clone() });
-        file
+        locked(self.decoded.write()).insert(address, Decoded { _bytes: bytes, file: file.clone(), text: text.clone() });
+        (file, text)
     }
 
     pub(super) fn text(&self, file: &Arc<SourceFile>) -> Arc<Text> {

@@ -129,10 +129,16 @@ impl Preprocessor<'_> {
         true
     }
 
-    pub(super) fn take_open_paren(&mut self) -> bool {
+    #[inline]
+    pub(super) fn leave_ended_macros(&mut self) {
         while let Some(end) = self.pending.pop_if(|token| token.kind == Kind::MacroEnd) {
             self.leave_macro(end);
         }
+    }
+
+    #[inline]
+    pub(super) fn take_open_paren(&mut self) -> bool {
+        self.leave_ended_macros();
         let found = self.pending.last().or(self.run.get(self.cursor)).is_some_and(|next| next.kind == Kind::LParen);
         if found && self.pending.pop().is_none() {
             self.cursor += 1;

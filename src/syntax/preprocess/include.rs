@@ -5,7 +5,7 @@ use super::{Frame, Guard, Preprocessor, scan};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::limits::INCLUDE_DEPTH;
 use crate::source::path::{folder_of, join, join_directly, join_into, normalize};
-use crate::source::{FileId, Include, Origin, SourceFile, Symbol, decode, is_binary};
+use crate::source::{FileId, Include, Origin, SourceFile, Symbol, decode};
 use crate::syntax::token::Kind;
 use crate::syntax::{headers, literal};
 use rustc_hash::FxHashMap;
@@ -59,17 +59,27 @@ impl Files {
 
 impl Preprocessor<'_> {
     pub(super) fn add_file(&mut self, file: Arc<SourceFile>) -> FileId {
-        let path = normalize(&file.name);
-        let id = self.add_text(file);
+        let text = self.cache.map(|cache| cache.text(&file));
+        self.add_known_file(file, text)
+    }
+
+    /// There is a `text` exactly if there is a cache.
+    fn add_known_file(&mut self, file: Arc<SourceFile>, text: Option<Arc<Text>>) -> FileId {
+        let path = normalize(&file.name).into_owned();
+        let id = self.add_known_text(file, text);
         self.files.by_normal_path.insert(path, id);
         id
     }
 
     /// Adds a file that no `#include` can name.
-    pub(super) fn add_text(&mut self, mut file: Arc<SourceFile>) -> FileId {
-        if let Some(cache) = self.cache {
-            let text = cache.text(&file);
-            if text.file.name == file.name {
+    pub(super) fn add_text(&mut self, file: Arc<SourceFile>) -> FileId {
+        let text = self.cache.map(|cache| cache.text(&file));
+        self.add_known_text(file, text)
+    }
+
+    fn add_known_text(&mut self, mut file: Arc<SourceFile>, text: Option<Arc<Text>>) -> FileId {
+        if let Some(text) = text {
+            if !Arc::ptr_eq(&text.file, &file) && text.file.name == file.name {
                 file = text.file.clone();
             }
             self.files.texts.push(text);
@@ -107,7 +117,7 @@ impl Preprocessor<'_> {
             guard,
             is_renumbered: false,
         });
-        if is_binary(&self.frame().file.text) {
+        if self.frame().file.is_binary {
             let at = self.here(1);
             let error = Diagnostic::error(Code::InvalidEncoding, self.span(at), "this file is not UTF-8 text");
             self.stop_with(error.help("save it as UTF-8, or as UTF-16 with a byte order mark"));
@@ -223,7 +233,7 @@ impl Preprocessor<'_> {
     }
 
     fn open_builtin(&mut self, folder: &str, name: &str) -> Option<FileId> {
-        let path = normalize(&join(folder, name));
+        let path = normalize(&join(folder, name)).into_owned();
         let text = headers::find(path.strip_prefix(BUILTIN_FOLDER)?)?;
         let known = self.files.by_normal_path.get(&path).copied();
         Some(known.unwrap_or_else(|| self.add_file(Arc::new(SourceFile::new(path, text.to_owned())))))
@@ -237,14 +247,19 @@ impl Preprocessor<'_> {
         if let Some(&known) = self.files.by_path.get(&self.files.spelling) {
             return known;
         }
-        let (spelled, path) = (self.files.spelling.clone(), self.default_path(include));
+        let spelled = self.files.spelling.clone();
+        let direct = self.direct_path(include, &spelled);
+        let path = direct.as_ref().unwrap_or(&spelled);
         let is_right = |&id: &FileId| {
             let known = &self.map.file(id).name;
             let climbs = known.contains("..") || path.contains("..");
-            !climbs || self.input.resolver.is_same_file(known, &path)
+            !climbs || self.input.resolver.is_same_file(known, path)
         };
-        let guess = self.files.by_normal_path.get(&normalize(&path)).copied();
-        let found = guess.filter(is_right).or_else(|| self.open_path(path, at));
+        let guess = self.files.by_normal_path.get(&*normalize(path)).copied();
+        let found = guess.filter(is_right).or_else(|| match direct {
+            Some(direct) => self.open_path(direct, at),
+            None => self.open_new_path(&spelled, at),
+        });
         self.files.by_path.insert(spelled, found);
         found
     }
@@ -252,34 +267,43 @@ impl Preprocessor<'_> {
     /// The name in the folder, without its `.` and `..` steps unless a link makes those matter.
     fn default_path(&self, include: &Include) -> String {
         let spelled = join(include.folder, include.name);
+        self.direct_path(include, &spelled).unwrap_or(spelled)
+    }
+
+    /// That path, if it differs from the one that is `spelled`.
+    fn direct_path(&self, include: &Include, spelled: &str) -> Option<String> {
         let direct = join_directly(include.folder, include.name);
         // One file may be linked into two folders, and its own includes depend on which it is in.
         let folder = |path: &str| [folder_of(path), "."].concat();
-        direct.filter(|direct| self.input.resolver.is_same_file(&folder(direct), &folder(&spelled))).unwrap_or(spelled)
+        direct.filter(|direct| self.input.resolver.is_same_file(&folder(direct), &folder(spelled)))
     }
 
     fn open_path(&mut self, path: String, at: Origin) -> Option<FileId> {
         if let Some(&known) = self.files.by_path.get(&path) {
             return known;
         }
-        let found = match path == self.input.main.name {
-            true => Some(FileId::MAIN),
-            false => self.read(&path, at).map(|file| self.add_file(file)),
-        };
-        if found.is_none() {
-            self.map.absent.push(path.clone());
-        }
+        let found = self.open_new_path(&path, at);
         self.files.by_path.insert(path, found);
         found
     }
 
-    fn read(&mut self, path: &str, at: Origin) -> Option<Arc<SourceFile>> {
-        if let Some(file) = self.cache.and_then(|cache| Some(cache.file(path, self.input.resolver.read_shared(path)?)))
+    fn open_new_path(&mut self, path: &str, at: Origin) -> Option<FileId> {
+        let found = if path == self.input.main.name { Some(FileId::MAIN) } else { self.read(path, at) };
+        if found.is_none() {
+            self.map.absent.push(path.into());
+        }
+        found
+    }
+
+    fn read(&mut self, path: &str, at: Origin) -> Option<FileId> {
+        if let Some(cache) = self.cache
+            && let Some(bytes) = self.input.resolver.read_shared(path)
         {
-            return Some(file);
+            let (file, text) = cache.file(path, bytes);
+            return Some(self.add_known_file(file, Some(text)));
         }
         match self.input.resolver.read(path) {
-            Ok(bytes) => return Some(Arc::new(SourceFile::new(path.into(), decode(bytes)))),
+            Ok(bytes) => return Some(self.add_file(Arc::new(SourceFile::new(path.into(), decode(bytes))))),
             Err(error) => match error.kind() {
                 ErrorKind::NotFound | ErrorKind::NotADirectory | ErrorKind::IsADirectory => {}
                 _ => self.fatal(Code::IncludeNotFound, at, format!("cannot read `{path}`: {error}")),

@@ -1,6 +1,6 @@
 //! The C preprocessor.
 //!
-//! Text is lexed a run of lines at a time, from one directive to the next. Inactive blocks and the bodies of macros
+//! Text is lexed a run of lines at a time, up to the next directive at most. Inactive blocks and the bodies of macros
 //! that are never used are only scanned for their ends, which is what keeps large headers cheap.
 
 mod builtins;
@@ -72,6 +72,14 @@ struct Conditional {
     seen_else: bool,
 }
 
+/// What came of a [`Preprocessor::step`].
+pub(super) enum Step {
+    Token(Token),
+    Expanded,
+    /// No token is at hand.
+    Exhausted,
+}
+
 pub(crate) struct Preprocessor<'a> {
     input: &'a Input<'a>,
     pub(super) names: &'a mut Interner,
@@ -94,6 +102,8 @@ pub(crate) struct Preprocessor<'a> {
     cursor: usize,
     /// Tokens to read before the rest of the run, the next one last.
     pending: Vec<Token>,
+    /// What [`Self::plain_tokens`] last took from those.
+    taken: Vec<Token>,
     expander: expand::Expander,
     /// Set by an error after which the rest of the input would only mislead.
     pub(super) stopped: bool,
@@ -125,6 +135,7 @@ impl<'a> Preprocessor<'a> {
             run: Vec::new(),
             cursor: 0,
             pending: Vec::new(),
+            taken: Vec::new(),
             expander: expand::Expander::default(),
             stopped: false,
         };
@@ -149,15 +160,14 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
-    /// The same, but `None` where it would have to [advance](Self::advance) between two uses of macros.
+    /// Takes the next token, or replaces the macro that it names. It does not [advance](Self::advance), but for that
+    /// macro's arguments.
     #[inline]
-    pub(super) fn next_at_hand(&mut self) -> Option<Token> {
-        loop {
-            let mut token = self.unexpanded_at_hand()?;
-            if !self.expands(&mut token) {
-                return Some(token);
-            }
-        }
+    pub(super) fn step(&mut self) -> Step {
+        let Some(mut token) = self.unexpanded_at_hand().filter(|token| token.kind != Kind::End) else {
+            return Step::Exhausted;
+        };
+        if self.expands(&mut token) { Step::Expanded } else { Step::Token(token) }
     }
 
     #[inline]
@@ -168,10 +178,18 @@ impl<'a> Preprocessor<'a> {
     /// Takes the next tokens for as long as they need no expansion and are of a kind that `is_wanted`.
     #[inline]
     pub(super) fn plain_tokens(&mut self, is_wanted: impl Fn(Kind) -> bool) -> (&[Token], &mut SourceMap) {
-        let rest = if self.pending.is_empty() { &self.run[self.cursor..] } else { &[] };
+        self.leave_ended_macros();
         // Only a name's symbol can be a macro's, so the kind need not be tested for that.
-        let stop = rest.iter().position(|token| self.macros.is_defined(token.symbol) || !is_wanted(token.kind));
-        let plain = &rest[..stop.unwrap_or(rest.len())];
+        let is_plain = |token: &&Token| !self.macros.is_defined(token.symbol) && is_wanted(token.kind);
+        if !self.pending.is_empty() {
+            let is_text = |token: &&Token| !matches!(token.kind, Kind::MacroEnd | Kind::Pragma | Kind::End);
+            self.taken.clear();
+            self.taken.extend(self.pending.iter().rev().take_while(is_text).take_while(is_plain));
+            self.pending.truncate(self.pending.len() - self.taken.len());
+            return (&self.taken, self.map);
+        }
+        let rest = &self.run[self.cursor..];
+        let plain = &rest[..rest.iter().take_while(is_plain).count()];
         self.cursor += plain.len();
         (plain, self.map)
     }
@@ -218,7 +236,7 @@ impl<'a> Preprocessor<'a> {
             frame.offset += 1;
             self.directive();
         } else {
-            let (offset, stop) = lex(text, frame.offset, frame.base, Extent::Text, self.names, &mut self.run);
+            let (offset, stop) = lex(text, frame.offset, frame.base, Extent::Batch, self.names, &mut self.run);
             (frame.offset, frame.at_directive) = (offset, stop == Stop::Directive);
             if !self.run.is_empty() && !matches!(frame.guard, Guard::Open(_)) {
                 frame.guard = Guard::None;
