@@ -72,6 +72,25 @@ browserTest(
   { viewport: { width: 360, height: 700 }, colorScheme: "dark" },
 );
 
+browserTest(
+  "in a narrow window, moving through the SPIR-V leaves the page where it is",
+  async (page, url) => {
+    await page.goto(url);
+    await ran(page);
+    const bottom = await page.evaluate(() => {
+      scrollTo(0, document.body.scrollHeight);
+      return scrollY;
+    });
+    await page.locator("#output .cm-line", { hasText: "OpExtInstImport" }).click({ position: { x: 20, y: 8 } });
+    await sees(page, "#editor .linked", "distance");
+    await page.keyboard.press("ArrowUp");
+    await sees(page, "#editor .linked", "main");
+    await page.evaluate(() => new Promise(requestAnimationFrame));
+    assert.equal(await page.evaluate(() => scrollY), bottom);
+  },
+  { viewport: { width: 360, height: 560 } },
+);
+
 browserTest("the manual can be searched, and leads to the lessons", async (page, url) => {
   await page.goto(`${url}manual/index.html?search=scoreboard`);
   await sees(page, "#mdbook-searchresults", "The Gen backend");

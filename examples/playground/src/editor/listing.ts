@@ -6,6 +6,7 @@ import type { Place } from "../compiler/protocol";
 import { differences } from "./differences";
 import { colors } from "./languages";
 import { costMargin, costNotes, isLinked, linkedLines, linkLines, originMargin } from "./marks";
+import { scrollToLine } from "./scroll";
 
 export interface Row {
   text: string;
@@ -64,15 +65,7 @@ export class Listing {
     const lines = this.#linesOf(place);
     if (!isLinked(this.#view.state, lines)) this.#view.dispatch({ effects: linkLines.of(lines) });
     const first = lines.find((line) => !this.#rows[line - 1]?.isDeclaration) ?? lines[0];
-    if (!first) return;
-    // CodeMirror's own scrolling would move the page as well, away from the source in a narrow window.
-    this.#view.requestMeasure({
-      read: (view) => view.lineBlockAt(view.state.doc.line(Math.min(first, view.state.doc.lines)).from),
-      write: ({ top, bottom }, { scrollDOM }) => {
-        const { scrollTop, clientHeight } = scrollDOM;
-        if (top < scrollTop || bottom > scrollTop + 0.7 * clientHeight) scrollDOM.scrollTop = top - clientHeight / 4;
-      },
-    });
+    if (first) scrollToLine(this.#view, first);
   }
 
   #linesOf(wanted?: Place): number[] {

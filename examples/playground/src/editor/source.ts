@@ -11,6 +11,7 @@ import type { File } from "../work/project";
 import { colors, hlsl } from "./languages";
 import { costMargin, isLinked, linkedLines, linkLines, type Note } from "./marks";
 import { spanOf } from "./positions";
+import { scrollToLine } from "./scroll";
 
 interface Listener {
   edited(text: string): void;
@@ -89,10 +90,9 @@ export class SourceEditor {
 
   /** Highlights a line, or none, and leaves the cursor where it is. */
   highlight(line?: number): void {
-    if (!line && isLinked(this.#view.state, [])) return;
-    const { doc } = this.#view.state;
-    const scroll = line && line <= doc.lines ? [EditorView.scrollIntoView(doc.line(line).from)] : [];
-    this.#view.dispatch({ effects: [linkLines.of(line ? [line] : []), ...scroll] });
+    const lines = line ? [line] : [];
+    if (!isLinked(this.#view.state, lines)) this.#view.dispatch({ effects: linkLines.of(lines) });
+    if (line) scrollToLine(this.#view, line);
   }
 
   showCosts(notes: Note[]): void {
