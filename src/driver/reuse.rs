@@ -6,8 +6,9 @@
 use super::pipeline::Job;
 use super::session::{Made, Recipe, Session};
 use super::{Module, warnings};
+use crate::diagnostic::Code;
 use crate::options::{DebugInfo, Stage};
-use crate::sema::{self, Dialect, Global, Program, Storage};
+use crate::sema::{self, Dialect, Global, Program, Storage, Type, Variable};
 use crate::source::{Excerpts, Span};
 use crate::syntax::ast::Ast;
 use crate::syntax::items::{Finding, Lessons, Placed, Roots, Selection, Setting, Status, Survey};
@@ -18,6 +19,8 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 pub(super) enum StartOver {
     /// A binding turns out to depend on the resources that nothing uses.
     WithAllResources,
+    /// A new initializer may call a function whose body was left out.
+    WithBodies,
     Whole,
 }
 
@@ -43,7 +46,7 @@ impl Job<'_> {
         self.names.catch_up();
         if items.iter().any(|placed| placed.is_new()) {
             whole_tree = self.outline(&items, unit)?;
-            items = split.placed();
+            items.iter_mut().for_each(Placed::refresh);
             self.names.catch_up();
         }
         let dialect = Dialect::of(self.options, &self.pragmas);
@@ -56,43 +59,50 @@ impl Job<'_> {
         let (survey, options) = (Survey::new(&items, &setting), session.modules.number(self.options));
         let surveyed = Surveyed { session, unit, items, survey, dialect, options, first_diagnostic };
 
-        let is_shown = |code, token| warnings::may_be_shown(code, token, &self.options.warnings, &self.pragmas);
+        let is_shown = warnings::showing(&self.options.warnings, &self.pragmas);
         let mut statuses = session.verdicts.statuses(&surveyed.items, &surveyed.survey, options, is_shown);
-        match self.attempt(&surveyed, statuses.clone(), whole_tree) {
-            Err(StartOver::WithAllResources) => {
-                self.diagnostics.truncate(first_diagnostic);
-                self.map.excerpts = Excerpts::default();
-                statuses.iter_mut().filter(|it| **it == Status::Bound).for_each(|it| *it = Status::Needed);
-                self.attempt(&surveyed, statuses, None)
+        let mut with_bodies = false;
+        loop {
+            match self.attempt(&surveyed, statuses.clone(), whole_tree.take(), with_bodies) {
+                Err(StartOver::WithAllResources) => {
+                    statuses.iter_mut().filter(|it| **it == Status::Bound).for_each(|it| *it = Status::Needed);
+                }
+                Err(StartOver::WithBodies) if !with_bodies => with_bodies = true,
+                result => return result,
             }
-            result => result,
+            self.diagnostics.truncate(first_diagnostic);
+            self.map.excerpts = Excerpts::default();
         }
     }
 
+    /// The functions that only unchecked code mentions come `with_bodies` or without.
     fn attempt(
         &mut self,
         surveyed: &Surveyed,
         mut statuses: Vec<Status>,
         whole_tree: Option<Ast>,
+        with_bodies: bool,
     ) -> Result<Option<Module>, StartOver> {
         let Surveyed { session, unit, ref items, ref survey, first_diagnostic, .. } = *surveyed;
         let mut selection = Selection::reached(items, survey, &statuses, self.roots());
-        let mut recipe = self.recipe(surveyed, &selection);
         let omits_resources = statuses.contains(&Status::Bound);
         let shared = |recipe: &Option<Recipe>| {
             session.modules.get(recipe.as_ref()?).filter(|made| made.is_independent || !omits_resources)
         };
         if statuses.iter().all(|status| status.is_silent())
-            && let Some(Made { module, was_silent: true, .. }) = shared(&recipe)
+            && let Some(Made { module, was_silent: true, .. }) = shared(&self.recipe(surveyed, &selection))
         {
             self.diagnostics.truncate(first_diagnostic);
             return Ok(Some(module));
         }
 
         let ast = match whole_tree {
-            Some(ast) => ast,
+            Some(ast) => {
+                selection = Selection::everything(items);
+                ast
+            }
             None => {
-                selection.add_unchecked(items, survey, &statuses);
+                selection.add_unchecked(items, survey, &statuses, with_bodies);
                 let (tokens, excerpts) = selection.tokens(items, &survey.visible, &unit.pack_matrix);
                 self.map.excerpts = excerpts;
                 self.tree(tokens).ok_or(StartOver::Whole)?.0
@@ -100,13 +110,15 @@ impl Job<'_> {
         };
         let program = sema::analyze(&ast, &mut self.names, self.options, surveyed.dialect, &mut self.diagnostics);
         drop(ast);
-        self.passed("analyze").then_some(()).ok_or(StartOver::Whole)?;
+        if !self.passed("analyze") {
+            let lacks_body = self.diagnostics.iter().any(|it| it.code == Code::UndefinedFunction);
+            return Err(if lacks_body { StartOver::WithBodies } else { StartOver::Whole });
+        }
 
         let findings = self.findings(&program, first_diagnostic);
-        let mut lessons = Lessons::new(items, survey, &mut statuses, &findings).ok_or(StartOver::Whole)?;
-        if lessons.widen_reach {
-            recipe = self.recipe(surveyed, &Selection::reached(items, survey, &statuses, self.roots()));
-        }
+        let mut lessons = Lessons::new(items, survey, &selection, &mut statuses, &findings).ok_or(StartOver::Whole)?;
+        // The lessons may show more items to be needed.
+        let recipe = self.recipe(surveyed, &Selection::reached(items, survey, &statuses, self.roots()));
         let (said, made) = (self.diagnostics.len(), shared(&recipe));
         let is_stored = made.as_ref().is_some_and(|made| made.was_silent);
         self.passed("select");
@@ -149,10 +161,10 @@ impl Job<'_> {
 
     /// Parses the new items for their outlines. Returns the tree if that took the whole unit.
     fn outline(&mut self, items: &[Placed], unit: &Unit) -> Result<Option<Ast>, StartOver> {
-        let (first_diagnostic, visible) = (self.diagnostics.len(), Survey::visible(items, self.names.len()));
+        let first_diagnostic = self.diagnostics.len();
         // Without the declarations that they use, a few are misread.
         for selection in [Selection::new_items(items, self.names.len()), Selection::everything(items)] {
-            let (tokens, excerpts) = selection.tokens(items, &visible, &unit.pack_matrix);
+            let (tokens, excerpts) = selection.tokens(items, &selection.visible(items), &unit.pack_matrix);
             let is_everything = tokens.end() == unit.end();
             let tree = self.tree(tokens);
             let tree = tree.filter(|(ast, log)| syntax::items::outline(items, &excerpts, ast, log, &self.names));
@@ -200,9 +212,7 @@ impl Job<'_> {
             match *global {
                 Global::Instance(_) if declared.attributes.is_empty() => {}
                 Global::Instance(_) => findings.push(Finding::Effect { at: token(declared.span) }),
-                Global::Variable(id)
-                    if declared.attributes.is_empty()
-                        && matches!(program[id].storage, Storage::Constant | Storage::GroupShared) => {}
+                Global::Variable(id) if is_inert(program, &program[id]) => {}
                 _ => {
                     // An initializer may stand outside its class. The descriptor heaps are declared nowhere.
                     let spans = [declared.span].into_iter().chain(initializer.map(|value| program[value].span));
@@ -217,4 +227,15 @@ impl Job<'_> {
         findings.extend(program.requirements.iter().chain(of_types).map(|it| Finding::Effect { at: token(it.span) }));
         findings
     }
+}
+
+/// Whether a global has no bearing on the module unless code names it.
+fn is_inert(program: &Program, &Variable { declared, storage, initializer, .. }: &Variable) -> bool {
+    let is_resource = matches!(program.ty(program.array_element(declared.ty)), Type::Object(_));
+    declared.attributes.is_empty()
+        && match storage {
+            Storage::Constant | Storage::GroupShared => true,
+            Storage::Static => !is_resource && initializer.is_none_or(|value| program.literal(value).is_some()),
+            _ => false,
+        }
 }

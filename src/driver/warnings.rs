@@ -5,7 +5,7 @@ use crate::limits::{REPORTED_ERRORS, REPORTED_WARNINGS};
 use crate::options::{WarningLevel, Warnings};
 use crate::source::{Interner, SourceMap, Span};
 use crate::syntax::WarningPragmas;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Applies `-W` flags and pragmas, drops repeats and what is past the limits, and locates the rest.
 pub(crate) fn reports(
@@ -44,7 +44,7 @@ pub(crate) fn reports(
 }
 
 fn severity(diagnostic: &Diagnostic, token: u32, flags: &Warnings, pragmas: &WarningPragmas) -> Option<Severity> {
-    match level(diagnostic.code, token, flags, pragmas) {
+    match by_pragmas(diagnostic.code, token, flags, pragmas).unwrap_or_else(|| flags.level(diagnostic.code)) {
         _ if diagnostic.severity == Severity::Error => Some(Severity::Error),
         WarningLevel::Ignore => None,
         WarningLevel::Warn => Some(Severity::Warning),
@@ -52,18 +52,19 @@ fn severity(diagnostic: &Diagnostic, token: u32, flags: &Warnings, pragmas: &War
     }
 }
 
-/// Whether a warning is shown at a token of the whole unit or, with none, whether it is anywhere.
-pub(super) fn may_be_shown(code: Code, token: Option<u32>, flags: &Warnings, pragmas: &WarningPragmas) -> bool {
-    let is_shown = |token| level(code, token, flags, pragmas) != WarningLevel::Ignore;
-    token.map_or_else(|| [0].into_iter().chain(pragmas.starts()).any(is_shown), is_shown)
+/// Tells whether a warning is shown at a token of the whole unit or, with none, whether it is anywhere.
+pub(super) fn showing(flags: &Warnings, pragmas: &WarningPragmas) -> impl FnMut(Code, Option<u32>) -> bool {
+    let mut by_flags = FxHashMap::default();
+    move |code, token| {
+        let by_flags = *by_flags.entry(code).or_insert_with(|| flags.level(code));
+        let is_shown = |token| by_pragmas(code, token, flags, pragmas).unwrap_or(by_flags) != WarningLevel::Ignore;
+        token.map_or_else(|| [0].into_iter().chain(pragmas.starts()).any(is_shown), is_shown)
+    }
 }
 
-fn level(code: Code, token: u32, flags: &Warnings, pragmas: &WarningPragmas) -> WarningLevel {
-    match pragmas.level(code, token) {
-        Some(WarningLevel::Warn) if flags.suppress => WarningLevel::Ignore,
-        Some(level) => level,
-        None => flags.level(code),
-    }
+fn by_pragmas(code: Code, token: u32, flags: &Warnings, pragmas: &WarningPragmas) -> Option<WarningLevel> {
+    let level = pragmas.level(code, token)?;
+    Some(if level == WarningLevel::Warn && flags.suppress { WarningLevel::Ignore } else { level })
 }
 
 fn unknown_name(name: &str) -> Diagnostic {

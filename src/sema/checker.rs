@@ -4,6 +4,9 @@
 //! method of [`Checker`] is the reading of declarations, types and expressions, since any of these may instantiate a
 //! template and so lead to any other.
 
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
 use super::classes::Classes;
 use super::constants::Constants;
 use super::functions::Functions;
@@ -36,6 +39,8 @@ pub(super) struct Checker<'a> {
     pub lazy_variables: LazyVariables,
     pub inline_types: inline_spirv::InlineTypes,
     pub specialized_ids: specialized::SpecializedIds,
+    /// The text of each list of enclosing names, innermost first, that has been spelled.
+    pub qualifiers: FxHashMap<SmallVec<[Symbol; 8]>, Option<Symbol>>,
     pub context: Context,
     /// The `if` statements around the one in hand, also those of the bodies that a local class interrupts.
     pub branch_depth: usize,
@@ -77,11 +82,13 @@ impl<'a> Checker<'a> {
         // The largest lists are sized for a typical program with this tree, which saves copying them as they grow.
         let with_slack = |count: usize| count + count / 6;
         let functions = with_slack(ast.count::<ast::Function>());
+        let classes = 2 * ast.count::<ast::Record>();
         let mut program = Program {
             exprs: Vec::with_capacity(with_slack(ast.count::<ast::Expr>())),
             stmts: Vec::with_capacity(with_slack(ast.count::<ast::Stmt>())),
             variables: Vec::with_capacity(ast.count::<ast::Declarator>() + ast.count::<ast::Param>()),
             functions: Vec::with_capacity(functions),
+            structs: Vec::with_capacity(classes),
             ..Program::default()
         };
         program.exprs.push(Expr { kind: ExprKind::Error, ty: TypeId::ERROR, span: Span::NONE });
@@ -95,7 +102,7 @@ impl<'a> Checker<'a> {
             reporter: Reporter::new(diagnostics),
             program,
             overloads: Overloads::default(),
-            classes: Classes::default(),
+            classes: Classes::with_capacity(classes),
             functions: Functions::with_capacity(functions),
             templates: Templates::default(),
             constants: Constants::default(),
@@ -103,6 +110,7 @@ impl<'a> Checker<'a> {
             lazy_variables: LazyVariables::default(),
             inline_types: Default::default(),
             specialized_ids: Default::default(),
+            qualifiers: FxHashMap::default(),
             context: Context::default(),
             branch_depth: 0,
             #[cfg(feature = "ide")]

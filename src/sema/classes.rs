@@ -86,6 +86,10 @@ impl std::ops::Index<StructId> for Classes {
 }
 
 impl Classes {
+    pub fn with_capacity(count: usize) -> Self {
+        Classes { all: Vec::with_capacity(count), ..Self::default() }
+    }
+
     /// Adds the row for the program's latest struct.
     pub fn add(&mut self, scope: ScopeId, ty: TypeId, origin: Option<Instance>) {
         let (bases, conversions, state) = (SmallVec::new(), SmallVec::new(), ClassState::Undefined);
@@ -147,12 +151,12 @@ impl Classes {
     /// Returns whether the base takes a field, which an interface does not.
     pub fn inherit(&mut self, class: StructId, base: StructId) -> bool {
         let ClassInfo { is_damaged, is_interface, ref conversions, .. } = self.all[base];
-        let conversions = conversions.clone();
+        let conversions = SmallVec::<[_; 1]>::from_slice(conversions);
         let own = &mut self.all[class];
         own.is_damaged |= is_damaged;
         if !is_interface {
             own.bases.push(base);
-            own.conversions.extend(conversions);
+            own.conversions.extend_from_slice(&conversions);
         }
         !is_interface
     }

@@ -413,6 +413,9 @@ impl<'a> Checker<'a> {
             return;
         };
         let written = &self.ast[source.function];
+        if written.is_hollow {
+            return self.mutations.note_unknown_body(&self.program, function);
+        }
         let is_wanted =
             |&body: &ast::StmtId| self.ast.shows_body(written) || !self.is_out_of_focus(self.ast[body].span);
         let Some(body) = written.body.filter(is_wanted) else { return };

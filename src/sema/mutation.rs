@@ -77,6 +77,15 @@ impl Mutations {
         self.writes.push(Write { reference: Reference { function, parameter: Some(0) }, span });
     }
 
+    /// Notes that a function whose body has been left out may write all that it can.
+    pub fn note_unknown_body(&mut self, program: &Program, function: FunctionId) {
+        let Function { declared, parameters, .. } = program[function];
+        let parameters = (0..parameters.len()).map(Some).chain([None]);
+        self.writes.extend(
+            parameters.map(|parameter| Write { reference: Reference { function, parameter }, span: declared.span }),
+        );
+    }
+
     /// Each reference that is written, with one write that reaches it.
     fn written(&mut self) -> FxHashMap<Reference, Span> {
         self.relays.compact_sort_by_key(|relay| relay.callee);

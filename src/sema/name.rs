@@ -82,8 +82,11 @@ impl<'a> Checker<'a> {
             })
             .filter(|&name| name != Symbol::EMPTY)
             .collect();
-        let text: String = names.iter().rev().flat_map(|&name| [self.name(name), "::"]).collect();
-        (!text.is_empty()).then(|| self.interner.intern(&text))
+        let spell = |names: &SmallVec<[Symbol; 8]>| {
+            let text: String = names.iter().rev().flat_map(|&name| [self.interner.resolve(name), "::"]).collect();
+            (!text.is_empty()).then(|| self.interner.intern(&text))
+        };
+        *self.qualifiers.entry(names).or_insert_with_key(spell)
     }
 
     /// Finds an unqualified name.

@@ -628,6 +628,8 @@ pub(crate) struct Function {
     pub annotations: List<Annotation>,
     /// A [`StmtKind::Block`]; `None` for a prototype.
     pub body: Option<StmtId>,
+    /// Whether the statements of the body have been left out, as they need no check and are not expected to run.
+    pub is_hollow: bool,
     pub span: Span,
 }
 

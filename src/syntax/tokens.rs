@@ -2,7 +2,8 @@
 
 use super::ast::MatrixOrder;
 use super::classify::{LOOKAHEAD, Visible};
-use super::token::Lexeme;
+use super::token::{Kind, Lexeme};
+use super::words;
 
 #[derive(Clone)]
 pub(crate) struct Tokens {
@@ -17,6 +18,9 @@ pub(crate) struct Tokens {
 impl Tokens {
     /// The index of the first token.
     pub const FIRST: usize = 1;
+
+    /// The `}` of a function whose statements have been left out. No other punctuation has a symbol.
+    pub(super) const END_OF_HOLLOW_BODY: Lexeme = Lexeme { kind: Kind::RBrace, symbol: words::VOID };
 
     /// The index after the last token.
     pub fn end(&self) -> usize {

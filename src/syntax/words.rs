@@ -25,7 +25,7 @@ macro_rules! words {
 words! {
     named {
         TRUE "true" Bool, CLASS "class" Record, INTERFACE "interface" Record, UNION "union" Record,
-        TBUFFER "tbuffer" Buffer, TEMPLATE "template" Template,
+        TBUFFER "tbuffer" Buffer, TEMPLATE "template" Template, SWITCH "switch" Switch,
         DEFINED "defined" Ident, VA_ARGS "__VA_ARGS__" Ident, VA_OPT "__VA_OPT__" Ident,
         AUTO "auto" Ident, VOID "void" Ident, INT "int" Ident, SAMPLER_STATE "sampler_state" Ident,
         VECTOR "vector" Ident, MATRIX "matrix" Ident, RAY_QUERY "RayQuery" Ident, LOAD "Load" Ident, STORE "Store" Ident,
@@ -40,7 +40,7 @@ words! {
         "DepthStencilView" Ident, "RasterizerState" Ident, "RenderTargetView" Ident,
         "false" Bool, "struct" Record, "cbuffer" Buffer, "public" Access, "protected" Access, "private" Access,
         "break" Break, "case" Case, "continue" Continue, "default" Default, "discard" Discard, "do" Do, "else" Else,
-        "for" For, "if" If, "return" Return, "switch" Switch, "while" While,
+        "for" For, "if" If, "return" Return, "while" While,
         "decltype" Decltype, "__decltype" Decltype, "__typeof" Decltype, "__typeof__" Decltype,
         "enum" Enum, "namespace" Namespace, "operator" Operator, "sizeof" Sizeof, "static_cast" StaticCast,
         "static_assert" StaticAssert, "_Static_assert" StaticAssert, "this" This,

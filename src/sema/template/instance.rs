@@ -103,7 +103,7 @@ impl Checker<'_> {
     }
 
     fn user_instance(&mut self, id: TemplateId, given: &[TemplateArg], spans: &[Span], span: Span) -> Entity {
-        let as_given = Instance { template: id, arguments: given.into() };
+        let as_given = Instance { template: id, arguments: TemplateArgs::from_slice(given) };
         if let Some(&known) = self.templates.instances.get(&as_given) {
             return known;
         }
@@ -116,7 +116,10 @@ impl Checker<'_> {
         };
         // A substitution that failed in a probe must fail again where it is reported.
         if !matches!(entity, Entity::Error) {
-            self.templates.instances.extend([(as_given, entity), (key, entity)]);
+            if as_given != key {
+                self.templates.instances.insert(as_given, entity);
+            }
+            self.templates.instances.insert(key, entity);
         }
         entity
     }
@@ -211,7 +214,7 @@ impl Checker<'_> {
         }
         match matches.pop() {
             Some((index, bound)) => (source(self, index), bound),
-            None => (self.templates.all[id].source, arguments.into()),
+            None => (self.templates.all[id].source, TemplateArgs::from_slice(arguments)),
         }
     }
 

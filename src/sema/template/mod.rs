@@ -60,10 +60,17 @@ impl TemplateArg {
 pub(super) type TemplateArgs = SmallVec<[TemplateArg; 3]>;
 
 /// A template with arguments.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(PartialEq, Eq, Hash)]
 pub(super) struct Instance {
     pub template: TemplateId,
     pub arguments: TemplateArgs,
+}
+
+/// A derived clone would copy the arguments one by one.
+impl Clone for Instance {
+    fn clone(&self) -> Self {
+        Instance { template: self.template, arguments: TemplateArgs::from_slice(&self.arguments) }
+    }
 }
 
 /// A declaration that defines something apart from a template, in the scope where it is to be read.
@@ -149,7 +156,7 @@ impl Templates {
 impl Checker<'_> {
     /// A scope in which the first parameters of `source` stand for `arguments`.
     fn bind_parameters(&mut self, source: Source, arguments: &[TemplateArg]) -> ScopeId {
-        self.scopes.open(source.scope, ScopeKind::Parameters(source.parameters, arguments.into()))
+        self.scopes.open(source.scope, ScopeKind::Parameters(source.parameters, TemplateArgs::from_slice(arguments)))
     }
 
     fn with_arguments<R>(&mut self, source: Source, arguments: &[TemplateArg], work: impl FnOnce(&mut Self) -> R) -> R {

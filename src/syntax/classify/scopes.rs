@@ -22,15 +22,10 @@ pub(super) struct ScopeId(u32);
 pub(super) struct Scopes {
     open: Vec<bool>,
     bindings: Vec<Binding>,
+    /// By symbol: one more than the index of its latest binding.
+    latest: Vec<u32>,
     /// By symbol.
-    names: Vec<Entry>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Entry {
-    /// One more than the index of the latest binding.
-    latest: u32,
-    ever: Meaning,
+    ever: Vec<Meaning>,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +37,7 @@ struct Binding {
 
 impl Scopes {
     pub fn new(symbols: usize) -> Self {
-        Scopes { names: vec![Entry::default(); symbols], ..Scopes::default() }
+        Scopes { latest: vec![0; symbols], ever: vec![Meaning::empty(); symbols], ..Scopes::default() }
     }
 
     pub fn open(&mut self) -> ScopeId {
@@ -56,39 +51,39 @@ impl Scopes {
 
     /// Declares `name`. A `visible` one may also be reached from outside its scope.
     pub fn declare(&mut self, scope: ScopeId, name: Symbol, meaning: Meaning, visible: bool) {
-        if self.names.len() <= name.index() {
-            self.names.resize(name.index() + 1, Entry::default());
+        if self.latest.len() <= name.index() {
+            self.latest.resize(name.index() + 1, 0);
+            self.ever.resize(name.index() + 1, Meaning::empty());
         }
-        let entry = &mut self.names[name.index()];
-        self.bindings.push(Binding { scope, meaning, hidden: entry.latest });
-        entry.latest = self.bindings.len() as u32;
+        let hidden = std::mem::replace(&mut self.latest[name.index()], self.bindings.len() as u32 + 1);
+        self.bindings.push(Binding { scope, meaning, hidden });
         if visible {
-            entry.ever |= meaning;
+            self.add_ever(name, meaning);
         }
     }
 
     /// The meaning of the latest declaration in an open scope, or else [`Self::ever`].
     pub fn lexical(&mut self, name: Symbol) -> Meaning {
-        let Some(entry) = self.names.get_mut(name.index()) else { return Meaning::empty() };
-        while let Some(binding) = self.bindings.get((entry.latest as usize).wrapping_sub(1)) {
+        let Some(latest) = self.latest.get_mut(name.index()) else { return Meaning::empty() };
+        while let Some(binding) = self.bindings.get((*latest as usize).wrapping_sub(1)) {
             if self.open[binding.scope.0 as usize] {
                 return binding.meaning;
             }
-            entry.latest = binding.hidden;
+            *latest = binding.hidden;
         }
-        entry.ever
+        self.ever(name)
     }
 
     pub fn add_ever(&mut self, name: Symbol, meaning: Meaning) {
-        self.names[name.index()].ever |= meaning;
+        self.ever[name.index()] |= meaning;
     }
 
     pub fn ever(&self, name: Symbol) -> Meaning {
-        self.names.get(name.index()).map(|entry| entry.ever).unwrap_or_default()
+        self.ever.get(name.index()).copied().unwrap_or_default()
     }
 
     /// Whether the last [`Self::lexical`] of `name` found a declaration in an open scope.
     pub fn is_bound(&self, name: Symbol) -> bool {
-        self.names.get(name.index()).is_some_and(|entry| entry.latest != 0)
+        self.latest.get(name.index()).is_some_and(|&latest| latest != 0)
     }
 }

@@ -52,12 +52,11 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn tokens_of(&self, item: usize) -> Range<u32> {
-        self.items[item].start..self.items[item].end()
+        self.items[item].start..self.items[item].end
     }
 
     pub fn overlapping(&self, tokens: Range<u32>) -> Range<usize> {
-        self.items.partition_point(|it| it.end() <= tokens.start)
-            ..self.items.partition_point(|it| it.start < tokens.end)
+        self.items.partition_point(|it| it.end <= tokens.start)..self.items.partition_point(|it| it.start < tokens.end)
     }
 
     /// The first token of the first declaration that does not parse.
@@ -70,7 +69,7 @@ impl<'a> Catalog<'a> {
         let rows = &self.survey.names;
         let declared: Vec<_> = names.iter().filter(|it| it.index() < rows.symbols() && rows.row(**it) != 0).collect();
         let has_one =
-            |placed: Placed| placed.outline.is_some_and(|it| declared.iter().any(|name| it.head.names.contains(name)));
+            |placed: Placed| placed.outline.is_some_and(|it| declared.iter().any(|name| it.head().contains(name)));
         self.all().filter(|&item| has_one(self.items[item])).collect()
     }
 
@@ -82,18 +81,18 @@ impl<'a> Catalog<'a> {
     /// Stands for those and for all that their meaning depends on, if that is known.
     pub fn fingerprint(&self, item: usize) -> Option<Fingerprint> {
         let is_namespace = self.items[item].item.role != Role::Declaration;
-        self.survey.checks[item].map(|check| check.fingerprint).or(is_namespace.then(|| self.hash(item)))
+        self.survey.checks[item].fingerprint().or(is_namespace.then(|| self.hash(item)))
     }
 
     pub fn declaring(&self, is_wanted: impl Fn(Symbol) -> bool) -> Vec<usize> {
         let declares =
-            |placed: Placed| placed.outline.is_some_and(|it| it.declares.iter().any(|&name| is_wanted(name)));
+            |placed: Placed| placed.outline.is_some_and(|it| it.declares().iter().any(|&name| is_wanted(name)));
         self.all().filter(|&item| declares(self.items[item])).collect()
     }
 
     pub fn mentioning(&self, is_wanted: impl Fn(Symbol) -> bool) -> Vec<usize> {
         let mentions = |placed: Placed| match placed.outline {
-            Some(outline) => outline.head.names.iter().chain(&outline.bodies.names).any(|&name| is_wanted(name)),
+            Some(outline) => outline.head().iter().chain(outline.bodies()).any(|&name| is_wanted(name)),
             None => placed.item.lexemes.iter().any(|lexeme| is_wanted(lexeme.symbol)),
         };
         self.all().filter(|&item| mentions(self.items[item])).collect()
@@ -101,7 +100,7 @@ impl<'a> Catalog<'a> {
 
     /// Each token of an item that is one of `names`, and whether other items can see it.
     pub fn spellings(&self, item: usize, names: &[Symbol]) -> impl Iterator<Item = (u32, bool)> {
-        let Placed { item, start, outline } = self.items[item];
+        let Placed { item, start, outline, .. } = self.items[item];
         let bodies = outline.map_or(&[][..], |outline| &outline.body_tokens);
         let offsets = (0..).zip(&item.lexemes).filter(|(_, lexeme)| names.contains(&lexeme.symbol));
         offsets.map(move |(offset, _)| (start + offset, !bodies.iter().any(|body| body.contains(&offset))))
@@ -131,7 +130,9 @@ impl<'a> Catalog<'a> {
         let Placed { item, outline, .. } = self.items[item];
         let mut names = match outline {
             _ if item.lexemes.iter().all(|lexeme| lexeme.kind != Kind::Template) => Vec::new(),
-            Some(outline) => outline.declares.iter().copied().chain(outline.methods.iter().map(|it| it.name)).collect(),
+            Some(outline) => {
+                outline.declares().iter().copied().chain(outline.members.iter().map(|it| it.name)).collect()
+            }
             // What is being typed is declared before the first brace, by a name that no other item declares.
             None => {
                 let head = item.lexemes.iter().take_while(|lexeme| lexeme.kind != Kind::LBrace);
@@ -163,9 +164,8 @@ fn outline_what_parses(mut items: Vec<Placed>, unit: &Unit, names: &mut Interner
         if new == 0 {
             return;
         }
-        let (visible, mut diagnostics) = (Survey::visible(&items, names.len()), Diagnostics::default());
-        let (mut tokens, excerpts) =
-            Selection::new_items(&items, names.len()).tokens(&items, &visible, &unit.pack_matrix);
+        let (selection, mut diagnostics) = (Selection::new_items(&items, names.len()), Diagnostics::default());
+        let (mut tokens, excerpts) = selection.tokens(&items, &selection.visible(&items), &unit.pack_matrix);
         let Some(log) = syntax::classify(&mut tokens, names, &mut diagnostics) else { return };
         // One item that fails needs no message to find it by.
         let parsed = match new {
@@ -179,6 +179,6 @@ fn outline_what_parses(mut items: Vec<Placed>, unit: &Unit, names: &mut Interner
         }
         let errors = diagnostics.iter().filter(|it| it.severity == Severity::Error);
         let broken: Vec<_> = errors.map(|it| excerpts.original(it.span.start())).collect();
-        items.retain(|it| !(it.is_new() && broken.iter().any(|token| (it.start..it.end()).contains(token))));
+        items.retain(|it| !(it.is_new() && broken.iter().any(|token| (it.start..it.end).contains(token))));
     }
 }

@@ -13,7 +13,11 @@
 
 #[cfg(feature = "ide")]
 mod catalog;
+mod drafting;
+mod horizon;
+mod names;
 mod outline;
+mod search;
 mod selection;
 mod split;
 mod survey;
@@ -21,7 +25,7 @@ mod verdicts;
 
 #[cfg(feature = "ide")]
 pub(crate) use catalog::{Catalog, Choice};
-pub(crate) use outline::outline;
+pub(crate) use drafting::outline;
 pub(crate) use selection::{Reach, Roots, Selection};
 pub(crate) use split::ItemTable;
 pub(super) use split::Split;
@@ -56,6 +60,8 @@ pub(crate) struct Placed<'a> {
     item: &'a Item,
     /// The index of its first token in the whole unit.
     start: u32,
+    end: u32,
+    role: Role,
     /// As it was when the item was placed. Another thread may give it one at any time.
     outline: Option<&'a Outline>,
 }
@@ -66,14 +72,15 @@ impl Placed<'_> {
         self.outline.is_none()
     }
 
-    fn end(self) -> u32 {
-        self.start + self.item.lexemes.len() as u32
+    /// Takes the outline that its item has got since it was placed.
+    pub fn refresh(&mut self) {
+        self.outline = self.outline.or_else(|| self.item.outline.get());
     }
 }
 
 /// The index of the item that holds a token of the whole unit.
 fn item_at(items: &[Placed], token: u32) -> Option<usize> {
-    items.partition_point(|placed| placed.start <= token).checked_sub(1).filter(|&index| token < items[index].end())
+    items.partition_point(|placed| placed.start <= token).checked_sub(1).filter(|&index| token < items[index].end)
 }
 
 /// 128 bits that stand for an item and for all that it depends on, which is too much to keep for each one.
@@ -98,6 +105,7 @@ fn fingerprint_of<'a>(parts: impl IntoIterator<Item = &'a [Lexeme]>, bytes: &mut
     xxhash_rust::xxh3::xxh3_128(bytes.as_flattened())
 }
 
+/// `switch` counts as one, so that a selection knows whether it has any.
 fn is_name(kind: Kind) -> bool {
-    matches!(kind, Kind::Ident | Kind::Contextual)
+    matches!(kind, Kind::Ident | Kind::Contextual | Kind::Switch)
 }

@@ -1,16 +1,17 @@
 //! Chooses the tokens that a unit must parse and analyze.
 //!
-//! The choice is closed under names: whatever declares a name that it mentions is in it, in any namespace.
+//! The choice is closed under names: whatever declares a name that it mentions is in it, in any namespace. The one
+//! exception is that merely declaring a name does not bring the specializations that bear it.
 
 use super::outline::{Outline, Traits};
-use super::{Placed, Role, Status, Survey};
+use super::search::Search;
+use super::{Item, Placed, Role, Status, Survey};
 use crate::source::{Excerpts, Symbol};
-use crate::syntax::Tokens;
 use crate::syntax::ast::MatrixOrder;
 use crate::syntax::classify::{LOOKAHEAD, Visible};
 use crate::syntax::token::{Kind, Lexeme};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use crate::syntax::{Tokens, words};
+use std::ops::Range;
 
 /// Where the code of a module starts.
 #[derive(Clone, Copy)]
@@ -31,58 +32,88 @@ impl Reach {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Kept {
+pub(super) enum Kept {
     Nothing,
-    /// All but what is between the braces of its plain functions. Only an editor can do without that.
+    /// All but what is between the braces of its plain functions. That is enough for code that never runs.
     Head,
-    /// All but the methods whose names are not mentioned.
+    /// All but the members whose names are not mentioned.
     Mentioned,
     Whole,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Mention {
+    None,
+    /// It stands only as the name that items declare.
+    Declaration,
+    Use,
+}
+
 pub(crate) struct Selection {
     /// By item.
-    kept: Vec<Kept>,
+    pub(super) kept: Vec<Kept>,
     /// By symbol.
-    is_mentioned: Vec<bool>,
+    pub(super) mentions: Vec<Mention>,
 }
 
 impl Selection {
+    fn nothing(items: &[Placed], symbols: usize) -> Self {
+        Selection { kept: vec![Kept::Nothing; items.len()], mentions: vec![Mention::None; symbols] }
+    }
+
     pub fn everything(items: &[Placed]) -> Self {
-        Selection { kept: vec![Kept::Whole; items.len()], is_mentioned: Vec::new() }
+        Selection { kept: vec![Kept::Whole; items.len()], mentions: Vec::new() }
     }
 
     /// The items that have no outline, in their namespaces. It is not closed under names, and serves only to be parsed.
     pub fn new_items(items: &[Placed], symbols: usize) -> Self {
-        let mut selection = Selection { kept: vec![Kept::Nothing; items.len()], is_mentioned: vec![false; symbols] };
+        let mut selection = Selection::nothing(items, symbols);
+        for (index, placed) in items.iter().enumerate().filter(|(_, placed)| placed.is_new()) {
+            placed.item.lexemes.iter().for_each(|lexeme| selection.mentions[lexeme.symbol.index()] = Mention::Use);
+            selection.kept[index] = Kept::Whole;
+        }
+        selection.add_namespaces(items);
+        selection
+    }
+
+    /// Keeps both ends of each namespace that holds something that is kept.
+    pub(super) fn add_namespaces(&mut self, items: &[Placed]) {
         let mut open = Vec::new();
         for (index, placed) in items.iter().enumerate() {
-            if placed.item.role == Role::Open {
-                open.push(index);
-            }
-            if placed.is_new() {
-                placed.item.lexemes.iter().for_each(|lexeme| selection.is_mentioned[lexeme.symbol.index()] = true);
+            if self.kept[index] != Kept::Nothing {
                 for &outer in open.iter().rev() {
-                    if std::mem::replace(&mut selection.kept[outer], Kept::Whole) == Kept::Whole {
+                    if std::mem::replace(&mut self.kept[outer], Kept::Whole) == Kept::Whole {
                         break;
                     }
                 }
-                selection.kept[index] = Kept::Whole;
             }
-            if placed.item.role == Role::Close {
-                selection.kept[index] = open.pop().map_or(Kept::Whole, |open| selection.kept[open]);
+            match placed.role {
+                Role::Open => open.push(index),
+                Role::Close => self.kept[index] = open.pop().map_or(Kept::Whole, |open| self.kept[open]),
+                Role::Declaration => {}
             }
         }
-        selection
+    }
+
+    /// What the classifier learns of the names that it mentions, from the items that have outlines.
+    pub fn visible(&self, items: &[Placed]) -> Vec<Visible> {
+        let end = self.kept.iter().rposition(|&kept| kept != Kept::Nothing).unwrap_or(0);
+        let mut visible = Vec::new();
+        for placed in &items[..end] {
+            let entries = placed.outline.map_or(&[][..], |outline| &outline.visible);
+            for &entry in entries.iter().filter(|entry| self.mentions(entry.name)) {
+                visible.push(Visible { at: placed.start + entry.at, ..entry });
+            }
+        }
+        visible
     }
 
     /// What the module is made from.
     pub fn reached(items: &[Placed], survey: &Survey, statuses: &[Status], roots: Roots) -> Self {
-        let (kept, is_mentioned) = (vec![Kept::Nothing; items.len()], vec![false; survey.names.symbols()]);
-        let mut selection = Selection { kept, is_mentioned };
-        let mut search = Search::new(&mut selection, items, survey);
+        let mut selection = Selection::nothing(items, survey.names.symbols());
+        let mut search = Search::new(&mut selection, items, survey, Kept::Mentioned);
         if let Roots::EntryPoint(Some(name)) = roots {
-            search.mention(&[name]);
+            search.mention(&[name], Mention::Use);
         }
         let is_exported = |outline: &Outline| outline.traits.contains(Traits::EXPORTED);
         for (index, status) in statuses.iter().enumerate() {
@@ -108,54 +139,74 @@ impl Selection {
         heads: &[usize],
         keeps_bodies: bool,
     ) -> Self {
-        let (kept, is_mentioned) = (vec![Kept::Nothing; items.len()], vec![false; survey.names.symbols()]);
-        let mut selection = Selection { kept, is_mentioned };
-        let mut search = Search::new(&mut selection, items, survey);
-        search.brings = if keeps_bodies { Kept::Mentioned } else { Kept::Head };
+        let mut selection = Selection::nothing(items, survey.names.symbols());
+        let mut search =
+            Search::new(&mut selection, items, survey, if keeps_bodies { Kept::Mentioned } else { Kept::Head });
+        // So enums are whole, and a misspelled enumerator gets its suggestion.
+        search.mention(&[words::SWITCH], Mention::Use);
         for index in whole {
             search.keep(index, Kept::Whole);
-            if items[index].is_new() {
-                search.mention(&items[index].item.lexemes.iter().map(|lexeme| lexeme.symbol).collect::<Vec<_>>());
-            }
+            let spelled = || items[index].item.lexemes.iter().map(|lexeme| lexeme.symbol).collect();
+            let names: Vec<_> = items[index].outline.map_or_else(spelled, |outline| outline.declares().into());
+            search.mention(&names, Mention::Use);
         }
         heads.iter().for_each(|&index| search.keep(index, Kept::Head));
         search.finish();
         selection
     }
 
-    /// Adds what must be checked for its messages.
-    pub fn add_unchecked(&mut self, items: &[Placed], survey: &Survey, statuses: &[Status]) {
-        let is_missing = |&index: &usize| {
-            matches!(statuses[index], Status::Unchecked | Status::Warned) && self.kept[index] != Kept::Whole
-        };
+    /// Adds what must be checked for its messages. The functions that only that mentions come `with_bodies` or without.
+    pub fn add_unchecked(&mut self, items: &[Placed], survey: &Survey, statuses: &[Status], with_bodies: bool) {
+        let is_missing = |&index: &usize| matches!(statuses[index], Status::Unchecked | Status::Warned);
         let missing: Vec<_> = (0..items.len()).filter(is_missing).collect();
         if missing.is_empty() {
             return;
         }
-        let mut search = Search::new(self, items, survey);
-        missing.into_iter().for_each(|index| search.keep(index, Kept::Whole));
+        let mut search = Search::new(self, items, survey, if with_bodies { Kept::Mentioned } else { Kept::Head });
+        for index in missing {
+            search.keep(index, Kept::Whole);
+            // An explicit specialization may repeat another.
+            let outline = items[index].outline.filter(|outline| !outline.traits.contains(Traits::GENERIC));
+            search.mention(outline.map_or(&[], Outline::declares), Mention::Use);
+        }
         search.finish();
     }
 
-    fn mentions(&self, name: Symbol) -> bool {
-        self.is_mentioned.get(name.index()).is_some_and(|&is| is)
+    /// The indices of the items that it keeps something of.
+    pub(super) fn items(&self) -> impl Iterator<Item = usize> {
+        (0..self.kept.len()).filter(|&index| self.kept[index] != Kept::Nothing)
     }
 
-    /// Calls `visit` with each kept item and each run of its tokens that is kept.
-    fn for_each_run<'a>(&self, items: &[Placed<'a>], mut visit: impl FnMut(Placed<'a>, u32, u32)) {
-        for (&placed, &kept) in items.iter().zip(&self.kept).filter(|(_, kept)| **kept != Kept::Nothing) {
-            let methods = placed.outline.filter(|_| kept == Kept::Mentioned).map_or(&[][..], |it| &it.methods);
-            let mut from = 0;
-            for method in methods.iter().filter(|method| !self.mentions(method.name)) {
-                visit(placed, from, method.tokens.start);
-                from = method.tokens.end;
+    #[inline]
+    pub(super) fn mentions(&self, name: Symbol) -> bool {
+        self.mentions.get(name.index()).is_some_and(|&mention| mention != Mention::None)
+    }
+
+    /// The runs of tokens that are kept, in order.
+    fn runs<'a>(&self, items: &[Placed<'a>]) -> Vec<Run<'a>> {
+        let mut runs = Vec::new();
+        for index in self.items() {
+            let (placed, kept) = (items[index], self.kept[index]);
+            let mut run = Run { item: placed.item, start: placed.start, offsets: 0..0, ends_hollow_body: false };
+            let mut skip = |gap: Range<u32>, is_body: bool| {
+                runs.push(Run { offsets: run.offsets.start..gap.start, ..run });
+                (run.offsets.start, run.ends_hollow_body) = (gap.end, is_body);
+            };
+            match (kept, placed.outline) {
+                // The warnings about a `switch` tell of all the enumerators.
+                (_, Some(outline)) if outline.traits.contains(Traits::ENUM) && self.mentions(words::SWITCH) => {}
+                (Kept::Mentioned, Some(outline)) => {
+                    let unmentioned = outline.members.iter().filter(|member| !self.mentions(member.name));
+                    unmentioned.for_each(|member| skip(member.tokens.clone(), false));
+                }
+                (Kept::Head, Some(outline)) => {
+                    outline.body_tokens.iter().for_each(|body| skip(body.start + 1..body.end - 1, true));
+                }
+                _ => {}
             }
-            for body in placed.outline.filter(|_| kept == Kept::Head).map_or(&[][..], |it| &it.body_tokens) {
-                visit(placed, from, body.start + 1);
-                from = body.end - 1;
-            }
-            visit(placed, from, placed.item.lexemes.len() as u32);
+            skip(placed.end - placed.start..0, false);
         }
+        runs
     }
 
     pub fn tokens(
@@ -164,14 +215,18 @@ impl Selection {
         visible: &[Visible],
         pack_matrix: &[(u32, MatrixOrder)],
     ) -> (Tokens, Excerpts) {
-        let (mut count, mut excerpts) = (Tokens::FIRST + LOOKAHEAD, Excerpts::default());
-        self.for_each_run(items, |_, from, to| count += (to - from) as usize);
-        let mut list = Vec::with_capacity(count);
+        let (runs, mut excerpts) = (self.runs(items), Excerpts::default());
+        let count: usize = runs.iter().map(|run| run.offsets.len()).sum();
+        let mut list = Vec::with_capacity(Tokens::FIRST + count + LOOKAHEAD);
         list.push(Lexeme::marker(Kind::Semi));
-        self.for_each_run(items, |placed, from, to| {
-            excerpts.push(list.len() as u32, placed.start + from..placed.start + to);
-            list.extend_from_slice(&placed.item.lexemes[from as usize..to as usize]);
-        });
+        for run in runs {
+            let first = list.len();
+            excerpts.push(first as u32, run.in_unit());
+            list.extend_from_slice(&run.item.lexemes[run.offsets.start as usize..run.offsets.end as usize]);
+            if run.ends_hollow_body {
+                list[first] = Tokens::END_OF_HOLLOW_BODY;
+            }
+        }
         list.extend([Lexeme::marker(Kind::End); LOOKAHEAD]);
         let pack_matrix = pack_matrix.iter().map(|&(at, order)| (excerpts.next_kept(at), order)).collect();
         let relevant = visible.iter().filter(|entry| self.mentions(entry.name));
@@ -181,11 +236,11 @@ impl Selection {
 
     pub fn reach(&self, items: &[Placed], survey: &Survey, pack_matrix: &[(u32, MatrixOrder)]) -> Reach {
         let (mut words, mut excerpts, mut next) = (Vec::new(), Excerpts::default(), 0);
-        self.for_each_run(items, |placed, from, to| {
-            words.extend([placed.item.number, from, to]);
-            excerpts.push(next, placed.start + from..placed.start + to);
-            next += to - from;
-        });
+        for run in self.runs(items) {
+            words.extend([run.item.number, run.offsets.start, run.offsets.end]);
+            excerpts.push(next, run.in_unit());
+            next += run.offsets.len() as u32;
+        }
         words.push(u32::MAX);
         words.extend(pack_matrix.iter().flat_map(|&(at, order)| [excerpts.next_kept(at), order as u32]));
         words.push(u32::MAX);
@@ -196,73 +251,18 @@ impl Selection {
     }
 }
 
-/// Closes a selection under names.
-struct Search<'a> {
-    selection: &'a mut Selection,
-    items: &'a [Placed<'a>],
-    survey: &'a Survey,
-    /// How much a mention keeps of the items that declare the name.
-    brings: Kept,
-    /// Lists of names that are yet to be mentioned.
-    waiting: Vec<&'a [Symbol]>,
-    /// The mentions of the methods of kept items, by the names that would bring them in.
-    dormant: FxHashMap<Symbol, SmallVec<[&'a [Symbol]; 2]>>,
+/// Consecutive tokens of one item.
+struct Run<'a> {
+    item: &'a Item,
+    /// Where the item starts in the unit.
+    start: u32,
+    offsets: Range<u32>,
+    /// Whether the first is the `}` of a body that is left out.
+    ends_hollow_body: bool,
 }
 
-impl<'a> Search<'a> {
-    fn new(selection: &'a mut Selection, items: &'a [Placed<'a>], survey: &'a Survey) -> Self {
-        let (waiting, dormant) = Default::default();
-        let mut search = Search { selection, items, survey, brings: Kept::Mentioned, waiting, dormant };
-        for (index, placed) in items.iter().enumerate() {
-            if search.selection.kept[index] == Kept::Mentioned {
-                let methods = placed.outline.into_iter().flat_map(|outline| &outline.methods);
-                for method in methods.filter(|method| !search.selection.is_mentioned[method.name.index()]) {
-                    search.dormant.entry(method.name).or_default().push(&method.mentions);
-                }
-            }
-        }
-        search
-    }
-
-    fn keep(&mut self, index: usize, wanted: Kept) {
-        let placed = self.items[index];
-        let has_methods = placed.outline.is_some_and(|outline| !outline.methods.is_empty());
-        let wanted = if has_methods || wanted == Kept::Head { wanted } else { Kept::Whole };
-        if self.selection.kept[index] >= wanted {
-            return;
-        }
-        self.selection.kept[index] = wanted;
-        match placed.outline {
-            Some(outline) if wanted == Kept::Whole => {
-                self.waiting.extend([&*outline.head.names, &outline.bodies.names])
-            }
-            Some(outline) if wanted == Kept::Head => self.waiting.push(&outline.head.names),
-            Some(outline) => {
-                self.waiting.push(&outline.without_methods);
-                for method in &outline.methods {
-                    if self.selection.mentions(method.name) {
-                        self.waiting.push(&method.mentions);
-                    } else {
-                        self.dormant.entry(method.name).or_default().push(&method.mentions);
-                    }
-                }
-            }
-            None => {}
-        }
-    }
-
-    fn mention(&mut self, names: &[Symbol]) {
-        for &name in names {
-            if !std::mem::replace(&mut self.selection.is_mentioned[name.index()], true) {
-                self.survey.names.declarers(name).for_each(|index| self.keep(index, self.brings));
-                self.waiting.extend(self.dormant.remove(&name).into_iter().flatten());
-            }
-        }
-    }
-
-    fn finish(mut self) {
-        while let Some(names) = self.waiting.pop() {
-            self.mention(names);
-        }
+impl Run<'_> {
+    fn in_unit(&self) -> Range<u32> {
+        self.start + self.offsets.start..self.start + self.offsets.end
     }
 }

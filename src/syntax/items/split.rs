@@ -30,8 +30,9 @@ impl Items {
         let mut placed = Vec::with_capacity(self.0.iter().map(|group| group.len()).sum());
         let mut start = Tokens::FIRST as u32;
         for item in self.0.iter().flat_map(|group| group.iter()) {
-            placed.push(Placed { item, start, outline: item.outline.get() });
-            start += item.lexemes.len() as u32;
+            let end = start + item.lexemes.len() as u32;
+            placed.push(Placed { item, start, end, role: item.role, outline: item.outline.get() });
+            start = end;
         }
         placed
     }
@@ -94,7 +95,7 @@ impl ItemTable {
 
     fn split_run(&self, lexemes: &[Lexeme], from: usize, bytes: &mut Vec<[u8; 4]>) -> Split {
         let (mut items, mut to, mut cutter) = (Vec::new(), from, Cutter::default());
-        for end in from + 1..=lexemes.len() {
+        for end in (from + 1..=lexemes.len()).filter(|end| Cutter::heeds(lexemes[end - 1].kind)) {
             if let Some(role) = cutter.ends(&lexemes[to..end]) {
                 items.push(self.intern(&lexemes[to..end], role, bytes));
                 to = end;
@@ -126,6 +127,12 @@ struct Cutter {
 }
 
 impl Cutter {
+    /// Whether it needs to see such a token.
+    #[inline]
+    fn heeds(kind: Kind) -> bool {
+        matches!(kind, Kind::LBrace | Kind::RBrace | Kind::Semi)
+    }
+
     /// The role of `item`, if its last token ends it.
     #[inline]
     fn ends(&mut self, item: &[Lexeme]) -> Option<Role> {

@@ -2,18 +2,17 @@
 //!
 //! The *meaning* of a name is the sum of the fingerprints of the heads that have declared it. Each covers the meanings
 //! of the names in that head, and so every earlier declaration that it builds on. A name is one name in all namespaces,
-//! which only ever makes an item depend on too much.
-//!
-//! A template also sees what is declared after it. So a declaration of a name that an earlier template mentions is an
-//! *event*, and whatever may instantiate that template depends on those events too.
+//! which only ever makes an item depend on too much. What may instantiate a template also depends on all the events up
+//! to its [`horizon`].
 
-use super::outline::{Mentions, Outline, Traits};
+use super::horizon::{self, Horizon};
+use super::names::Names;
+use super::outline::{Outline, Traits};
 use super::{Fingerprint, Placed, Role, fingerprint};
 use crate::source::Symbol;
 use crate::syntax::ast::MatrixOrder;
 use crate::syntax::classify::{Meaning, Visible};
 use rustc_hash::FxHashMap;
-use std::collections::hash_map::Entry;
 
 /// What a check depends on besides the items.
 pub(crate) struct Setting<'a> {
@@ -25,213 +24,92 @@ pub(crate) struct Setting<'a> {
     pub symbols: usize,
 }
 
-/// A set of names that have events, with a bit for each. The last bit stands for all that find no other.
-type Events = u64;
-
-const SHARED_BIT: Events = 1 << (Events::BITS - 1);
-
-/// Passes over the items, after which [`spread`] takes every name to lead everywhere.
-const PASSES: usize = 8;
-
 /// Namespaces in one, up to which they are counted in and out each time that it opens and closes.
 const COUNTED_CHILDREN: usize = 256;
 
 pub(crate) struct Survey {
     pub(super) names: Names,
-    /// By item. There is none without an outline.
-    pub(super) checks: Vec<Option<Check>>,
+    /// By item.
+    pub(super) checks: Vec<Check>,
     /// Each time that the classifier learns something new, by index in the whole unit.
     pub visible: Vec<Visible>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Check {
-    pub fingerprint: Fingerprint,
-    /// Whether a later event concerns it. Instances that it makes could then differ from those made later.
-    pub is_unsettled: bool,
+pub(super) enum Check {
+    /// It has no outline.
+    Unknown,
+    /// The first opening of a namespace, or one that acts as a directive.
+    Opening,
+    /// A namespace that opens again, or its end. Either matters only to what it holds.
+    Bracket,
+    Settled(Fingerprint),
+    /// A later event concerns it. Instances that it makes could then differ from those made later.
+    Unsettled(Fingerprint),
 }
 
-/// What a unit says of each name.
-pub(super) struct Names {
-    by_symbol: Vec<Name>,
-    /// The first stands for every name that is not declared.
-    declared: Vec<Declared>,
-    /// Each item that declares a name, and the entry of the one before it.
-    declarers: Vec<(u32, u32)>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Name {
-    /// An index of [`Names::declared`].
-    row: u32,
-    ever: Meaning,
-    is_late: bool,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Declared {
-    meaning: Fingerprint,
-    /// The events that may concern a use of it.
-    events: Events,
-    /// One more than the index of its last entry in [`Names::declarers`].
-    last_declarer: u32,
-    /// One more than the number of its own bit, if it has events.
-    bit: u8,
-}
-
-impl Declared {
-    fn own_events(&self) -> Events {
-        self.bit.checked_sub(1).map_or(0, |bit| 1 << bit)
+impl Check {
+    pub fn fingerprint(self) -> Option<Fingerprint> {
+        if let Check::Settled(fingerprint) | Check::Unsettled(fingerprint) = self { Some(fingerprint) } else { None }
     }
-}
-
-impl Names {
-    pub fn symbols(&self) -> usize {
-        self.by_symbol.len()
-    }
-
-    /// A number below [`Self::rows`] for each declared name, and 0 for the rest.
-    #[inline]
-    pub fn row(&self, name: Symbol) -> usize {
-        self.by_symbol[name.index()].row as usize
-    }
-
-    pub fn rows(&self) -> usize {
-        self.declared.len()
-    }
-
-    /// The indices of the items that declare `name`.
-    pub fn declarers(&self, name: Symbol) -> impl Iterator<Item = usize> {
-        let entry = |number: u32| self.declarers.get((number as usize).wrapping_sub(1));
-        std::iter::successors(entry(self.declared[self.row(name)].last_declarer), move |it| entry(it.1))
-            .map(|it| it.0 as usize)
-    }
-
-    fn declare(&mut self, name: Symbol, item: usize) -> &mut Declared {
-        let row = &mut self.by_symbol[name.index()].row;
-        if *row == 0 {
-            *row = self.declared.len() as u32;
-            self.declared.push(Declared::default());
-        }
-        let declared = &mut self.declared[*row as usize];
-        self.declarers.push((item as u32, declared.last_declarer));
-        declared.last_declarer = self.declarers.len() as u32;
-        declared
-    }
-
-    /// Lists the declarers of each name. Returns, for each bit of [`Events`] in use, the index of its last item.
-    fn find_events(&mut self, items: &[Placed]) -> Vec<usize> {
-        let mut last_events = Vec::new();
-        for (index, placed) in items.iter().enumerate() {
-            let Some(outline) = placed.outline else { continue };
-            for &name in &outline.declares {
-                let is_event = self.by_symbol[name.index()].is_late && placed.item.role == Role::Declaration;
-                let declared = self.declare(name, index);
-                if is_event {
-                    if declared.bit == 0 {
-                        last_events.resize((last_events.len() + 1).min(Events::BITS as usize), 0);
-                        declared.bit = last_events.len() as u8;
-                    }
-                    last_events[usize::from(declared.bit) - 1] = index;
-                }
-            }
-            outline.late.iter().for_each(|name| self.by_symbol[name.index()].is_late = true);
-        }
-        if !last_events.is_empty() {
-            let own = |outline: &Outline| {
-                outline.late.iter().fold(0, |all, &name| all | self.declared[self.row(name)].own_events())
-            };
-            let events = spread(items, self, items.iter().map(|placed| placed.outline.map_or(0, own)).collect());
-            self.declared.iter_mut().zip(events).for_each(|(declared, events)| declared.events = events);
-        }
-        last_events
-    }
-
-    /// Narrows the events of a head. One of many specializations does not use the others just by bearing their name.
-    fn events_of_use(&self, outline: &Outline, all: Events, to_come: Events) -> Events {
-        let is_narrowed = outline.traits.contains(Traits::NAMED_ONCE) && all & to_come != 0;
-        let Some((&own, others)) = outline.head.names.split_first().filter(|_| is_narrowed) else { return all };
-        let own = &self.declared[self.row(own)];
-        let by_name = own.events & !(own.own_events() & !SHARED_BIT);
-        others.iter().fold(by_name, |all, &name| all | self.declared[self.row(name)].events)
-    }
-
-    /// The sum of the meanings of `mentions`, the events that concern them, and what the classifier takes them for.
-    #[inline]
-    fn look_up(&self, mentions: &Mentions) -> (Fingerprint, Events, Fingerprint) {
-        const SCRAMBLER: Fingerprint = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
-        let (mut sum, mut events, mut classes): (Fingerprint, Events, Fingerprint) = (0, 0, 0);
-        for &name in &mentions.names {
-            let declared = &self.declared[self.row(name)];
-            (sum, events) = (sum.wrapping_add(declared.meaning), events | declared.events);
-        }
-        for name in &mentions.doubtful {
-            classes = classes.wrapping_mul(SCRAMBLER).wrapping_add(self.by_symbol[name.index()].ever.bits().into());
-        }
-        (sum, events, classes)
-    }
-}
-
-/// For each row of `names`, the union of the bits of the items that its declarations lead to, themselves included.
-pub(super) fn spread(items: &[Placed], names: &Names, own_bits: Vec<u64>) -> Vec<u64> {
-    let mut reached = vec![0; names.rows()];
-    for _ in 0..PASSES {
-        let mut is_stable = true;
-        for (placed, &own) in items.iter().zip(&own_bits) {
-            let Some(outline) = placed.outline.filter(|_| placed.item.role == Role::Declaration) else { continue };
-            let bits = outline.head.names.iter().fold(own, |all, &name| all | reached[names.row(name)]);
-            for &name in &outline.declares {
-                is_stable &= bits & !reached[names.row(name)] == 0;
-                reached[names.row(name)] |= bits;
-            }
-        }
-        if is_stable {
-            return reached;
-        }
-    }
-    reached[1..].fill(own_bits.iter().fold(0, |all, own| all | own));
-    reached
 }
 
 impl Survey {
-    /// What [`Self::visible`] would hold, of the items that have outlines.
-    pub fn visible(items: &[Placed], symbols: usize) -> Vec<Visible> {
-        let (mut ever, mut visible) = (vec![Meaning::empty(); symbols], Vec::new());
-        let last_new = items.iter().rposition(|placed| placed.is_new()).unwrap_or(0);
-        for placed in &items[..last_new] {
-            for &entry in placed.outline.map_or(&[][..], |outline| &outline.visible) {
-                note_visible(&mut ever[entry.name.index()], entry, placed.start, &mut visible);
-            }
-        }
-        visible
-    }
-
     pub fn new(items: &[Placed], setting: &Setting) -> Self {
-        let by_symbol = vec![Name::default(); setting.symbols];
-        let mut names = Names { by_symbol, declared: vec![Declared::default()], declarers: Vec::new() };
-        let last_events = names.find_events(items);
+        let (numbers, count) = number_namespaces(items);
+        let names = Names::new(items, setting.symbols, |item| numbers[item].is_none_or(|it| it.is_first));
+        let horizons = horizon::find(items, &names);
         let mut walk = Walk {
-            survey: Survey { names, checks: Vec::with_capacity(items.len()), visible: Vec::new() },
-            namespaces: Vec::new(),
-            children: FxHashMap::default(),
+            names: &names,
+            meanings: vec![0; names.rows()],
+            ever: vec![Meaning::empty(); setting.symbols],
+            visible: Vec::new(),
+            namespaces: vec![Namespace::default(); count],
+            open: Vec::new(),
             sees_all_namespaces: false,
             directives: setting.dialect.into(),
             packing: 0,
             pack_matrix: setting.pack_matrix,
             stage: setting.stage,
-            event_sums: [0; _],
-            to_come: (0..last_events.len()).fold(0, |all, bit| all | 1 << bit),
-            last_events,
+            event_sums: vec![0],
         };
-        for (index, &placed) in items.iter().enumerate() {
-            let check = walk.item(index, placed);
-            walk.survey.checks.push(check);
-        }
-        walk.survey
+        let check = |index: usize| walk.item(items[index], horizons[index], numbers[index]);
+        let checks = (0..items.len()).map(check).collect();
+        Survey { visible: walk.visible, names, checks }
     }
 }
 
-/// A name that a namespace gives to its parent.
+/// The namespace that an item opens.
+#[derive(Clone, Copy)]
+struct Opened {
+    /// The file itself is 0.
+    number: u32,
+    is_first: bool,
+}
+
+/// What each item opens, and how many namespaces there are. They are known by the tokens that open them and their parents.
+fn number_namespaces(items: &[Placed]) -> (Vec<Option<Opened>>, usize) {
+    let (mut numbers, mut open) = (FxHashMap::default(), Vec::new());
+    let opened = |placed: &Placed| match placed.role {
+        Role::Open if !placed.is_new() => {
+            let next = numbers.len() as u32 + 1;
+            let number = *numbers.entry((open.last().copied(), placed.item.number)).or_insert(next);
+            open.push(number);
+            Some(Opened { number, is_first: number == next })
+        }
+        Role::Close if !placed.is_new() => open.pop().and(None),
+        _ => None,
+    };
+    (items.iter().map(opened).collect(), numbers.len() + 1)
+}
+
+#[derive(Clone, Default)]
+struct Namespace {
+    path: Fingerprint,
+    /// The names of the namespaces that have been opened in it.
+    children: Vec<Child>,
+}
+
 #[derive(Clone, Copy)]
 struct Child {
     row: usize,
@@ -240,11 +118,15 @@ struct Child {
 
 /// What holds at one point of the unit.
 struct Walk<'a> {
-    survey: Survey,
-    /// For each open namespace, the fingerprint of its path.
-    namespaces: Vec<Fingerprint>,
-    /// By path, the namespaces that have been opened in each.
-    children: FxHashMap<Fingerprint, Vec<Child>>,
+    names: &'a Names,
+    /// By row.
+    meanings: Vec<Fingerprint>,
+    /// By symbol: all that the classifier has seen it declared as.
+    ever: Vec<Meaning>,
+    visible: Vec<Visible>,
+    namespaces: Vec<Namespace>,
+    /// The numbers of those that are open, but for the file.
+    open: Vec<usize>,
     /// Until there is a directive, a namespace counts toward the meaning of its name only while its parent is open.
     /// Elsewhere it is named only on the way to a member, which has a meaning of its own.
     sees_all_namespaces: bool,
@@ -254,43 +136,84 @@ struct Walk<'a> {
     /// The pragmas that are yet to come.
     pack_matrix: &'a [(u32, MatrixOrder)],
     stage: u32,
-    /// By bit of [`Events`]: the sum of the meanings of its events so far, and the item that is its last.
-    event_sums: [Fingerprint; Events::BITS as usize],
-    last_events: Vec<usize>,
-    to_come: Events,
+    /// By event so far: the sum of the meanings up to it.
+    event_sums: Vec<Fingerprint>,
 }
 
 impl Walk<'_> {
-    fn item(&mut self, index: usize, placed: Placed) -> Option<Check> {
-        let (path, packing) = (self.namespaces.last().copied().unwrap_or(0), self.packing_of(placed));
-        let outline = placed.outline?;
-        if placed.item.role != Role::Declaration {
-            self.namespace(placed, outline, path);
-            return None;
-        } else if outline.traits.contains(Traits::DIRECTIVE) {
+    fn item(&mut self, placed: Placed, horizon: Horizon, opened: Option<Opened>) -> Check {
+        let packing = self.packing_of(placed);
+        let Some(outline) = placed.outline else { return Check::Unknown };
+        let check = match opened {
+            Some(opened) => self.open_namespace(placed, outline, opened),
+            None if placed.role == Role::Close => self.close_namespace(),
+            None => self.declaration(placed, outline, horizon, packing),
+        };
+        for &entry in &outline.visible {
+            if !self.ever[entry.name.index()].contains(entry.meaning) {
+                self.ever[entry.name.index()] |= entry.meaning;
+                self.visible.push(Visible { at: placed.start + entry.at, ..entry });
+            }
+        }
+        check
+    }
+
+    fn declaration(&mut self, placed: Placed, outline: &Outline, horizon: Horizon, packing: Fingerprint) -> Check {
+        if outline.traits.contains(Traits::DIRECTIVE) {
             self.see_all_namespaces();
         }
-        let (sum, head_events, classes) = self.survey.names.look_up(&outline.head);
+        let [head_horizon, horizon_of_all] =
+            if outline.traits.contains(Traits::GENERIC) { [0; 2] } else { [horizon.head, horizon.whole] };
         let stage = if outline.traits.contains(Traits::DEPENDS_ON_STAGE) { self.stage + 1 } else { 0 };
-        let instantiates = if outline.traits.contains(Traits::GENERIC) { 0 } else { Events::MAX };
-        let (late, context) = (self.sum_of(head_events & instantiates), packing ^ Fingerprint::from(stage) << 64);
-        let meaning = fingerprint([outline.head_hash, path, self.directives, context, sum, late, classes]);
-        self.declare(index, outline, meaning);
-        let (mut whole, mut events) = (meaning, self.survey.names.events_of_use(outline, head_events, self.to_come));
-        if outline.head_hash != placed.item.hash {
-            let (sum, body_events, classes) = self.survey.names.look_up(&outline.bodies);
-            whole = fingerprint([placed.item.hash, meaning, sum, self.sum_of(body_events), classes]);
-            events |= body_events;
+        let meaning = fingerprint([
+            outline.head_hash,
+            self.namespaces[self.innermost()].path,
+            self.directives,
+            packing ^ Fingerprint::from(stage) << 64,
+            self.sum_of(outline.head()),
+            self.events_up_to(head_horizon),
+            self.classes_of(outline.doubtful_in_head()),
+        ]);
+        self.declare(outline, meaning);
+        if horizon.is_event {
+            self.event_sums.push(self.events_up_to(u32::MAX).wrapping_add(meaning));
         }
-        self.classify(placed, outline);
-        Some(Check { fingerprint: whole, is_unsettled: events & instantiates & self.to_come != 0 })
+        let whole = match outline.head_hash == placed.item.hash {
+            true => meaning,
+            false => fingerprint([
+                placed.item.hash,
+                meaning,
+                self.sum_of(outline.bodies()),
+                self.events_up_to(horizon_of_all),
+                self.classes_of(outline.doubtful_in_bodies()),
+            ]),
+        };
+        if (horizon_of_all as usize) < self.event_sums.len() { Check::Settled(whole) } else { Check::Unsettled(!whole) }
+    }
+
+    #[inline]
+    fn sum_of(&self, names: &[Symbol]) -> Fingerprint {
+        names.iter().fold(0, |sum, &name| sum.wrapping_add(self.meanings[self.names.row(name)]))
+    }
+
+    /// What the classifier takes some names for.
+    #[inline]
+    fn classes_of(&self, names: &[Symbol]) -> Fingerprint {
+        const SCRAMBLER: Fingerprint = 0x2360_ED05_1FC6_5DA4_4385_DF64_9FCC_F645;
+        names
+            .iter()
+            .fold(0, |all, name| all.wrapping_mul(SCRAMBLER).wrapping_add(self.ever[name.index()].bits().into()))
+    }
+
+    fn events_up_to(&self, horizon: u32) -> Fingerprint {
+        self.event_sums[(horizon as usize).min(self.event_sums.len() - 1)]
     }
 
     /// The pragma in force at an item's start, and any inside it.
     fn packing_of(&mut self, placed: Placed) -> Fingerprint {
         let mut own = self.packing;
         while let [(at, order), rest @ ..] = self.pack_matrix
-            && *at < placed.end()
+            && *at < placed.end
         {
             (self.packing, self.pack_matrix) = (*order as Fingerprint + 1, rest);
             own = match at.saturating_sub(placed.start) {
@@ -301,94 +224,66 @@ impl Walk<'_> {
         own
     }
 
+    fn innermost(&self) -> usize {
+        self.open.last().copied().unwrap_or(0)
+    }
+
     /// Opening a namespace again changes nothing, and the order of the first openings does not matter.
-    fn namespace(&mut self, placed: Placed, outline: &Outline, outer: Fingerprint) {
-        if placed.item.role == Role::Close {
-            // The file itself is never closed.
-            if self.namespaces.pop().is_some() {
-                self.count_children(outer, Fingerprint::wrapping_sub);
-            }
-            return;
-        }
-        let path = fingerprint([outer, placed.item.hash]);
+    fn open_namespace(&mut self, placed: Placed, outline: &Outline, Opened { number, is_first }: Opened) -> Check {
+        let (outer, is_directive) = (self.innermost(), outline.traits.contains(Traits::DIRECTIVE));
         // `namespace a::b` is another way into `a`, which the paths do not show.
-        let is_crowded = self.children.get(&outer).is_some_and(|children| children.len() >= COUNTED_CHILDREN);
-        if outline.traits.contains(Traits::DIRECTIVE) || outline.declares.len() > 1 || is_crowded {
+        if is_directive || outline.declares().len() > 1 || self.namespaces[outer].children.len() >= COUNTED_CHILDREN {
             self.see_all_namespaces();
         }
-        if let Entry::Vacant(new) = self.children.entry(path) {
-            new.insert(Vec::new());
-            for &name in &outline.declares {
-                let child = Child { row: self.survey.names.row(name), meaning: for_name(path, name) };
-                let meaning = &mut self.survey.names.declared[child.row].meaning;
-                *meaning = meaning.wrapping_add(child.meaning);
-                self.children.entry(outer).or_default().push(child);
+        if is_first {
+            let path = fingerprint([self.namespaces[outer].path, placed.item.hash]);
+            self.namespaces[number as usize].path = path;
+            for &name in outline.declares() {
+                let child = Child { row: self.names.row(name), meaning: for_name(path, name) };
+                self.meanings[child.row] = self.meanings[child.row].wrapping_add(child.meaning);
+                self.namespaces[outer].children.push(child);
             }
-            if outline.traits.contains(Traits::DIRECTIVE) {
+            if is_directive {
                 self.directives = fingerprint([self.directives, path]);
             }
         }
-        self.namespaces.push(path);
-        self.count_children(path, Fingerprint::wrapping_add);
-        self.classify(placed, outline);
+        self.open.push(number as usize);
+        self.count_children(number as usize, Fingerprint::wrapping_add);
+        if is_first || is_directive { Check::Opening } else { Check::Bracket }
     }
 
-    fn count_children(&mut self, path: Fingerprint, count: fn(Fingerprint, Fingerprint) -> Fingerprint) {
-        for child in self.children.get(&path).filter(|_| !self.sees_all_namespaces).into_iter().flatten() {
-            let meaning = &mut self.survey.names.declared[child.row].meaning;
-            *meaning = count(*meaning, child.meaning);
+    fn close_namespace(&mut self) -> Check {
+        // The file itself is never closed.
+        if let Some(number) = self.open.pop() {
+            self.count_children(number, Fingerprint::wrapping_sub);
+        }
+        Check::Bracket
+    }
+
+    fn count_children(&mut self, namespace: usize, count: impl Fn(Fingerprint, Fingerprint) -> Fingerprint) {
+        if !self.sees_all_namespaces {
+            for child in &self.namespaces[namespace].children {
+                self.meanings[child.row] = count(self.meanings[child.row], child.meaning);
+            }
         }
     }
 
     fn see_all_namespaces(&mut self) {
         if !self.sees_all_namespaces {
-            let closed: Vec<_> =
-                self.children.keys().copied().filter(|it| *it != 0 && !self.namespaces.contains(it)).collect();
-            closed.into_iter().for_each(|path| self.count_children(path, Fingerprint::wrapping_add));
+            let closed: Vec<_> = (1..self.namespaces.len()).filter(|it| !self.open.contains(it)).collect();
+            closed.into_iter().for_each(|number| self.count_children(number, Fingerprint::wrapping_add));
             self.sees_all_namespaces = true;
         }
     }
 
-    fn declare(&mut self, index: usize, outline: &Outline, meaning: Fingerprint) {
-        for &name in &outline.declares {
-            let row = self.survey.names.row(name);
-            let declared = &mut self.survey.names.declared[row];
-            declared.meaning = declared.meaning.wrapping_add(for_name(meaning, name));
-            if let Some(bit) = usize::from(declared.bit).checked_sub(1) {
-                self.event_sums[bit] = self.event_sums[bit].wrapping_add(for_name(meaning, name));
-                if self.last_events[bit] == index {
-                    self.to_come &= !(1 << bit);
-                }
-            }
+    fn declare(&mut self, outline: &Outline, meaning: Fingerprint) {
+        for &name in outline.declares() {
+            let sum = &mut self.meanings[self.names.row(name)];
+            *sum = sum.wrapping_add(for_name(meaning, name));
         }
         if outline.traits.contains(Traits::DIRECTIVE) {
             self.directives = fingerprint([self.directives, meaning]);
         }
-    }
-
-    fn classify(&mut self, placed: Placed, outline: &Outline) {
-        for &entry in &outline.visible {
-            let ever = &mut self.survey.names.by_symbol[entry.name.index()].ever;
-            note_visible(ever, entry, placed.start, &mut self.survey.visible);
-        }
-    }
-
-    fn sum_of(&self, mut events: Events) -> Fingerprint {
-        let mut sum: Fingerprint = 0;
-        while events != 0 {
-            sum = sum.wrapping_add(self.event_sums[events.trailing_zeros() as usize]);
-            events &= events - 1;
-        }
-        sum
-    }
-}
-
-/// Lists a declaration in the item at `start`, if it adds to what its name has `ever` meant.
-#[inline]
-fn note_visible(ever: &mut Meaning, entry: Visible, start: u32, list: &mut Vec<Visible>) {
-    if !ever.contains(entry.meaning) {
-        *ever |= entry.meaning;
-        list.push(Visible { at: start + entry.at, ..entry });
     }
 }
 

@@ -1,8 +1,9 @@
 //! What the check of each item has found, by its fingerprint.
 
-use super::outline::Traits;
-use super::survey::spread;
-use super::{Fingerprint, Placed, Survey, item_at};
+use super::names::Names;
+use super::outline::{Outline, Traits};
+use super::survey::Check;
+use super::{Fingerprint, Placed, Role, Selection, Survey, item_at};
 use crate::diagnostic::Code;
 use crate::source::locked;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -69,8 +70,6 @@ impl Status {
 pub(crate) struct Lessons {
     verdicts: Vec<(Fingerprint, Verdict)>,
     bound: Vec<([u64; 2], u32)>,
-    /// Whether they show an item to be needed.
-    pub widen_reach: bool,
 }
 
 fn key(fingerprint: Fingerprint) -> [u64; 2] {
@@ -91,21 +90,24 @@ impl Verdicts {
         items: &[Placed],
         survey: &Survey,
         options: u32,
-        is_shown: impl Fn(Code, Option<u32>) -> bool,
+        mut is_shown: impl FnMut(Code, Option<u32>) -> bool,
     ) -> Vec<Status> {
         let known = locked(self.0.read());
-        let status = |(placed, check): (&Placed, &Option<super::survey::Check>)| {
-            let Some(outline) = placed.outline else { return Status::Unchecked };
-            let Some(check) = check else { return Status::Needed };
-            if check.is_unsettled || outline.traits.contains(Traits::UNIT_WIDE) {
-                return Status::Effective;
-            }
-            let Some(number) = known.by_fingerprint.get(&key(check.fingerprint)) else { return Status::Unchecked };
+        let status = |(placed, &check): (&Placed, &Check)| {
+            let is_unit_wide = placed.outline.is_some_and(|outline| outline.traits.contains(Traits::UNIT_WIDE));
+            let fingerprint = match check {
+                Check::Unknown => return Status::Unchecked,
+                Check::Opening => return Status::Needed,
+                Check::Bracket => return Status::Optional,
+                _ if is_unit_wide => return Status::Effective,
+                Check::Settled(fingerprint) | Check::Unsettled(fingerprint) => key(fingerprint),
+            };
+            let Some(number) = known.by_fingerprint.get(&fingerprint) else { return Status::Unchecked };
             let Some(verdict) = number.map(|number| &known.verdicts[number.get() as usize - 1]) else {
                 return Status::Optional;
             };
             match verdict.status(|code, offset| is_shown(code, offset.map(|offset| placed.start + offset))) {
-                Status::Needed if known.bound.contains(&(key(check.fingerprint), options)) => Status::Bound,
+                Status::Needed if known.bound.contains(&(fingerprint, options)) => Status::Bound,
                 status => status,
             }
         };
@@ -133,17 +135,14 @@ impl Verdicts {
 }
 
 impl Verdict {
-    fn status(&self, is_shown: impl Fn(Code, Option<u32>) -> bool) -> Status {
+    fn status(&self, mut is_shown: impl FnMut(Code, Option<u32>) -> bool) -> Status {
+        let is_warned = self.warnings.iter().any(|&(code, offset)| is_shown(code, offset));
         match () {
-            () if self.has_effect || self.is_needed && self.is_warned(&is_shown) => Status::Effective,
+            () if self.has_effect || self.is_needed && is_warned => Status::Effective,
             () if self.is_needed => Status::Needed,
-            () if self.is_warned(&is_shown) => Status::Warned,
+            () if is_warned => Status::Warned,
             () => Status::Optional,
         }
-    }
-
-    fn is_warned(&self, is_shown: impl Fn(Code, Option<u32>) -> bool) -> bool {
-        self.warnings.iter().any(|&(code, offset)| is_shown(code, offset))
     }
 
     fn add(&mut self, finding: Finding, offset: Option<u32>) {
@@ -158,7 +157,13 @@ impl Verdict {
 impl Lessons {
     /// The verdicts on the items that were [`Status::Unchecked`]. Their statuses become what their effects call for.
     /// There are none if a finding lies in no item.
-    pub fn new(items: &[Placed], survey: &Survey, statuses: &mut [Status], findings: &[Finding]) -> Option<Self> {
+    pub fn new(
+        items: &[Placed],
+        survey: &Survey,
+        analyzed: &Selection,
+        statuses: &mut [Status],
+        findings: &[Finding],
+    ) -> Option<Self> {
         let mut verdicts: FxHashMap<usize, Verdict> = FxHashMap::default();
         // An instance is checked once, so what is found in a template counts for all that may instantiate it.
         let (mut spreading, mut own_bits) = (Vec::<Finding>::new(), vec![0_u64; items.len()]);
@@ -197,43 +202,44 @@ impl Lessons {
                 verdicts.entry(later).or_default().add(finding, None);
             }
         }
-        for (index, placed) in items.iter().enumerate() {
-            if placed.outline.is_some_and(|outline| outline.traits.contains(Traits::SPREADS)) {
-                spread_from(index, Finding::Effect { at: placed.start });
-            }
+        let declarations = analyzed.items().filter(|&index| items[index].role == Role::Declaration);
+        let outlines = declarations.filter_map(|index| Some((index, items[index].outline?))).collect::<Vec<_>>();
+        for &(index, _) in outlines.iter().filter(|(_, outline)| outline.traits.contains(Traits::SPREADS)) {
+            spread_from(index, Finding::Effect { at: items[index].start });
         }
-        let reached = (!spreading.is_empty()).then(|| spread(items, &survey.names, own_bits));
+        let reached = (!spreading.is_empty()).then(|| spread(&outlines, &survey.names, &own_bits));
 
-        let (mut lessons, mut widen_reach) = (Vec::new(), false);
-        for (index, (placed, status)) in items.iter().zip(&mut *statuses).enumerate() {
-            let (Status::Unchecked, Some(outline), Some(check)) = (*status, placed.outline, survey.checks[index])
+        let mut lessons = Vec::new();
+        for (index, outline) in outlines {
+            let (status @ Status::Unchecked, Some(fingerprint)) =
+                (&mut statuses[index], survey.checks[index].fingerprint())
             else {
                 continue;
             };
             let mut verdict = verdicts.remove(&index).unwrap_or_default();
             if let Some(reached) = reached.as_ref().filter(|_| !outline.traits.contains(Traits::GENERIC)) {
-                let names = outline.head.names.iter().chain(&outline.bodies.names);
+                let names = outline.head().iter().chain(outline.bodies());
                 let bits = names.fold(0, |all, &name| all | reached[survey.names.row(name)]);
                 let kinds = spreading.iter().enumerate().filter(|(kind, _)| bits >> (kind % 64) & 1 == 1);
                 kinds.for_each(|(_, &finding)| verdict.add(finding, None));
             }
             verdict.is_needed |= outline.traits.contains(Traits::DIRECTIVE);
+            verdict.has_effect |= matches!(survey.checks[index], Check::Unsettled(_));
             *status = verdict.status(|_, _| false);
-            widen_reach |= *status != Status::Optional;
-            lessons.push((check.fingerprint, verdict));
+            lessons.push((fingerprint, verdict));
         }
         // A later declaration may add to what is found in an earlier one, as a definition does to its prototype.
         for (index, verdict) in verdicts {
-            let (Some(check), known) = (survey.checks[index], statuses[index]) else { continue };
+            let (Some(fingerprint), known) = (survey.checks[index].fingerprint(), statuses[index]) else { continue };
             let is_idle = matches!(known, Status::Optional | Status::Warned);
             if verdict.has_effect && known != Status::Effective || verdict.is_needed && is_idle {
-                (statuses[index], widen_reach) = (Status::Effective, true);
+                statuses[index] = Status::Effective;
             } else if verdict.warnings.is_empty() {
                 continue;
             }
-            lessons.push((check.fingerprint, verdict));
+            lessons.push((fingerprint, verdict));
         }
-        Some(Lessons { verdicts: lessons, bound: Vec::new(), widen_reach })
+        Some(Lessons { verdicts: lessons, bound: Vec::new() })
     }
 
     /// Notes the items whose globals are all among `descriptors`, the tokens of those that have their own bindings.
@@ -255,7 +261,30 @@ impl Lessons {
                 *is_bound.entry(index).or_insert(is_plain) &= descriptors.contains(&at);
             }
         }
-        let checks = is_bound.into_iter().filter(|&(_, is)| is).filter_map(|(index, _)| survey.checks[index]);
-        self.bound.extend(checks.map(|check| (key(check.fingerprint), options)));
+        let checks =
+            is_bound.into_iter().filter(|&(_, is)| is).filter_map(|(index, _)| survey.checks[index].fingerprint());
+        self.bound.extend(checks.map(|fingerprint| (key(fingerprint), options)));
     }
+}
+
+/// For each row of `names`, the union of the bits of the items that its declarations lead to, themselves included.
+fn spread(outlines: &[(usize, &Outline)], names: &Names, own_bits: &[u64]) -> Vec<u64> {
+    /// After so many, every name is taken to lead everywhere.
+    const PASSES: usize = 8;
+    let mut reached = vec![0; names.rows()];
+    for _ in 0..PASSES {
+        let mut is_stable = true;
+        for &(index, outline) in outlines {
+            let bits = outline.head().iter().fold(own_bits[index], |all, &name| all | reached[names.row(name)]);
+            for &name in outline.declares() {
+                is_stable &= bits & !reached[names.row(name)] == 0;
+                reached[names.row(name)] |= bits;
+            }
+        }
+        if is_stable {
+            return reached;
+        }
+    }
+    reached[1..].fill(own_bits.iter().fold(0, |all, own| all | own));
+    reached
 }

@@ -5,7 +5,7 @@ use crate::diagnostic::Code;
 use crate::limits::NESTING_DEPTH;
 use crate::source::Span;
 use crate::syntax::ast::*;
-use crate::syntax::words;
+use crate::syntax::{Tokens, words};
 
 /// The members between braces, and the closing brace.
 type Body = (List<DeclId>, u32);
@@ -297,6 +297,7 @@ impl Builder<'_> {
             is_conversion: self.tokens[name.name.span.start() as usize].kind == crate::syntax::token::Kind::Operator,
             annotations: List::EMPTY,
             body: None,
+            is_hollow: false,
             span,
         });
         self.decl(DeclKind::Function(function), span.start(), close)
@@ -346,8 +347,9 @@ impl Builder<'_> {
 
     pub(super) fn function_body(&mut self, decl: DeclId, body: StmtId) -> DeclId {
         let span = self.ast[decl].span.to(self.ast[body].span);
+        let is_hollow = self.tokens[span.end() as usize - 1] == Tokens::END_OF_HOLLOW_BODY;
         let function = self.function_of(decl);
-        (function.body, function.span) = (Some(body), span);
+        (function.body, function.is_hollow, function.span) = (Some(body), is_hollow, span);
         self.node(decl).span = span;
         decl
     }

@@ -1,5 +1,6 @@
 //! A compiler that has seen other shaders gives what a new one gives, byte for byte.
 
+mod orders;
 mod project;
 mod unreached;
 

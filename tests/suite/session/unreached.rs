@@ -6,7 +6,7 @@ use hlspv::{Compiler, Options, Source};
 const LIBRARY: &str = "-Tlib_6_3 -fspv-target-env=universal1.5";
 
 /// Flags, and declarations that may test the macro `P`. `USE` is what the entry point stores.
-const CASES: [(&str, &str); 21] = [
+const CASES: [(&str, &str); 35] = [
     (
         "",
         "#if P != 1\ncbuffer C : register(b0) { float x; }\n#endif\n#if P\nBuffer<float> b;\n#else\nBuffer<float> b : register(t1);\n#endif\n#define USE b[0]",
@@ -53,6 +53,52 @@ const CASES: [(&str, &str); 21] = [
     ("", "constexpr int f() { return P; } static_assert(f() < 2);"),
     ("", "constexpr int g(); constexpr int f() { return g(); } constexpr int g() { return P; } static_assert(f() < 2);"),
     ("", "auto f() {\n#if P == 2\nreturn 1;\n#else\nreturn int2(1, 2);\n#endif\n} int g() { return f().y; }"),
+    ("", "float bump() { o[1] = 1; return 1; }\n#if P\nstatic float z = bump() + P;\n#else\nstatic float z;\n#endif"),
+    ("", "int f() { return 1; }\n#if P == 2\nint f() { return 2; }\n#endif"),
+    ("", "int f(); int g() { return f(); } int f() { return g(); }\n#if P == 2\nstatic const int z = f();\n#endif"),
+    (
+        "",
+        "void set(inout int x) { x = 1; } static const int fixed = 0;
+         constexpr int f(bool b) {\n#if P == 2\nif (b) set(fixed);\n#endif\nreturn P; } static_assert(f(false) < 3);",
+    ),
+    ("", "namespace a { static int x = 1; } namespace a { namespace b {} }\n#if P == 2\nnamespace a { int b; }\n#endif"),
+    (
+        "",
+        "template <class T> struct A { static const int v = 1; }; template <> struct A<int> { static const int v = 2; };
+         template <> struct A<bool> : A<uint> {};\n#if P\ntemplate <> struct A<uint> { static const int v = 3; };\n#endif
+         #define USE A<uint>::v",
+    ),
+    (
+        "",
+        "template <class T> struct B; template <class T> struct C { static const int v = 1; };
+         template <class T> struct A { static const int v = B<T>::v; };
+         template <class T> struct B { static const int v = C<T>::v; };\n#if P\nint early() { return A<int2>::v; }\n#endif
+         template <class T> struct C<vector<T, 2> > { static const int v = 2; };\n#define USE A<int2>::v",
+    ),
+    (
+        "",
+        "template <class T> struct C { static const int v = 1; }; template <class T, int N = C<T>::v> struct A {};
+         #if P\ntemplate <> struct A<int2> {};\n#endif
+         template <class T> struct C<vector<T, 2> > { static const int v = 2; };\n#define USE C<int2>::v",
+    ),
+    (
+        "",
+        "template <class T> int f(T x) { return x.y; } int g() { return f(1); }
+         #if P != 2\ntemplate <> int f(int x) { return 2; }\n#endif\nint f(int a, int b) { return 3; }",
+    ),
+    (
+        "",
+        "template <class T> int f(T x) { return f(x, x); } int g() { return f(1); }
+         #if P != 2\nint f(int a, int b) { return 3; }\n#endif",
+    ),
+    (
+        "",
+        "template <class T> struct C {}; template <class T> struct A {}; template <> struct A<int> : C<int> {};
+         #if P == 2\ntemplate <> struct A<int> : C<int> {};\n#endif\ntemplate <> struct C<bool> {};",
+    ),
+    ("", "enum E { A = 1, B = 5, C, D = 7, F = D, G = 9 };\n#define USE C + F"),
+    ("", "enum E { A = 1, B = 2, C = 3 };\n#if P == 2\nstatic int B;\n#endif\n#define USE A"),
+    ("", "enum E { A = 1, B = 2, C = 3 }; int f(E e) { switch (e) { case A: case C: return 1; } return 0; }\n#define USE f(A)"),
     (LIBRARY, "[numthreads(1, 1, 1)] void f();\n#if P\nvoid f() {}\n#endif"),
     (LIBRARY, "template <class T> export T f(T x) { return x; } int g() { return f(1); }"),
     (LIBRARY, "typedef export float F; F k() { return 2; }"),
