@@ -30,6 +30,7 @@ pub(super) struct TypeFacts {
     pub has_resource: bool,
     pub has_query: bool,
     pub has_bool: bool,
+    pub has_array: bool,
     /// It is or holds a type of inline SPIR-V about which nothing is known.
     pub has_opaque: bool,
     /// The scalars, vectors, matrices and so on under its structs and arrays.
@@ -166,6 +167,7 @@ impl Facts {
                     has_resource: all.has_resource || part.has_resource,
                     has_query: all.has_query || part.has_query,
                     has_bool: all.has_bool || part.has_bool,
+                    has_array: all.has_array || part.has_array,
                     has_opaque: all.has_opaque || part.has_opaque,
                     leaves: all.leaves.saturating_add(part.leaves),
                 }
@@ -174,6 +176,7 @@ impl Facts {
                 let part = self.of(module, element);
                 TypeFacts {
                     leaves: part.leaves.max(1).saturating_mul(module.part_count(ty).unwrap_or(u32::MAX)),
+                    has_array: true,
                     ..part
                 }
             }
@@ -181,6 +184,7 @@ impl Facts {
                 has_resource: module.is_resource(ty) || *kind == TypeKind::HitObject,
                 has_query: *kind == TypeKind::RayQuery,
                 has_bool: module.scalar_of(ty) == Type::BOOL,
+                has_array: false,
                 has_opaque: matches!(kind, TypeKind::Opaque { .. }),
                 leaves: 1,
             },

@@ -15,6 +15,7 @@ mod naive;
 mod scopes;
 mod share;
 mod spread;
+mod stores;
 mod structure;
 mod sweep;
 mod views;

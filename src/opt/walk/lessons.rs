@@ -1,7 +1,8 @@
 //! What the walks of one function have learnt.
 //!
-//! A walk that learns a lesson has acted on a wrong guess, so its result is dropped. No lesson is ever unlearnt, and
-//! there are only so many, so the walks come to an end.
+//! A walk that learns a lesson has acted on a wrong guess, so all that it has made since that guess is dropped: a part of
+//! the walk if that holds the guess, and otherwise the whole. No lesson is ever unlearnt, and there are only so many, so
+//! the walks come to an end.
 
 use rustc_hash::FxHashMap;
 
@@ -12,6 +13,15 @@ use crate::diagnostic::Diagnostic;
 
 /// After this many walks, every array that can be is put in memory, so that no chain of discoveries is long.
 const CAREFUL_WALKS: usize = 4;
+
+/// How many instructions one walk may drop by going back over parts. They take memory until it ends.
+const DROPPED_INSTRUCTIONS: usize = 1 << 14;
+/// What going back counts as, besides the instructions.
+const COST_OF_RETURN: usize = 256;
+
+/// How many parts had begun when a guess was made. A guess in a part is no earlier than that part's own moment.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Moment(usize);
 
 #[derive(Default)]
 pub(super) struct Lessons {
@@ -31,7 +41,10 @@ pub(super) struct Lessons {
     /// The parameters whose arguments must be copied in and out, and whether that is sure to matter.
     copied: FxHashMap<VariableKey, bool>,
     walks: usize,
-    has_learnt: bool,
+    now: Moment,
+    /// The first guess that has turned out wrong, and has not been taken back.
+    wrong_since: Option<Moment>,
+    dropped: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +52,7 @@ pub(super) struct RolledLoop {
     pub key: LoopKey,
     /// Whether it has `[unroll]`.
     pub is_hinted: bool,
+    pub since: Moment,
 }
 
 /// Adds `path` to `paths`, of which none lies within another.
@@ -52,11 +66,43 @@ pub(super) fn add_path(paths: &mut Vec<Path>, path: &[u32]) {
 impl Lessons {
     /// Returns whether the function must be walked again.
     pub fn end_walk(&mut self) -> bool {
-        self.walks += 1;
-        if self.has_learnt {
+        (self.walks, self.dropped) = (self.walks + 1, 0);
+        let has_learnt = self.wrong_since.is_some();
+        if has_learnt {
             self.messages.clear();
-            self.loops.retain(|_, memo| memo.outlives_walk());
+            self.start_over();
         }
+        has_learnt
+    }
+
+    pub fn now(&self) -> Moment {
+        self.now
+    }
+
+    pub fn begin_part(&mut self) -> Moment {
+        self.now.0 += 1;
+        self.now
+    }
+
+    /// Returns whether the part that began at `start`, and has made `size` instructions, must be walked again.
+    /// If not, any wrong guess is left to a part around it, or to the whole walk.
+    pub fn end_part(&mut self, start: Moment, size: usize) -> bool {
+        let dropped = self.dropped + size + COST_OF_RETURN;
+        let goes_back = self.wrong_since >= Some(start) && dropped <= DROPPED_INSTRUCTIONS;
+        if goes_back {
+            self.dropped = dropped;
+            self.start_over();
+        }
+        goes_back
+    }
+
+    fn was_wrong(&mut self, since: Moment) {
+        self.wrong_since = Some(self.wrong_since.map_or(since, |known| known.min(since)));
+    }
+
+    fn start_over(&mut self) {
+        self.wrong_since = None;
+        self.loops.retain(|_, memo| memo.outlives_walk());
         if !self.new_motives.is_empty() {
             self.loops.values_mut().for_each(LoopMemo::reconsider);
         }
@@ -64,7 +110,6 @@ impl Lessons {
             let known = self.motives.entry(key).or_insert(motive);
             *known = motive.max(*known);
         }
-        std::mem::take(&mut self.has_learnt)
     }
 
     /// Adds a message, unless its place has one.
@@ -76,9 +121,9 @@ impl Lessons {
         }
     }
 
-    pub fn pin(&mut self, key: VariableKey, path: &[u32]) {
+    pub fn pin(&mut self, key: VariableKey, path: &[u32], declared_at: Moment) {
         add_path(self.pinned.entry(key).or_default(), path);
-        self.has_learnt = true;
+        self.was_wrong(declared_at);
     }
 
     #[inline]
@@ -103,8 +148,8 @@ impl Lessons {
             chosen.extend(untried.rev().take(1));
         }
         self.new_motives.extend(chosen.iter().map(|rolled| (rolled.key, motive)));
-        self.has_learnt |= !chosen.is_empty();
-        !chosen.is_empty()
+        let since = chosen.iter().map(|rolled| rolled.since).min();
+        since.inspect(|&since| self.was_wrong(since)).is_some()
     }
 
     pub fn motive_for(&self, key: LoopKey) -> Option<Motive> {
@@ -113,7 +158,7 @@ impl Lessons {
 
     pub fn copy_argument(&mut self, parameter: VariableKey, is_sure: bool) {
         *self.copied.entry(parameter).or_default() |= is_sure;
-        self.has_learnt = true;
+        self.was_wrong(Moment::default());
     }
 
     /// If a parameter's argument must be copied, whether that is sure to matter.

@@ -4,12 +4,15 @@ use super::control::{self, Attempt, Care, Goal, LoopPart, Shape, Shapes};
 use super::identity::{LoopKey, VariableKey};
 use super::lessons::RolledLoop;
 use super::variables::variable_of;
-use super::{Values, Walker, values_in};
-use crate::ir::{BlockId, ConstructId, ConstructKind, Function, Hint, Jump, Node, Op, Operand, Value};
+use super::{Path, Values, Walker, few};
+use crate::ir::{BlockId, ConstructId, ConstructKind, Function, Hint, Jump, Node, Op, Value};
 use crate::limits;
+use crate::opt::stores::{Search, Stored};
 
 /// After this many walks of one loop, all that it might change is taken to change.
 const CAREFUL_WALKS: usize = 6;
+/// A store of a whole aggregate with more leaves than this is likely to leave some as they were.
+const GUESSED_LEAVES: u32 = 32;
 /// A loop with no plain test is taken to be uncounted once its copies have made this many conditional exits.
 const UNTESTED_EXITS: usize = 64;
 
@@ -97,7 +100,15 @@ fn is_geometric(source: &Function, continuing: BlockId) -> bool {
 
 impl Walker<'_> {
     pub(super) fn walk_loop(&mut self, id: ConstructId, body: BlockId, continuing: BlockId) -> Values {
-        let (the_loop, key) = (Loop { id, body, continuing }, LoopKey(self.frame.copy, id));
+        let the_loop = Loop { id, body, continuing };
+        match self.frame.source.constructs[id].hint {
+            Hint::Unroll => self.learning(|walker| walker.walk_by_memo(the_loop)),
+            _ => self.walk_by_memo(the_loop),
+        }
+    }
+
+    fn walk_by_memo(&mut self, the_loop: Loop) -> Values {
+        let key = LoopKey(self.frame.copy, the_loop.id);
         let mut memo = self.lessons.loops.remove(&key).unwrap_or_default();
         let left_to_driver = self.lessons.left_to_driver.len();
         let results =
@@ -122,7 +133,7 @@ impl Walker<'_> {
             }
         }
         if !memo.stays_rolled {
-            self.lessons.left_to_driver.push(RolledLoop { key, is_hinted });
+            self.lessons.left_to_driver.push(RolledLoop { key, is_hinted, since: self.lessons.now() });
         }
         None
     }
@@ -136,7 +147,7 @@ impl Walker<'_> {
         } else if let Some(results) = self.try_skipping(the_loop) {
             return results;
         }
-        let is_guess = memo.shapes.is_none();
+        let mut is_guess = memo.shapes.is_none();
         let mut shapes = match memo.shapes.take() {
             Some(known) => self.recall_shapes(known),
             None => self.guess_shapes(the_loop),
@@ -148,7 +159,7 @@ impl Walker<'_> {
         };
         for walks in 0.. {
             let care = match walks {
-                0 if is_guess => Care::Narrowing,
+                ..CAREFUL_WALKS if is_guess => Care::Narrowing,
                 ..CAREFUL_WALKS => Care::Widening,
                 _ => Care::Blunt,
             };
@@ -160,7 +171,11 @@ impl Walker<'_> {
                     memo.shapes = Some(keyed.collect());
                     return results;
                 }
-                Attempt::Again => self.flow.restore(checkpoint),
+                Attempt::Widened => self.flow.restore(checkpoint),
+                Attempt::Narrowed => {
+                    self.flow.restore(checkpoint);
+                    is_guess = false;
+                }
                 Attempt::NeverRepeats => {
                     self.flow.restore(checkpoint);
                     memo.never_repeats = true;
@@ -198,6 +213,13 @@ impl Walker<'_> {
     }
 
     fn try_unrolled(&mut self, the_loop: Loop, most: usize, motive: Motive) -> Result<Values, Refusal> {
+        let was_unrolling = std::mem::replace(&mut self.is_unrolling, true);
+        let outcome = self.walk_copies(the_loop, most, motive);
+        self.is_unrolling = was_unrolling;
+        outcome
+    }
+
+    fn walk_copies(&mut self, the_loop: Loop, most: usize, motive: Motive) -> Result<Values, Refusal> {
         let source = self.frame.source;
         let test =
             exit_test(source, the_loop.id, the_loop.continuing).or(exit_test(source, the_loop.id, the_loop.body));
@@ -251,57 +273,45 @@ impl Walker<'_> {
         shapes
     }
 
-    /// The scalars, vectors and matrices that the loop's own code stores to.
+    /// The scalars, vectors and matrices that the loop and its callees visibly store to.
     fn guess_shapes(&mut self, the_loop: Loop) -> Shapes {
-        let source = self.frame.source;
+        let mut search = Search::new(self.naive, self.flow.code.module, self.frame.source);
+        search.scan(&[the_loop.body, the_loop.continuing]);
+        let Search { found, steps, .. } = search;
+        self.flow.code.budget.spend((steps + found.len()) / 8);
         let mut shapes = Shapes::default();
-        let mut pending = vec![the_loop.body, the_loop.continuing];
-        while let Some(block) = pending.pop() {
-            self.flow.code.budget.spend(source.blocks[block].nodes.len() / 8);
-            for &node in &source.blocks[block].nodes {
-                match node {
-                    Node::Construct(inner) => pending.extend(source.constructs[inner].blocks()),
-                    Node::Inst(store) if source.insts[store].op == Op::Store => {
-                        self.guess_store(source.values_of(store).next(), &mut shapes);
-                    }
-                    Node::Inst(_) => {}
-                }
-            }
+        for stored in &found {
+            self.guess_store(stored, &mut shapes);
         }
         shapes
     }
 
-    fn guess_store(&mut self, pointer: Option<Value>, shapes: &mut Shapes) -> Option<()> {
-        let source = self.frame.source;
-        let (mut pointer, mut reversed) = (pointer?, Values::new());
-        while let Value::Inst(id) = pointer
-            && let (Op::AccessChain, [Operand::Value(base), indices @ ..]) =
-                (source.insts[id].op, source.operands_of(id))
-        {
-            reversed.extend(indices.iter().rev().filter_map(|index| index.value()));
-            pointer = *base;
-        }
-        let (id, path) = variable_of(&self.flow.code, self.translate(pointer))?;
-        let mut path = values_in(path);
-        path.extend(reversed.into_iter().rev());
-        let (code, variable) = (&mut self.flow.code, &self.flow.variables[id]);
+    fn guess_store(&mut self, stored: &Stored, shapes: &mut Shapes) -> Option<()> {
+        let (id, first) = variable_of(&self.flow.code, self.translate(stored.root))?;
         // Of the pointers that the loop itself defines, the frame holds nothing or something stale.
-        if !variable.cells.is_empty() || !self.flow.variables.is_in_scope(id) {
+        if !self.flow.variables.is_in_scope(id) {
             return None;
         }
-        let (mut ty, mut steps) = (variable.ty, Vec::new());
-        for index in path {
+        let (code, variable) = (&self.flow.code, &self.flow.variables[id]);
+        let first = first.iter().map(|index| index.value().and_then(|index| code.module.as_u32(index)));
+        let path: Path = few(first.map(|index| index.unwrap_or(u32::MAX)).chain(stored.path.iter().copied()));
+        if variable.cells.iter().any(|cell| path.starts_with(&cell.path) || cell.path.starts_with(&path)) {
+            return None;
+        }
+        let (code, mut ty, mut counts) = (&mut self.flow.code, variable.ty, Path::new());
+        for &index in &path {
             let Some(count) = code.split_count(ty) else { break };
-            let index = code.module.as_u32(index).filter(|&index| index < count)?;
-            steps.push((count, index));
+            counts.push((index < count).then_some(count)?);
             ty = code.module.part_type(ty, index);
         }
-        code.module.scalar_kind(ty)?;
+        if code.facts_of(ty).leaves > GUESSED_LEAVES {
+            return None;
+        }
         let mut shape = shapes.of(id);
-        for (count, index) in steps {
+        for (&count, &index) in counts.iter().zip(&path) {
             shape = &mut shape.parts(count)?[index as usize];
         }
-        *shape = Shape::Phi;
+        shape.cover(code, ty);
         Some(())
     }
 }

@@ -14,7 +14,8 @@
 //! | [`Walker`] | the position in the naive functions, and what their values have become |
 //!
 //! The walk is optimistic. It takes each variable to need no memory, each `out` argument to need no copy, and each loop
-//! to change only what it visibly stores to. Where it learns better, it notes a [`lesson`](lessons) and walks again.
+//! to change only what it visibly stores to. Where it learns better, it notes a [`lesson`](lessons) and walks again:
+//! the block that declares the array or the loop that is to be unrolled, or else the whole function.
 
 mod budget;
 mod call;
@@ -88,6 +89,7 @@ pub(super) fn rebuild(
             values: vec![UNSET; source.insts.len()],
             globals: Vec::new(),
             names_function: false,
+            is_unrolling: false,
             loans: Loans::default(),
             flow: Flow::new(Emitter::new(module, facts, settings, source, budget)),
             lessons: &mut lessons,
@@ -118,6 +120,8 @@ struct Walker<'a> {
     globals: Vec<Value>,
     /// Whether any instruction that was made may have a function among its operands.
     names_function: bool,
+    /// Whether the walk is within a copy of a loop's body.
+    is_unrolling: bool,
     loans: Loans,
     flow: Flow<'a>,
     lessons: &'a mut Lessons,
@@ -173,17 +177,48 @@ impl<'a> Walker<'a> {
 
     /// Declares the variables of a naive block, and walks its first `count` nodes.
     fn walk_nodes(&mut self, id: BlockId, count: usize) {
+        let (source, code) = (self.frame.source, &mut self.flow.code);
+        let variables = self.frame.scopes.variables_of(source, id);
+        let nodes = &source.blocks[id].nodes[..count];
+        // Nearly every variable that turns out to need memory is an array.
+        if variables.iter().any(|&variable| code.facts_of(code.module.pointee(source.insts[variable].ty)).has_array) {
+            self.learning(|walker| walker.walk_scope(variables, nodes));
+        } else {
+            self.walk_scope(variables, nodes);
+        }
+    }
+
+    /// Runs `work`, and does so again if it learns that guesses of its own were wrong.
+    #[inline(never)]
+    fn learning<T>(&mut self, work: impl Fn(&mut Self) -> T) -> T {
+        // What is dropped would count as a part of the copies, by whose size it is decided whether a loop is unrolled.
+        if self.is_unrolling || !self.flow.is_open() {
+            return work(self);
+        }
+        loop {
+            let (start, checkpoint) = (self.lessons.begin_part(), self.flow.checkpoint());
+            let size = self.flow.code.function().insts.len();
+            let result = work(self);
+            if !self.lessons.end_part(start, self.flow.code.function().insts.len() - size) {
+                self.flow.commit(checkpoint);
+                return result;
+            }
+            self.flow.restore(checkpoint);
+        }
+    }
+
+    fn walk_scope(&mut self, variables: &[InstId], nodes: &[Node]) {
         let scope = self.flow.variables.begin_scope();
         self.flow.code.budget.depth += 1;
-        if !self.flow.code.afford(count) {
+        if !self.flow.code.afford(nodes.len()) {
             self.flow.abandon();
         }
         if self.flow.is_open() {
-            for &variable in self.frame.scopes.variables_of(self.frame.source, id) {
+            for &variable in variables {
                 self.declare_local(variable);
             }
         }
-        for &node in &self.frame.source.blocks[id].nodes[..count] {
+        for &node in nodes {
             match node {
                 _ if !self.flow.is_open() => break,
                 Node::Inst(inst) => self.walk_inst(inst),

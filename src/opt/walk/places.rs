@@ -188,7 +188,7 @@ impl Places<'_, '_> {
             length += 1;
         }
         if !code.facts_of(ty).has_resource && !self.lessons.try_unrolling(Motive::Promotion) {
-            self.lessons.pin(variable.key, &path[..length]);
+            self.lessons.pin(variable.key, &path[..length], variable.declared_at);
         }
     }
 

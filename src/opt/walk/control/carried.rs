@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{Emitter, Values};
-use crate::ir::{Flags, InstId, Operand, Value};
+use crate::ir::{Flags, InstId, Operand, Type, Value};
 use crate::opt::walk::resources::{self, Forms};
 use crate::opt::walk::variables::VariableId;
 
@@ -63,6 +63,17 @@ impl Shape {
             *self = Shape::Parts(vec![Shape::Same; count as usize]);
         }
         if let Shape::Parts(parts) = self { Some(parts) } else { None }
+    }
+
+    /// Takes every scalar, vector and matrix in a `ty` to change.
+    pub fn cover(&mut self, code: &mut Emitter, ty: Type) {
+        if code.module.scalar_kind(ty).is_some() {
+            *self = Shape::Phi;
+        } else if let Some(count) = code.split_count(ty).filter(|_| !code.facts_of(ty).has_resource) {
+            for (index, shape) in (0..).zip(self.parts(count).unwrap_or_default()) {
+                shape.cover(code, code.module.part_type(ty, index));
+            }
+        }
     }
 
     /// The value at the loop's header of what is `entry` before it.
@@ -137,7 +148,13 @@ impl Shape {
                 *self = Shape::Same;
                 true
             }
-            Shape::Parts(parts) => parts.iter_mut().fold(false, |any, part| part.narrow(is_needless) | any),
+            Shape::Parts(parts) => {
+                let any = parts.iter_mut().fold(false, |any, part| part.narrow(is_needless) | any);
+                if parts.iter().all(|part| matches!(part, Shape::Same)) {
+                    *self = Shape::Same;
+                }
+                any
+            }
             _ => false,
         }
     }

@@ -24,7 +24,8 @@ pub enum Care {
 /// How one walk of a loop ended. Unless it is done, the caller must go back to a checkpoint.
 pub enum Attempt {
     Done(Values),
-    Again,
+    Widened,
+    Narrowed,
     NeverRepeats,
 }
 
@@ -74,9 +75,9 @@ pub fn try_rolled<'a, H: AsMut<Flow<'a>>>(
     let exits = flow.end_target();
     flow.code.block = outer;
 
-    let Some(back_args) = back_args else { return if repeats { Attempt::Again } else { Attempt::NeverRepeats } };
+    let Some(back_args) = back_args else { return if repeats { Attempt::Widened } else { Attempt::NeverRepeats } };
     if care == Care::Narrowing && flow.narrow(shapes, body, &back_args) {
-        return Attempt::Again;
+        return Attempt::Narrowed;
     }
     let end = flow.code.block_mut(continuing);
     (end.jump, end.args) = (Jump::Repeat, Args::from_slice(&back_args));
@@ -130,6 +131,9 @@ impl Flow<'_> {
 
     /// Drops the phis that never change, as where only dead code stores. Returns whether any went.
     fn narrow(&self, shapes: &mut Shapes, body: BlockId, back_args: &[Value]) -> bool {
+        if shapes.list.iter().any(|(_, shape)| shape.has_resource()) {
+            return false;
+        }
         let body = &self.code.function().blocks[body];
         let carried = body.params.iter().zip(&body.entry_args).zip(back_args);
         let mut unchanged = carried.map(|((&param, &entry), &back)| back == Value::Inst(param) || back == entry);

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use self::describe::Description;
 use super::Path;
 use super::identity::VariableKey;
-use super::lessons::{Lessons, add_path};
+use super::lessons::{Lessons, Moment, add_path};
 use super::values::Emitter;
 use crate::ir::{NotesId, Op, Operand, StorageClass, Type, TypeKind, Value};
 
@@ -31,6 +31,7 @@ pub struct Variable {
     pub ty: Type,
     pub key: VariableKey,
     pub cells: Vec<Cell>,
+    pub declared_at: Moment,
     descriptions: Vec<Description>,
     logged_in: Era,
 }
@@ -106,7 +107,8 @@ impl Variables {
         }
         let value = self.initial_value(code, key, &mut Path::new(), ty);
         let id = self.all.len() as u32;
-        self.all.push(Variable { value, ty, key, cells, descriptions: Vec::new(), logged_in: self.era });
+        let (declared_at, descriptions) = (lessons.now(), Vec::new());
+        self.all.push(Variable { value, ty, key, cells, declared_at, descriptions, logged_in: self.era });
         self.in_scope.push(VariableId(id));
         let pointer_type = code.module.pointer_type(StorageClass::Function, ty);
         code.imagine_new(Op::Variable, pointer_type, &[Operand::Literal(id)])
