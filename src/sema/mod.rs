@@ -2,7 +2,6 @@
 
 mod aggregate;
 mod annotation;
-
 mod assertion;
 mod attribute;
 mod attribute_check;
@@ -15,6 +14,7 @@ mod classes;
 mod constants;
 mod conversion;
 mod declaration;
+mod definition;
 mod describe;
 mod dialect;
 mod enumeration;
@@ -41,6 +41,7 @@ mod ranking;
 mod reporter;
 mod roots;
 mod scope;
+mod signature;
 mod specialized;
 mod suspect;
 mod template;
