@@ -115,6 +115,16 @@ const fn class_of(size: usize) -> (usize, usize) {
     (2 * step + (last_unit >> step), (((last_unit >> step) + 1) << step) * ALIGNMENT)
 }
 
+/// Freed blocks are scattered, and most have left the cache by the time that they are reused.
+#[inline]
+fn prefetch(_block: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: it is only a hint, for which any address will do, and every x86-64 has it.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_block.cast());
+    }
+}
+
 impl SmallBlocks {
     #[inline]
     fn with<T>(action: impl FnOnce(&mut Self) -> T) -> T {
@@ -129,6 +139,7 @@ impl SmallBlocks {
         if !freed.is_null() {
             // SAFETY: a freed block holds the address of the one before.
             self.free[class] = unsafe { freed.cast::<*mut u8>().read() };
+            prefetch(self.free[class]);
             return Some(freed);
         }
         let block = self.spare.cast::<u8>();
