@@ -270,29 +270,36 @@ fn has_flag(args: impl IntoIterator<Item = impl AsRef<str>>, name: &str) -> bool
 
 /// The flag with the longest name that `arg` starts with.
 fn find_flag(arg: &str) -> Option<Found<'_>> {
-    let slash = arg.starts_with('/');
     let body = arg.strip_prefix("--").or_else(|| arg.strip_prefix(['-', '/']))?;
     // A name is all of the first word, or else it is so short that a value may follow it directly.
     let marks = [1, 2, body.len()].iter().fold(0, |marks, &len| marks | mark(&body.as_bytes()[..len.min(body.len())]));
-    let candidates = FLAGS.iter().filter(|flag| flag.marks & marks != 0);
-    let spellings = candidates.flat_map(|flag| flag.names.iter().map(move |name| (flag, *name)));
-    let matches = spellings.filter_map(|(flag, name)| {
-        let name = &name[name.bytes().take_while(|&byte| byte == b'-').count()..];
-        let rest = body.strip_prefix(name)?;
-        let separated = rest.is_empty() || rest.starts_with([' ', '=', ':']);
-        let fits = match flag.action {
-            Action::Switch(_) | Action::Inert(0) | Action::ForDxil(0) => rest.trim_end().is_empty(),
-            Action::Inert(_) if name.ends_with('=') => true,
-            Action::Refused(_) if !name.starts_with('F') => separated,
-            Action::Values(..) | Action::Inert(_) | Action::ForDxil(_) => separated,
-            // `/Data/a.hlsl` is a file, but `/I../include` and `/DROOT=a/b` are flags.
-            _ if slash && !separated && looks_like_directory(name, rest) => false,
-            // Only the short flags take a joined value; `-o` would swallow every unknown word that starts so.
-            _ => separated || !arg.starts_with("--") && (name.len() <= 2 || name.starts_with('F')) && name != "o",
-        };
-        fits.then_some(Found { flag, name, joined: rest })
-    });
-    matches.min_by_key(|found| found.joined.len())
+    let mut longest = None::<Found>;
+    for flag in FLAGS.iter().filter(|flag| flag.marks & marks != 0) {
+        for found in flag.names.iter().filter_map(|name| read_as(flag, name, arg, body)) {
+            if longest.as_ref().is_none_or(|longest| found.name.len() > longest.name.len()) {
+                longest = Some(found);
+            }
+        }
+    }
+    longest
+}
+
+/// `arg` as a use of `flag` by this `name`, if it can be one. Its `body` is what follows its dashes or its slash.
+fn read_as<'a>(flag: &'static Flag, name: &'static str, arg: &str, body: &'a str) -> Option<Found<'a>> {
+    let name = &name[name.bytes().take_while(|&byte| byte == b'-').count()..];
+    let rest = body.strip_prefix(name)?;
+    let separated = rest.is_empty() || rest.starts_with([' ', '=', ':']);
+    let fits = match flag.action {
+        Action::Switch(_) | Action::Inert(0) | Action::ForDxil(0) => rest.trim_end().is_empty(),
+        Action::Inert(_) if name.ends_with('=') => true,
+        Action::Refused(_) if !name.starts_with('F') => separated,
+        Action::Values(..) | Action::Inert(_) | Action::ForDxil(_) => separated,
+        // `/Data/a.hlsl` is a file, but `/I../include` and `/DROOT=a/b` are flags.
+        _ if arg.starts_with('/') && !separated && looks_like_directory(name, rest) => false,
+        // Only the short flags take a joined value; `-o` would swallow every unknown word that starts so.
+        _ => separated || !arg.starts_with("--") && (name.len() <= 2 || name.starts_with('F')) && name != "o",
+    };
+    fits.then_some(Found { flag, name, joined: rest })
 }
 
 /// Whether `/NAMEREST` reads better as an absolute path than as a flag with a joined value.
