@@ -69,6 +69,7 @@ pub struct Consulted {
 
 impl Manifest {
     /// Reads the manifest at `path`, which messages call `shown`.
+    #[cfg(feature = "gen12")]
     pub fn read(path: &str, shown: &str) -> Result<Self, Failure> {
         Self::read_noting(path, shown, &mut Consulted::default())
     }
