@@ -11,16 +11,17 @@ use crate::options::{DebugInfo, Stage};
 use crate::sema::{self, Dialect, Global, Program, Storage, Type, Variable};
 use crate::source::{Excerpts, Span};
 use crate::syntax::ast::Ast;
-use crate::syntax::items::{Finding, Lessons, Placed, Roots, Selection, Setting, Status, Survey};
+use crate::syntax::items::{Finding, Lessons, Placed, Roots, Selection, Setting, Status, Survey, Thrift};
 use crate::syntax::{self, Tokens, Unit, Visible};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::sync::atomic::Ordering::Relaxed;
 
 /// More of the unit must be compiled. What has been reported since it was preprocessed is void.
 pub(super) enum StartOver {
     /// A binding turns out to depend on the resources that nothing uses.
     WithAllResources,
-    /// A new initializer may call a function whose body was left out.
-    WithBodies,
+    /// Something that was left out on trial may be needed.
+    WithoutThrift,
     Whole,
 }
 
@@ -61,13 +62,13 @@ impl Job<'_> {
 
         let is_shown = warnings::showing(&self.options.warnings, &self.pragmas);
         let mut statuses = session.verdicts.statuses(&surveyed.items, &surveyed.survey, options, is_shown);
-        let mut with_bodies = false;
+        let mut thrift = Thrift { bodies: true, tables: session.luck_with_tables.load(Relaxed) >= 0 };
         loop {
-            match self.attempt(&surveyed, statuses.clone(), whole_tree.take(), with_bodies) {
+            match self.attempt(&surveyed, statuses.clone(), whole_tree.take(), thrift) {
                 Err(StartOver::WithAllResources) => {
                     statuses.iter_mut().filter(|it| **it == Status::Bound).for_each(|it| *it = Status::Needed);
                 }
-                Err(StartOver::WithBodies) if !with_bodies => with_bodies = true,
+                Err(StartOver::WithoutThrift) if thrift != Thrift::default() => thrift = Thrift::default(),
                 result => return result,
             }
             self.diagnostics.truncate(first_diagnostic);
@@ -75,50 +76,52 @@ impl Job<'_> {
         }
     }
 
-    /// The functions that only unchecked code mentions come `with_bodies` or without.
     fn attempt(
         &mut self,
         surveyed: &Surveyed,
         mut statuses: Vec<Status>,
         whole_tree: Option<Ast>,
-        with_bodies: bool,
+        thrift: Thrift,
     ) -> Result<Option<Module>, StartOver> {
         let Surveyed { session, unit, ref items, ref survey, first_diagnostic, .. } = *surveyed;
-        let mut selection = Selection::reached(items, survey, &statuses, self.roots());
         let omits_resources = statuses.contains(&Status::Bound);
         let shared = |recipe: &Option<Recipe>| {
             session.modules.get(recipe.as_ref()?).filter(|made| made.is_independent || !omits_resources)
         };
         if statuses.iter().all(|status| status.is_silent())
-            && let Some(Made { module, was_silent: true, .. }) = shared(&self.recipe(surveyed, &selection))
+            && let Some(Made { module, was_silent: true, .. }) = shared(&self.recipe(surveyed, &statuses))
         {
             self.diagnostics.truncate(first_diagnostic);
             return Ok(Some(module));
         }
 
-        let ast = match whole_tree {
-            Some(ast) => {
-                selection = Selection::everything(items);
-                ast
-            }
+        let (selection, ast) = match whole_tree {
+            Some(ast) => (Selection::everything(items), ast),
             None => {
-                selection.add_unchecked(items, survey, &statuses, with_bodies);
+                let mut selection = Selection::reached(items, survey, &statuses, self.roots(), thrift);
+                selection.add_unchecked(items, survey, &statuses, thrift);
                 let (tokens, excerpts) = selection.tokens(items, &survey.visible, &unit.pack_matrix);
                 self.map.excerpts = excerpts;
-                self.tree(tokens).ok_or(StartOver::Whole)?.0
+                (selection, self.tree(tokens).ok_or(StartOver::Whole)?.0)
             }
         };
         let program = sema::analyze(&ast, &mut self.names, self.options, surveyed.dialect, &mut self.diagnostics);
         drop(ast);
-        if !self.passed("analyze") {
-            let lacks_body = self.diagnostics.iter().any(|it| it.code == Code::UndefinedFunction);
-            return Err(if lacks_body { StartOver::WithBodies } else { StartOver::Whole });
+        let is_clean = self.passed("analyze");
+        let has_instance = |name| program.structs.iter().any(|it| it.is_implicit_instance && it.name == name);
+        let lacks_table = selection.withheld().any(has_instance);
+        if selection.withheld().next().is_some() {
+            session.luck_with_tables.fetch_add(if lacks_table { -1 } else { 1 }, Relaxed);
         }
+        if lacks_table || self.diagnostics.iter().any(|it| it.code == Code::UndefinedFunction) {
+            return Err(StartOver::WithoutThrift);
+        }
+        is_clean.then_some(()).ok_or(StartOver::Whole)?;
 
         let findings = self.findings(&program, first_diagnostic);
         let mut lessons = Lessons::new(items, survey, &selection, &mut statuses, &findings).ok_or(StartOver::Whole)?;
         // The lessons may show more items to be needed.
-        let recipe = self.recipe(surveyed, &Selection::reached(items, survey, &statuses, self.roots()));
+        let recipe = self.recipe(surveyed, &statuses);
         let (said, made) = (self.diagnostics.len(), shared(&recipe));
         let is_stored = made.as_ref().is_some_and(|made| made.was_silent);
         self.passed("select");
@@ -151,9 +154,14 @@ impl Job<'_> {
     }
 
     /// There is none with debug information, which tells where the code stands as well as what it is.
-    fn recipe(&self, surveyed: &Surveyed, reached: &Selection) -> Option<Recipe> {
+    fn recipe(
+        &self,
+        surveyed @ Surveyed { items, survey, unit, .. }: &Surveyed,
+        statuses: &[Status],
+    ) -> Option<Recipe> {
+        let reached = || Selection::reached(items, survey, statuses, self.roots(), Thrift::default());
         (self.options.debug == DebugInfo::default()).then(|| Recipe {
-            reach: reached.reach(&surveyed.items, &surveyed.survey, &surveyed.unit.pack_matrix),
+            reach: reached().reach(items, survey, &unit.pack_matrix),
             entry_point: self.options.entry().into(),
             options: surveyed.options,
         })

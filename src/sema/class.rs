@@ -24,6 +24,7 @@ impl Checker<'_> {
             fields: Vec::new(),
             attributes,
             is_complete: false,
+            is_implicit_instance: origin.is_some(),
             composition: Default::default(),
         };
         let class = self.program.structs.add(class);
@@ -86,6 +87,10 @@ impl Checker<'_> {
             }
         };
         if record.members.is_none() {
+        } else if self.program[class].name != name.symbol {
+            let message =
+                format!("`{}` is an alias, and a struct is defined under its own name", self.name(name.symbol));
+            self.error(Code::InvalidDeclaration, name.span, message);
         } else if !matches!(self.classes[class].state, ClassState::Undefined) {
             self.report_redefinition(name, self.program[class].span);
         } else if stands_alone && name.symbol == Symbol::EMPTY {
@@ -94,6 +99,7 @@ impl Checker<'_> {
         } else if stands_alone && self.declaring_class().is_some() && self.scopes.in_instance() {
             self.classes.defer(class, ClassDefinition { record: id, attributes });
         } else {
+            self.program.structs[class].is_implicit_instance = false;
             self.define_class(class, id, attributes);
         }
         self.classes[class].ty

@@ -172,6 +172,9 @@ impl Writer<'_> {
         };
         let segments = path.map_or(&[][..], |path| &ast[ast[path].segments]);
         let is_function = matches!(declaration.kind, DeclKind::Function(_));
+        let is_specialization = segments.last().is_some_and(|last| last.args.is_some());
+        // An explicit specialization of a class or a function of a namespace is checked where it stands.
+        let is_eager = !is_generic && segments.len() == 1 && !matches!(declaration.kind, DeclKind::Variables { .. });
         // The cuts miss an end now and then, and what follows a template need not be one.
         let is_whole_item = self.with_prefix(declaration.span).start == 0 && !self.draft.is_parsed;
         self.draft.is_parsed = true;
@@ -179,15 +182,14 @@ impl Writer<'_> {
             (Traits::GENERIC, is_generic),
             (Traits::ENUM, matches!(declaration.kind, DeclKind::Enum(_))),
             (Traits::FUNCTION, is_function && path.is_none() && (is_generic || declaration.templates.is_empty())),
-            (Traits::SPECIALIZATION, segments.last().is_some_and(|last| last.args.is_some())),
+            (Traits::SPECIALIZATION, is_specialization),
+            (Traits::EXPLICIT_CLASS, is_specialization && is_eager && !is_function),
         ] {
             self.draft.traits.set(traits, holds && is_whole_item);
         }
         if let DeclKind::Enum(id) = declaration.kind {
             self.enumerators(&ast[ast[id].enumerators.unwrap_or_default()]);
         }
-        // An explicit specialization of a class or a function of a namespace is checked where it stands.
-        let is_eager = !is_generic && segments.len() == 1 && !matches!(declaration.kind, DeclKind::Variables { .. });
         let declaration = if is_eager { ast::Decl { templates: List::EMPTY, ..declaration } } else { declaration };
         self.member(declaration, Site { is_member: false, in_template: false });
     }

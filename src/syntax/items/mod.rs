@@ -26,7 +26,7 @@ mod verdicts;
 #[cfg(feature = "ide")]
 pub(crate) use catalog::{Catalog, Choice};
 pub(crate) use drafting::outline;
-pub(crate) use selection::{Reach, Roots, Selection};
+pub(crate) use selection::{Reach, Roots, Selection, Thrift};
 pub(crate) use split::ItemTable;
 pub(super) use split::Split;
 pub(crate) use survey::{Setting, Survey};

@@ -49,6 +49,8 @@ bitflags::bitflags! {
         const SPECIALIZATION = 256;
         /// It is an enum, and declares no variable.
         const ENUM = 512;
+        /// It is an explicit specialization of a class template of a namespace.
+        const EXPLICIT_CLASS = 1024;
     }
 }
 

@@ -2,12 +2,17 @@
 
 use super::outline::{Outline, Traits};
 use super::selection::{Kept, Mention};
-use super::{Placed, Selection, Survey};
+use super::{Placed, Selection, Status, Survey};
 use crate::source::Symbol;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+/// How many specializations make a table.
+const TABLE: usize = 32;
+
 pub(super) struct Search<'a> {
+    /// The statuses of the items, if tables are to be left out.
+    pub withholds_by: Option<&'a [Status]>,
     selection: &'a mut Selection,
     items: &'a [Placed<'a>],
     survey: &'a Survey,
@@ -22,7 +27,7 @@ pub(super) struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(selection: &'a mut Selection, items: &'a [Placed<'a>], survey: &'a Survey, brings: Kept) -> Self {
         let (waiting, dormant) = Default::default();
-        let mut search = Search { selection, items, survey, brings, waiting, dormant };
+        let mut search = Search { withholds_by: None, selection, items, survey, brings, waiting, dormant };
         for (index, placed) in items.iter().enumerate() {
             if let (Kept::Mentioned, Some(outline)) = (search.selection.kept[index], placed.outline) {
                 search.add_members(outline);
@@ -68,11 +73,19 @@ impl<'a> Search<'a> {
                 continue;
             }
             self.selection.mentions[name.index()] = mention;
-            let items = self.items;
-            let specializes =
-                |index: usize| items[index].outline.is_some_and(|it| it.traits.contains(Traits::SPECIALIZATION));
-            for index in self.survey.names.declarers(name) {
-                if mention == Mention::Use || !specializes(index) {
+            let (items, survey) = (self.items, self.survey);
+            let declarers = || survey.names.declarers(name);
+            let has = |index: usize, traits| items[index].outline.is_some_and(|it| it.traits.contains(traits));
+            let statuses = self.withholds_by.filter(|_| mention == Mention::Use);
+            let is_entry = |index: usize| {
+                statuses.is_some_and(|it| it[index] == Status::Optional) && has(index, Traits::EXPLICIT_CLASS)
+            };
+            let is_table = declarers().filter(|&index| is_entry(index)).nth(TABLE - 1).is_some();
+            self.selection.withheld.extend(is_table.then_some(name));
+            for index in declarers() {
+                if !(is_table && is_entry(index)
+                    || mention == Mention::Declaration && has(index, Traits::SPECIALIZATION))
+                {
                     self.keep(index, self.brings);
                 }
             }

@@ -1,7 +1,7 @@
 //! Chooses the tokens that a unit must parse and analyze.
 //!
-//! The choice is closed under names: whatever declares a name that it mentions is in it, in any namespace. The one
-//! exception is that merely declaring a name does not bring the specializations that bear it.
+//! The choice is closed under names: whatever declares a name that it mentions is in it, in any namespace. The
+//! exceptions are that merely declaring a name does not bring the specializations that bear it, and [`Thrift`].
 
 use super::outline::{Outline, Traits};
 use super::search::Search;
@@ -47,6 +47,18 @@ pub(super) enum Mention {
     /// It stands only as the name that items declare.
     Declaration,
     Use,
+    /// The same, and no table of its specializations is withheld.
+    All,
+}
+
+/// What is left out on trial. The analysis shows if it was needed after all.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) struct Thrift {
+    /// The bodies of the functions that only unchecked code mentions. A new initializer may call one.
+    pub bodies: bool,
+    /// Each *table*, which is many checked specializations of one class template. Most code that mentions the name
+    /// makes no instance.
+    pub tables: bool,
 }
 
 pub(crate) struct Selection {
@@ -54,15 +66,21 @@ pub(crate) struct Selection {
     pub(super) kept: Vec<Kept>,
     /// By symbol.
     pub(super) mentions: Vec<Mention>,
+    /// The names whose tables have been left out on trial.
+    pub(super) withheld: Vec<Symbol>,
 }
 
 impl Selection {
     fn nothing(items: &[Placed], symbols: usize) -> Self {
-        Selection { kept: vec![Kept::Nothing; items.len()], mentions: vec![Mention::None; symbols] }
+        Selection {
+            kept: vec![Kept::Nothing; items.len()],
+            mentions: vec![Mention::None; symbols],
+            withheld: Vec::new(),
+        }
     }
 
     pub fn everything(items: &[Placed]) -> Self {
-        Selection { kept: vec![Kept::Whole; items.len()], mentions: Vec::new() }
+        Selection { kept: vec![Kept::Whole; items.len()], ..Selection::nothing(&[], 0) }
     }
 
     /// The items that have no outline, in their namespaces. It is not closed under names, and serves only to be parsed.
@@ -109,9 +127,10 @@ impl Selection {
     }
 
     /// What the module is made from.
-    pub fn reached(items: &[Placed], survey: &Survey, statuses: &[Status], roots: Roots) -> Self {
+    pub fn reached(items: &[Placed], survey: &Survey, statuses: &[Status], roots: Roots, thrift: Thrift) -> Self {
         let mut selection = Selection::nothing(items, survey.names.symbols());
         let mut search = Search::new(&mut selection, items, survey, Kept::Mentioned);
+        search.withholds_by = thrift.tables.then_some(statuses);
         if let Roots::EntryPoint(Some(name)) = roots {
             search.mention(&[name], Mention::Use);
         }
@@ -155,21 +174,27 @@ impl Selection {
         selection
     }
 
-    /// Adds what must be checked for its messages. The functions that only that mentions come `with_bodies` or without.
-    pub fn add_unchecked(&mut self, items: &[Placed], survey: &Survey, statuses: &[Status], with_bodies: bool) {
+    /// Adds what must be checked for its messages.
+    pub fn add_unchecked(&mut self, items: &[Placed], survey: &Survey, statuses: &[Status], thrift: Thrift) {
         let is_missing = |&index: &usize| matches!(statuses[index], Status::Unchecked | Status::Warned);
         let missing: Vec<_> = (0..items.len()).filter(is_missing).collect();
         if missing.is_empty() {
             return;
         }
-        let mut search = Search::new(self, items, survey, if with_bodies { Kept::Mentioned } else { Kept::Head });
+        let mut search = Search::new(self, items, survey, if thrift.bodies { Kept::Head } else { Kept::Mentioned });
+        search.withholds_by = thrift.tables.then_some(statuses);
         for index in missing {
             search.keep(index, Kept::Whole);
             // An explicit specialization may repeat another.
             let outline = items[index].outline.filter(|outline| !outline.traits.contains(Traits::GENERIC));
-            search.mention(outline.map_or(&[], Outline::declares), Mention::Use);
+            search.mention(outline.map_or(&[], Outline::declares), Mention::All);
         }
         search.finish();
+    }
+
+    /// The names whose tables it lacks.
+    pub fn withheld(&self) -> impl Iterator<Item = Symbol> {
+        self.withheld.iter().copied().filter(|name| self.mentions[name.index()] != Mention::All)
     }
 
     /// The indices of the items that it keeps something of.

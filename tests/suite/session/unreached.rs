@@ -129,3 +129,33 @@ fn it_counts_in_a_session_too() {
         assert!(modules > 0, "this never compiles:\n{text}");
     }
 }
+
+#[test]
+fn a_table_of_specializations_is_there_whenever_an_instance_is_made() {
+    let entries = (0..40).map(|n| format!("template <> struct Table<{n}> {{ static const int v = {}; }};\n", 100 + n));
+    let text = format!(
+        "template <int N> struct Table {{ static const int v = 1; }};\n#ifndef BARE\n{}#endif
+         template <int N> int entry() {{ return Table<N>::v; }} int entry(int x) {{ return x; }}
+         EXTRA RWBuffer<int> o; [numthreads(1, 1, 1)] void main() {{ o[0] = USE; }}",
+        String::from_iter(entries)
+    );
+    let (source, mut compiler) = (Source::new("a.hlsl", &text), Compiler::new());
+    let idle = (0..6).map(|n| (format!("entry({n})"), "", true));
+    let others = [
+        ("entry<7>()", "", true),
+        ("entry<50>()", "", true),
+        ("entry(8)", "static_assert(Table<3>::v == 1);", false),
+        ("entry(9)", "template <> struct Table<3> {};", false),
+        ("entry<60>()", "template <> struct Table<60> { static const int v = 2; };", true),
+    ];
+    for (used, extra, compiles) in idle.chain(others.map(|(used, extra, compiles)| (used.into(), extra, compiles))) {
+        // Without the table, the same code is reached and gives another module.
+        for bare in ["-DBARE", "-DTABLE"] {
+            let flags = ["-Tcs_6_0", bare, &format!("-DUSE={used}"), &format!("-DEXTRA={extra}")];
+            let options = Options::from_args(flags).unwrap();
+            let alone = hlspv::compile(&source, &options);
+            assert_eq!(alone.value.is_some(), compiles || bare == "-DBARE", "{flags:?}");
+            compare(&compiler.compile(&source, &options), &alone).unwrap_or_else(|why| panic!("{flags:?}: {why}"));
+        }
+    }
+}
