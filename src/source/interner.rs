@@ -11,6 +11,8 @@ use std::sync::{Arc, Mutex};
 /// An interner outlives a compile, so no output may depend on a symbol's number, nor on the order of a hash map
 /// keyed by symbols. The default symbol is the empty string.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+// It needs no alignment, so a token with its kind takes five bytes and not eight.
+#[repr(Rust, packed)]
 pub(crate) struct Symbol(u32);
 
 impl Symbol {

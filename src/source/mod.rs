@@ -4,6 +4,7 @@ mod excerpts;
 mod include;
 mod interner;
 mod map;
+mod origins;
 pub(crate) mod path;
 mod span;
 mod trace;

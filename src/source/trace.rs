@@ -1,6 +1,7 @@
 //! Where each preprocessed token came from.
 
 use super::Symbol;
+use super::origins::Origins;
 use std::sync::Arc;
 
 /// A macro expansion, or none.
@@ -30,7 +31,7 @@ pub(crate) struct Expansion {
 /// The origins of consecutive tokens, and the expansions made on the way. Several units may hold the same one.
 #[derive(Clone, Default)]
 pub(crate) struct Trace {
-    origins: Vec<Origin>,
+    origins: Origins,
     expansions: Vec<Expansion>,
     /// How many expansions preceded it in the unit that made it.
     earlier_expansions: u32,
@@ -38,7 +39,7 @@ pub(crate) struct Trace {
 
 impl Trace {
     pub fn bytes(&self) -> usize {
-        size_of::<Self>() + size_of_val(&self.origins[..]) + size_of_val(&self.expansions[..])
+        size_of::<Self>() + self.origins.bytes() + size_of_val(&self.expansions[..])
     }
 }
 
@@ -88,7 +89,7 @@ impl Traces {
 
     /// Appends a trace of another unit. It must name no expansion but its own.
     pub fn append(&mut self, trace: Arc<Trace>) {
-        if !self.open.origins.is_empty() || !self.open.expansions.is_empty() {
+        if self.open.origins.len() + self.open.expansions.len() > 0 {
             self.seal();
         }
         self.push(trace);
@@ -105,7 +106,7 @@ impl Traces {
     /// The origin of a token, counted from 0.
     pub fn origin(&self, index: u32) -> Option<Origin> {
         let (start, trace) = self.last_where(|start| start.tokens <= index);
-        Some(renumbered(*trace.origins.get((index - start.tokens) as usize)?, start, trace))
+        Some(renumbered(trace.origins.get(index - start.tokens)?, start, trace))
     }
 
     #[inline]
