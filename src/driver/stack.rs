@@ -15,7 +15,7 @@ pub(crate) struct Fault {
 }
 
 impl Stack {
-    #[cfg(any(feature = "gen12", feature = "ide"))]
+    #[cfg(feature = "gen12")]
     pub fn run<T: Send>(&mut self, work: impl FnOnce() -> T + Send) -> Result<T, Fault> {
         self.run_with(&WayBack::default(), work)
     }

@@ -143,7 +143,10 @@ impl Module {
 
     fn intern_vector(&mut self, element: Type, count: u32) -> Type {
         let hash = short_hash((count, element));
-        let is_equal = |known: Type| matches!(self.types[known], TypeKind::Vector { element: e, count: n } if (e, n) == (element, count));
+        let is_equal = |known: Type| match self.types[known] {
+            TypeKind::Vector { element: own, count: lanes } => (own, lanes) == (element, count),
+            _ => false,
+        };
         self.type_ids.find(hash, is_equal).unwrap_or_else(|| self.add_type(hash, TypeKind::Vector { element, count }))
     }
 
@@ -203,8 +206,7 @@ impl Module {
     /// A struct that equals no other, and that may contain pointers to itself.
     /// Give it members with [`Module::define_struct`].
     pub fn declare_struct(&mut self) -> Type {
-        self.types.push(TypeKind::Struct(Arc::default()));
-        Type(self.types.len() as u32 - 1)
+        self.distinct_type(TypeKind::Struct(Arc::default()))
     }
 
     /// A type that equals no other, so that it can have decorations of its own.

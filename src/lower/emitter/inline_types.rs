@@ -88,7 +88,7 @@ impl Emitter<'_> {
     fn inline_struct(&mut self, parts: &[TypeId], layout: Layout) -> ir::Type {
         let (mut members, mut end) = (Vec::new(), 0u32);
         for &part in parts {
-            let mut decorations = Vec::new();
+            let mut decorations = smallvec::SmallVec::new();
             if layout.rule.has_offsets() {
                 let extent = self.layouts.extent(part, layout);
                 let offset = end.checked_next_multiple_of(extent.alignment).unwrap_or(u32::MAX);
@@ -96,7 +96,7 @@ impl Emitter<'_> {
                 decorations.push(Decoration::new(spv::Decoration::Offset, &[offset]));
                 decorations.extend(matrix_decorations(self.program, part, layout).into_iter().flatten());
             }
-            members.push(ir::Member { name: None, ty: self.ty_in(part, layout), decorations: decorations.into() });
+            members.push(ir::Member { name: None, ty: self.ty_in(part, layout), decorations });
         }
         self.b.struct_type(StructType { members, ..StructType::default() })
     }

@@ -1,5 +1,7 @@
 //! The types of resources, of their blocks, and of device addresses.
 
+use smallvec::smallvec;
+
 use super::Emitter;
 use crate::diagnostic::Code;
 use crate::interface::{self, Layout, Rule};
@@ -156,13 +158,10 @@ impl Emitter<'_> {
                 let layout = self.element_layout(object);
                 let (stride, stored) = (self.element_stride(element, layout), self.ty_in(element, layout));
                 self.check_storable(element, self.b.span, stride);
-                let mut decorations = vec![Decoration::new(spv::Decoration::Offset, &[0])];
+                let mut decorations = smallvec![Decoration::new(spv::Decoration::Offset, &[0])];
                 decorations.extend(matrix_decorations(self.program, element, layout).into_iter().flatten());
-                let member = ir::Member {
-                    name: None,
-                    ty: self.b.runtime_array_type(stored, Some(stride)),
-                    decorations: decorations.into(),
-                };
+                let member =
+                    ir::Member { name: None, ty: self.b.runtime_array_type(stored, Some(stride)), decorations };
                 StructType { name: Some(self.b.intern_string(&name)), members: vec![member], decorations: Vec::new() }
             }
         };
@@ -186,12 +185,8 @@ impl Emitter<'_> {
     }
 
     pub fn counter_block(&mut self) -> ir::Type {
-        let decorations = vec![Decoration::new(spv::Decoration::Offset, &[0])];
-        let members = vec![ir::Member {
-            name: Some(self.b.intern_string("counter")),
-            ty: ir::Type::I32,
-            decorations: decorations.into(),
-        }];
+        let decorations = smallvec![Decoration::new(spv::Decoration::Offset, &[0])];
+        let members = vec![ir::Member { name: Some(self.b.intern_string("counter")), ty: ir::Type::I32, decorations }];
         let name = Some(self.b.intern_string("type.ACSBuffer.counter"));
         self.block_struct(StructType { name, members, decorations: Vec::new() }, false)
     }

@@ -71,7 +71,8 @@ fn values_in(operands: &[Operand]) -> Values {
     few(operands.iter().filter_map(|operand| operand.value()))
 }
 
-/// Rebuilds `root`, unless that is past a limit, and lists the functions that it still names. Errors and warnings go to `messages`.
+/// Rebuilds `root`, unless that is past a limit, and lists the functions that it still names. Errors and warnings go
+/// to `messages`.
 pub(super) fn rebuild(
     module: &mut Module,
     naive: &Naive,

@@ -343,6 +343,7 @@ impl Draft {
         let named = || self.declares.iter().chain(&self.quoted).copied().chain([OPERATORS]);
         self.more_late.extend(self.late.first().map(|_| OPERATORS));
         lists.names.clear();
+        // In the order of `outline::NameList`.
         let bounds: [_; LISTS + 1] = [
             0,
             lists.add(self.declares.iter().copied(), lexemes, &[]),

@@ -2,11 +2,11 @@
 //!
 //! An *item* is a declaration at namespace scope, or either end of a namespace, and is known by its tokens.
 //!
-//! 1. [`split`] cuts a unit into items. The first parse of an item gives its [`outline`]: the names that it declares
-//!    and mentions.
-//! 2. [`survey`] gives each item a fingerprint of all that its check can depend on.
+//! 1. [`split`] cuts a unit into items. From the first parse of an item, [`drafting`] makes its [`outline`]: the names
+//!    that it declares and mentions.
+//! 2. [`survey`] gives each item a fingerprint of all that its check can depend on, up to its [`horizon`].
 //! 3. [`verdicts`] says which fingerprints have been checked, and what was found.
-//! 4. [`selection`] keeps the items that have no verdict, and what they or the entry point mention, and so on.
+//! 4. [`selection`] keeps the items that have no verdict, and [`search`] adds what they or the entry point mention.
 //!
 //! Only the selection is parsed and analyzed, and just as a whole unit would be. So all code that reaches a module is
 //! checked anew in each compile, and a verdict only ever spares the check of code that does not.

@@ -5,8 +5,19 @@ use crate::source::Symbol;
 use crate::syntax::classify::Visible;
 use std::ops::Range;
 
-/// How many lists of names an outline has besides those of its members.
-pub(super) const LISTS: usize = 7;
+/// The lists of names that an outline has besides those of its members, in order.
+#[derive(Clone, Copy)]
+enum NameList {
+    Declares,
+    Late,
+    Head,
+    DoubtfulInHead,
+    Bodies,
+    DoubtfulInBodies,
+    OutsideMembers,
+}
+
+pub(super) const LISTS: usize = NameList::OutsideMembers as usize + 1;
 
 pub(super) struct Outline {
     pub traits: Traits,
@@ -64,48 +75,48 @@ pub(super) struct Member {
 
 impl Outline {
     #[inline]
-    fn list(&self, number: usize) -> &[Symbol] {
-        &self.names[self.bounds[number] as usize..self.bounds[number + 1] as usize]
+    fn list(&self, list: NameList) -> &[Symbol] {
+        &self.names[self.bounds[list as usize] as usize..self.bounds[list as usize + 1] as usize]
     }
 
     /// The names that it adds to a namespace or adds something to, whatever the namespace.
     #[inline]
     pub fn declares(&self) -> &[Symbol] {
-        self.list(0)
+        self.list(NameList::Declares)
     }
 
     /// The names that are looked up where the item is used: those in templates, default arguments and incomplete types.
     #[inline]
     pub fn late(&self) -> &[Symbol] {
-        self.list(1)
+        self.list(NameList::Late)
     }
 
     /// The names that its head mentions.
     #[inline]
     pub fn head(&self) -> &[Symbol] {
-        self.list(2)
+        self.list(NameList::Head)
     }
 
     /// Those that stand where the classifier may ask what they have ever been declared as.
     #[inline]
     pub fn doubtful_in_head(&self) -> &[Symbol] {
-        self.list(3)
+        self.list(NameList::DoubtfulInHead)
     }
 
     /// The names that its bodies mention.
     #[inline]
     pub fn bodies(&self) -> &[Symbol] {
-        self.list(4)
+        self.list(NameList::Bodies)
     }
 
     #[inline]
     pub fn doubtful_in_bodies(&self) -> &[Symbol] {
-        self.list(5)
+        self.list(NameList::DoubtfulInBodies)
     }
 
     /// The names that it mentions outside its members, if it has any.
     pub fn outside_members(&self) -> &[Symbol] {
-        self.list(6)
+        self.list(NameList::OutsideMembers)
     }
 
     pub fn mentions_of(&self, member: &Member) -> &[Symbol] {

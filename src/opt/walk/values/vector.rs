@@ -40,11 +40,13 @@ impl Emitter<'_> {
                     }
                 }
                 (Op::CompositeConstruct, Some(parts)) => {
-                    let mut at = index;
-                    let holder = parts
-                        .iter()
-                        .filter_map(|part| part.value())
-                        .find(|&part| at.checked_sub(lanes_of(part)).map(|rest| at = rest).is_none());
+                    let (mut parts, mut at) = (parts.iter().filter_map(|part| part.value()), index);
+                    let holder = loop {
+                        match parts.next() {
+                            Some(part) if at >= lanes_of(part) => at -= lanes_of(part),
+                            holder => break holder,
+                        }
+                    };
                     match holder {
                         Some(part) if lanes_of(part) == 1 => return Lane::Scalar(part),
                         Some(part) => (part, at),
