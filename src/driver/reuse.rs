@@ -13,15 +13,21 @@ use crate::source::{Excerpts, Span};
 use crate::syntax::ast::Ast;
 use crate::syntax::items::{Finding, Lessons, Placed, Roots, Selection, Setting, Status, Survey, Thrift};
 use crate::syntax::{self, Tokens, Unit, Visible};
+use rustc_hash::FxHashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::atomic::Ordering::Relaxed;
+
+/// Each compile that misses nothing in a table makes up for one miss. From this many on, tables are kept whole.
+const MISSES_IN_TABLES: usize = 16;
 
 /// More of the unit must be compiled. What has been reported since it was preprocessed is void.
 pub(super) enum StartOver {
     /// A binding turns out to depend on the resources that nothing uses.
     WithAllResources,
-    /// Something that was left out on trial may be needed.
-    WithoutThrift,
+    /// Instances were made that have the labels of specializations which were left out.
+    WithSpecializations(FxHashSet<u32>),
+    /// A body that was left out may be needed.
+    WithBodies,
     Whole,
 }
 
@@ -62,13 +68,21 @@ impl Job<'_> {
 
         let is_shown = warnings::showing(&self.options.warnings, &self.pragmas);
         let mut statuses = session.verdicts.statuses(&surveyed.items, &surveyed.survey, options, is_shown);
-        let mut thrift = Thrift { bodies: true, tables: session.luck_with_tables.load(Relaxed) >= 0 };
+        let mut omits_bodies = true;
         loop {
+            let thrift =
+                Thrift { bodies: omits_bodies, tables: session.misses_in_tables.load(Relaxed) < MISSES_IN_TABLES };
             match self.attempt(&surveyed, statuses.clone(), whole_tree.take(), thrift) {
                 Err(StartOver::WithAllResources) => {
                     statuses.iter_mut().filter(|it| **it == Status::Bound).for_each(|it| *it = Status::Needed);
                 }
-                Err(StartOver::WithoutThrift) if thrift != Thrift::default() => thrift = Thrift::default(),
+                Err(StartOver::WithSpecializations(labels)) => {
+                    let is_missed = |it: &&mut Status| matches!(it, Status::Spare(label) if labels.contains(label));
+                    statuses.iter_mut().filter(is_missed).for_each(|it| *it = Status::Optional);
+                    session.verdicts.note_missed(&labels);
+                    session.misses_in_tables.fetch_add(1, Relaxed);
+                }
+                Err(StartOver::WithBodies) if omits_bodies => omits_bodies = false,
                 result => return result,
             }
             self.diagnostics.truncate(first_diagnostic);
@@ -108,13 +122,16 @@ impl Job<'_> {
         let program = sema::analyze(&ast, &mut self.names, self.options, surveyed.dialect, &mut self.diagnostics);
         drop(ast);
         let is_clean = self.passed("analyze");
-        let has_instance = |name| program.structs.iter().any(|it| it.is_implicit_instance && it.name == name);
-        let lacks_table = selection.withheld().any(has_instance);
-        if selection.withheld().next().is_some() {
-            session.luck_with_tables.fetch_add(if lacks_table { -1 } else { 1 }, Relaxed);
+        if !selection.withheld.is_empty() {
+            let made: FxHashSet<_> = program.structs.iter().filter_map(|it| it.instance_label).collect();
+            let missed: FxHashSet<_> = selection.withheld.iter().copied().filter(|it| made.contains(it)).collect();
+            if !missed.is_empty() {
+                return Err(StartOver::WithSpecializations(missed));
+            }
+            _ = session.misses_in_tables.fetch_update(Relaxed, Relaxed, |misses| misses.checked_sub(1));
         }
-        if lacks_table || self.diagnostics.iter().any(|it| it.code == Code::UndefinedFunction) {
-            return Err(StartOver::WithoutThrift);
+        if self.diagnostics.iter().any(|it| it.code == Code::UndefinedFunction) {
+            return Err(StartOver::WithBodies);
         }
         is_clean.then_some(()).ok_or(StartOver::Whole)?;
 
@@ -229,6 +246,9 @@ impl Job<'_> {
                 }
             }
         }
+        let instances =
+            program.structs.iter().filter(|it| !it.span.is_none()).filter_map(|it| Some((it.span, it.instance_label?)));
+        findings.extend(instances.map(|(span, label)| Finding::Instance { at: token(span), label }));
         let exports = program.roots.iter().filter(|_| self.options.stage() == Stage::Library);
         findings.extend(exports.map(|&root| Finding::Export { at: token(program[root].declared.span) }));
         let of_types = program.spirv_types.iter().flat_map(|ty| &ty.requirements);

@@ -7,7 +7,7 @@ use crate::source::{Interner, Register, locked};
 use crate::syntax::items::{ItemTable, Reach, Verdicts};
 use crate::syntax::{self, FileCache};
 use rustc_hash::FxHashMap;
-use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, RwLock, Weak};
 
 /// Compiles only add to what it knows. When it grows too large, it is dropped whole and a new one begins.
@@ -17,8 +17,8 @@ pub(super) struct Session {
     pub items: ItemTable,
     pub verdicts: Verdicts,
     pub modules: Modules,
-    /// How much more often a table of specializations was rightly left out than wrongly.
-    pub luck_with_tables: AtomicIsize,
+    /// How often a compile has lately started over for a specialization that it had left out.
+    pub misses_in_tables: AtomicUsize,
 }
 
 /// One compiler's hold on a session.
@@ -37,14 +37,14 @@ impl Memory {
 
     pub fn take(&mut self) -> (Arc<Session>, Interner) {
         let new = || {
-            let (files, items, verdicts, modules, luck_with_tables) = Default::default();
+            let (files, items, verdicts, modules, misses_in_tables) = Default::default();
             Arc::new(Session {
                 register: Register::new(&syntax::interner()),
                 files,
                 items,
                 verdicts,
                 modules,
-                luck_with_tables,
+                misses_in_tables,
             })
         };
         let session = locked(self.current.lock()).get_or_insert_with(new).clone();

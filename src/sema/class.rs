@@ -6,7 +6,7 @@ use super::attribute::Sites;
 use super::checker::Checker;
 use super::classes::{ClassDefinition, ClassState, Holder};
 use super::scope::{Binding, Entity, Lazy, ScopeId, ScopeKind, Want};
-use super::template::Instance;
+use super::template::{Instance, label_of};
 use super::type_spec::Qualified;
 use super::*;
 use crate::diagnostic::{Code, Diagnostic};
@@ -24,7 +24,7 @@ impl Checker<'_> {
             fields: Vec::new(),
             attributes,
             is_complete: false,
-            is_implicit_instance: origin.is_some(),
+            instance_label: origin.as_ref().map(|origin| label_of(&self.program, name.symbol, &origin.arguments)),
             composition: Default::default(),
         };
         let class = self.program.structs.add(class);
@@ -99,7 +99,6 @@ impl Checker<'_> {
         } else if stands_alone && self.declaring_class().is_some() && self.scopes.in_instance() {
             self.classes.defer(class, ClassDefinition { record: id, attributes });
         } else {
-            self.program.structs[class].is_implicit_instance = false;
             self.define_class(class, id, attributes);
         }
         self.classes[class].ty

@@ -162,8 +162,8 @@ pub(crate) struct Struct {
     /// A struct that is only named, as a template argument say, may never be completed. One that holds data always is,
     /// and so is one that an inline type or a `vk::BufferPointer` refers to, if it has a definition.
     pub is_complete: bool,
-    /// Whether it is an instance of a template that no explicit specialization defines.
-    pub is_implicit_instance: bool,
+    /// If it is an instance of a template, what other compiles of the session know it by.
+    pub instance_label: Option<u32>,
     pub(super) composition: super::aggregate::Composition,
 }
 

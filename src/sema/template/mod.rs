@@ -12,6 +12,7 @@ mod function;
 #[cfg(feature = "ide")]
 mod generic;
 mod instance;
+mod label;
 mod out_of_line;
 mod pack;
 mod pattern;
@@ -26,6 +27,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+pub(super) use self::label::label_of;
 use self::pattern::Pattern;
 use super::checker::Checker;
 use super::inline_spirv::InlineTemplate;

@@ -129,6 +129,11 @@ impl Outline {
         self.declares().first().copied().filter(|_| self.traits.contains(Traits::NAMED_ONCE))
     }
 
+    /// Whether it is a [`Traits::EXPLICIT_CLASS`] that declares no other name on the way.
+    pub fn is_only_explicit_class(&self) -> bool {
+        self.traits.contains(Traits::EXPLICIT_CLASS) && self.declares().len() == 1
+    }
+
     /// Whether the token at `offset` is checked where the item is used.
     pub fn is_late(&self, offset: u32) -> bool {
         self.late_tokens.iter().any(|tokens| tokens.contains(&offset))

@@ -75,18 +75,17 @@ impl<'a> Search<'a> {
             self.selection.mentions[name.index()] = mention;
             let (items, survey) = (self.items, self.survey);
             let declarers = || survey.names.declarers(name);
-            let has = |index: usize, traits| items[index].outline.is_some_and(|it| it.traits.contains(traits));
-            let statuses = self.withholds_by.filter(|_| mention == Mention::Use);
-            let is_entry = |index: usize| {
-                statuses.is_some_and(|it| it[index] == Status::Optional) && has(index, Traits::EXPLICIT_CLASS)
-            };
-            let is_table = declarers().filter(|&index| is_entry(index)).nth(TABLE - 1).is_some();
-            self.selection.withheld.extend(is_table.then_some(name));
+            let statuses = self.withholds_by;
+            let spare_label =
+                |index: usize| if let Status::Spare(label) = statuses?[index] { Some(label) } else { None };
+            let is_table = declarers().filter_map(spare_label).nth(TABLE - 1).is_some();
             for index in declarers() {
-                if !(is_table && is_entry(index)
-                    || mention == Mention::Declaration && has(index, Traits::SPECIALIZATION))
-                {
-                    self.keep(index, self.brings);
+                let is_specialization =
+                    || items[index].outline.is_some_and(|it| it.traits.contains(Traits::SPECIALIZATION));
+                match spare_label(index).filter(|_| is_table) {
+                    _ if mention == Mention::Declaration && is_specialization() => {}
+                    Some(label) => self.selection.withheld.push(label),
+                    None => self.keep(index, self.brings),
                 }
             }
             if let Some(members) = self.dormant.remove(&name) {

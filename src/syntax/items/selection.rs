@@ -47,17 +47,15 @@ pub(super) enum Mention {
     /// It stands only as the name that items declare.
     Declaration,
     Use,
-    /// The same, and no table of its specializations is withheld.
-    All,
 }
 
 /// What is left out on trial. The analysis shows if it was needed after all.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Thrift {
     /// The bodies of the functions that only unchecked code mentions. A new initializer may call one.
     pub bodies: bool,
-    /// Each *table*, which is many checked specializations of one class template. Most code that mentions the name
-    /// makes no instance.
+    /// Each *table*, which is many [spare](Status::Spare) specializations of one class template. Code that mentions the
+    /// name makes few of those instances, or none.
     pub tables: bool,
 }
 
@@ -66,8 +64,8 @@ pub(crate) struct Selection {
     pub(super) kept: Vec<Kept>,
     /// By symbol.
     pub(super) mentions: Vec<Mention>,
-    /// The names whose tables have been left out on trial.
-    pub(super) withheld: Vec<Symbol>,
+    /// The labels of the specializations that have been left out on trial.
+    pub withheld: Vec<u32>,
 }
 
 impl Selection {
@@ -187,14 +185,9 @@ impl Selection {
             search.keep(index, Kept::Whole);
             // An explicit specialization may repeat another.
             let outline = items[index].outline.filter(|outline| !outline.traits.contains(Traits::GENERIC));
-            search.mention(outline.map_or(&[], Outline::declares), Mention::All);
+            search.mention(outline.map_or(&[], Outline::declares), Mention::Use);
         }
         search.finish();
-    }
-
-    /// The names whose tables it lacks.
-    pub fn withheld(&self) -> impl Iterator<Item = Symbol> {
-        self.withheld.iter().copied().filter(|name| self.mentions[name.index()] != Mention::All)
     }
 
     /// The indices of the items that it keeps something of.

@@ -20,10 +20,14 @@ struct Known {
     verdicts: Vec<Verdict>,
     /// The items that are [`Status::Bound`], each with the number of the options under which it is.
     bound: FxHashSet<([u64; 2], u32)>,
+    /// The labels of the specializations that a compile has missed, which are never [`Status::Spare`] again.
+    missed: FxHashSet<u32>,
 }
 
 #[derive(Default)]
 struct Verdict {
+    /// That of the instance which it defines, if it is an explicit specialization of a class.
+    label: Option<u32>,
     is_needed: bool,
     has_effect: bool,
     /// Each with its offset, if it lies in the item itself.
@@ -41,6 +45,8 @@ pub(crate) enum Finding {
     Export { at: u32 },
     /// Anything else that changes the module though no entry point reaches it.
     Effect { at: u32 },
+    /// An instance of a class template, at the name in its definition.
+    Instance { at: u32, label: u32 },
 }
 
 /// What a unit must do with an item.
@@ -48,6 +54,8 @@ pub(crate) enum Finding {
 pub(crate) enum Status {
     /// Leave it out, unless something mentions it.
     Optional,
+    /// The same, for a specialization that matters only to a unit which makes an instance with this label.
+    Spare(u32),
     /// The same, for resources that say where they are bound. It holds unless another leaves its binding to the compiler.
     Bound,
     /// Keep it, but for the methods that nothing mentions.
@@ -62,7 +70,7 @@ pub(crate) enum Status {
 impl Status {
     /// Whether its check is known to give no message.
     pub fn is_silent(self) -> bool {
-        matches!(self, Status::Optional | Status::Bound | Status::Needed)
+        matches!(self, Status::Optional | Status::Spare(_) | Status::Bound | Status::Needed)
     }
 }
 
@@ -108,10 +116,15 @@ impl Verdicts {
             };
             match verdict.status(|code, offset| is_shown(code, offset.map(|offset| placed.start + offset))) {
                 Status::Needed if known.bound.contains(&(fingerprint, options)) => Status::Bound,
+                Status::Spare(label) if known.missed.contains(&label) => Status::Optional,
                 status => status,
             }
         };
         items.iter().zip(&survey.checks).map(status).collect()
+    }
+
+    pub fn note_missed(&self, labels: &FxHashSet<u32>) {
+        locked(self.0.write()).missed.extend(labels);
     }
 
     pub fn add(&self, lessons: Lessons) {
@@ -120,7 +133,7 @@ impl Verdicts {
         let Known { by_fingerprint, verdicts, .. } = &mut *known;
         for (fingerprint, verdict) in lessons.verdicts {
             let number = by_fingerprint.entry(key(fingerprint)).or_default();
-            if verdict.is_needed || verdict.has_effect || !verdict.warnings.is_empty() {
+            if verdict.status(|_, _| true) != Status::Optional {
                 let number = number.get_or_insert_with(|| {
                     verdicts.push(Verdict::default());
                     std::num::NonZeroU32::MIN.saturating_add(verdicts.len() as u32 - 1)
@@ -128,6 +141,7 @@ impl Verdicts {
                 let all = &mut verdicts[number.get() as usize - 1];
                 (all.is_needed, all.has_effect) =
                     (all.is_needed | verdict.is_needed, all.has_effect | verdict.has_effect);
+                all.label = all.label.or(verdict.label);
                 all.warnings.extend(verdict.warnings);
             }
         }
@@ -141,7 +155,7 @@ impl Verdict {
             () if self.has_effect || self.is_needed && is_warned => Status::Effective,
             () if self.is_needed => Status::Needed,
             () if is_warned => Status::Warned,
-            () => Status::Optional,
+            () => self.label.map_or(Status::Optional, Status::Spare),
         }
     }
 
@@ -150,6 +164,7 @@ impl Verdict {
             Finding::Warning { code, .. } => _ = self.warnings.insert((code, offset)),
             Finding::Global { .. } => self.is_needed = true,
             Finding::Export { .. } | Finding::Effect { .. } => self.has_effect = true,
+            Finding::Instance { label, .. } => self.label = Some(label),
         }
     }
 }
@@ -183,13 +198,15 @@ impl Lessons {
             let (Finding::Warning { at, .. }
             | Finding::Global { at }
             | Finding::Export { at }
-            | Finding::Effect { at }) = finding;
+            | Finding::Effect { at }
+            | Finding::Instance { at, .. }) = finding;
             let index = item_at(items, at)?;
             let outline = items[index].outline?;
             let is_late = outline.is_late(at - items[index].start);
             let finding = match finding {
                 Finding::Export { .. } if outline.traits.contains(Traits::EXPORTED) && !is_late => continue,
                 Finding::Export { at } => Finding::Effect { at },
+                Finding::Instance { .. } if is_late || !outline.is_only_explicit_class() => continue,
                 other => other,
             };
             if is_late && !matches!(finding, Finding::Global { .. }) {
@@ -231,7 +248,7 @@ impl Lessons {
         // A later declaration may add to what is found in an earlier one, as a definition does to its prototype.
         for (index, verdict) in verdicts {
             let (Some(fingerprint), known) = (survey.checks[index].fingerprint(), statuses[index]) else { continue };
-            let is_idle = matches!(known, Status::Optional | Status::Warned);
+            let is_idle = matches!(known, Status::Optional | Status::Spare(_) | Status::Warned);
             if verdict.has_effect && known != Status::Effective || verdict.is_needed && is_idle {
                 statuses[index] = Status::Effective;
             } else if verdict.warnings.is_empty() {

@@ -159,3 +159,33 @@ fn a_table_of_specializations_is_there_whenever_an_instance_is_made() {
         }
     }
 }
+
+#[test]
+fn an_entry_of_a_table_is_known_by_its_arguments_whatever_else_a_compile_keeps() {
+    let kinds =
+        ["Box<#>", "Box<#>[2]", "Pair<Box<#>, float2>", "Pair<Box<#>, Plain>", "inner::Box<#>", "Many<Box<#> >"];
+    let keys = Vec::from_iter(kinds.iter().flat_map(|kind| (0..8).map(move |n| kind.replace('#', &n.to_string()))));
+    let entry = |(n, key)| format!("template <> struct Table<{key} > {{ static const int v = {}; }};\n", 100 + n);
+    let text = format!(
+        "template <int N> struct Box {{}}; template <class A, class B> struct Pair {{}}; struct Plain {{}};
+         namespace inner {{ template <int N> struct Box {{}}; }} template <class... T> struct Many {{}};
+         template <class T> struct Table {{ static const int v = 1; }};\n{}
+         template <int N> struct Chain {{ static const int v = Chain<Table<Box<N> >::v - 101>::v + 1; }};
+         template <> struct Chain<-1> {{ static const int v = 0; }};
+         RWBuffer<int> o; [numthreads(1, 1, 1)] void main() {{ o[0] = USE; }}",
+        String::from_iter(keys.iter().enumerate().map(entry))
+    );
+    let (source, mut random) = (Source::new("a.hlsl", &text), fastrand::Rng::with_seed(1));
+    // Each miss uses up some of a session's patience, so there are several.
+    for round in 0..6 {
+        let mut compiler = Compiler::new();
+        for job in 0..12 {
+            let key = if job % 4 == 3 { "Box<9>" } else { random.choice(&keys).unwrap() };
+            let used = if job == 2 + round { "Chain<7>::v".into() } else { format!("Table<{key} >::v") };
+            let options = Options::from_args(["-Tcs_6_0", &format!("-DUSE={used}")]).unwrap();
+            let alone = hlspv::compile(&source, &options);
+            assert!(alone.value.is_some(), "{used}: {:?}", alone.diagnostics);
+            compare(&compiler.compile(&source, &options), &alone).unwrap_or_else(|why| panic!("{used}: {why}"));
+        }
+    }
+}
