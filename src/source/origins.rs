@@ -72,7 +72,7 @@ fn origins_come_back_whatever_lies_between_them() {
     let mut traces = super::trace::Traces::default();
     let inner = traces.add_expansion(super::Expansion { name: super::Symbol::EMPTY, call: Origin::default() });
     let positions = [100, 101, 100, 99, 99 + 0xFFFF, 99 + 0x1_0000, u32::MAX, 0, 0, 7];
-    let origin = |(index, position)| Origin {
+    let origin = |(index, position): (u32, u32)| Origin {
         position,
         len: 7000 * index,
         expansion: if index == 8 { inner } else { ExpansionId::NONE },
