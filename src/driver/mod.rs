@@ -3,6 +3,7 @@
 mod float_mode;
 #[cfg(feature = "ide")]
 mod listing;
+mod modules;
 mod outcome;
 mod pipeline;
 #[cfg(feature = "ide")]

@@ -3,8 +3,9 @@
 //! Whatever is out of the ordinary, an error above all, is left to a compile of the whole unit. So messages such as
 //! "did you mean" never depend on what was left out.
 
+use super::modules::{Made, Recipe};
 use super::pipeline::Job;
-use super::session::{Made, Recipe, Session};
+use super::session::Session;
 use super::{Module, warnings};
 use crate::diagnostic::Code;
 use crate::options::{DebugInfo, Stage};

@@ -1,7 +1,6 @@
 //! How files reach the compiler, which does no I/O of its own.
 
 use super::path::normalize;
-use std::borrow::Cow;
 use std::io;
 use std::sync::Arc;
 
@@ -75,45 +74,4 @@ impl<F: Fn(&str) -> io::Result<Vec<u8>> + Sync> IncludeResolver for F {
     fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         self(path)
     }
-}
-
-/// Whether `text` starts as a binary file does, or as UTF-16 that lacks its byte order mark.
-pub(super) fn is_binary(text: &str) -> bool {
-    text.as_bytes()[..text.len().min(512)].iter().map(|&byte| u16::from(byte < b'\t')).sum::<u16>() >= 4
-}
-
-/// The text of a file in UTF-8, or in UTF-16 with a byte order mark. Other bytes become U+FFFD, which is harmless
-/// in a comment and an error elsewhere.
-pub(crate) fn decode(mut bytes: Vec<u8>) -> String {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes[2..].as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match bytes[..] {
-        [0xFF, 0xFE, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] => utf16(u16::from_be_bytes),
-        _ => {
-            if bytes.starts_with("\u{FEFF}".as_bytes()) {
-                bytes.drain(..3);
-            }
-            String::from_utf8(bytes).unwrap_or_else(|error| Cow::into_owned(String::from_utf8_lossy(error.as_bytes())))
-        }
-    };
-    if has_lone_return(text.as_bytes()) { with_line_feeds(&text) } else { text }
-}
-
-fn has_lone_return(text: &[u8]) -> bool {
-    let Some(first) = memchr::memchr(b'\r', text) else { return false };
-    // With no early exit, this is vectorized.
-    let pairs = text[first..].iter().zip(&text[first + 1..]);
-    text.ends_with(b"\r") || pairs.fold(false, |found, (&byte, &next)| found | (byte == b'\r') & (next != b'\n'))
-}
-
-/// Makes a line feed of each carriage return that ends a line by itself.
-fn with_line_feeds(text: &str) -> String {
-    let mut lines = String::with_capacity(text.len());
-    for line in text.split_inclusive('\n') {
-        let body = line.strip_suffix('\n').map_or(line, |body| body.trim_end_matches('\r'));
-        lines.extend([&body.replace('\r', "\n"), &line[body.len()..]]);
-    }
-    lines
 }

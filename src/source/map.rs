@@ -4,7 +4,7 @@
 //! [`Origin`]: the position where it is spelled and the macro expansion that produced it. In a session the same inclusion
 //! has the same positions in every unit, so that origins can be shared, and positions say nothing of order.
 
-use super::include::is_binary;
+use super::text::{FileText, is_binary};
 use super::trace::Traces;
 use super::{Excerpts, Origin, Span, Symbol};
 use crate::sorting::CompactSort;
@@ -16,14 +16,15 @@ use std::sync::{Arc, OnceLock};
 #[derive(Debug)]
 pub(crate) struct SourceFile {
     pub name: String,
-    pub text: String,
+    pub text: FileText,
     /// Whether the text starts as a binary file does.
     pub is_binary: bool,
     line_starts: OnceLock<Vec<u32>>,
 }
 
 impl SourceFile {
-    pub fn new(name: String, text: String) -> Self {
+    pub fn new(name: String, text: impl Into<FileText>) -> Self {
+        let text = text.into();
         SourceFile { name, is_binary: is_binary(&text), text, line_starts: OnceLock::new() }
     }
 

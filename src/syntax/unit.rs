@@ -25,7 +25,7 @@ pub(crate) struct Unit {
 
 /// The tokens of one stretch of a file.
 pub(super) struct Run {
-    pub lexemes: Box<[Lexeme]>,
+    pub lexemes: Arc<[Lexeme]>,
     pub split: OnceLock<Split>,
 }
 

@@ -102,7 +102,7 @@ impl<'a> Catalog<'a> {
     pub fn spellings(&self, item: usize, names: &[Symbol]) -> impl Iterator<Item = (u32, bool)> {
         let Placed { item, start, outline, .. } = self.items[item];
         let bodies = outline.map_or(&[][..], |outline| &outline.body_tokens);
-        let offsets = (0..).zip(&item.lexemes).filter(|(_, lexeme)| names.contains(&lexeme.symbol));
+        let offsets = (0..).zip(&*item.lexemes).filter(|(_, lexeme)| names.contains(&lexeme.symbol));
         offsets.map(move |(offset, _)| (start + offset, !bodies.iter().any(|body| body.contains(&offset))))
     }
 

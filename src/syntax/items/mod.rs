@@ -39,7 +39,7 @@ use std::sync::OnceLock;
 pub(crate) struct Item {
     /// Distinct within a session.
     number: u32,
-    lexemes: Box<[Lexeme]>,
+    lexemes: split::Lexemes,
     hash: Fingerprint,
     role: Role,
     outline: OnceLock<Outline>,

@@ -1,10 +1,11 @@
 //! Cuts a unit into items by its braces and semicolons. The first parse of each item confirms the cuts.
 
-use super::{Item, Placed, Role, fingerprint_of};
+use super::{Fingerprint, Item, Placed, Role, fingerprint_of};
 use crate::source::locked;
 use crate::syntax::token::{Kind, Lexeme};
 use crate::syntax::{Tokens, Unit};
 use hashbrown::HashTable;
+use std::ops::{Deref, Range};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -93,28 +94,78 @@ impl ItemTable {
         (Items(groups), carried)
     }
 
-    fn split_run(&self, lexemes: &[Lexeme], from: usize, bytes: &mut Vec<[u8; 4]>) -> Split {
-        let (mut items, mut to, mut cutter) = (Vec::new(), from, Cutter::default());
+    fn split_run(&self, lexemes: &Arc<[Lexeme]>, from: usize, bytes: &mut Vec<[u8; 4]>) -> Split {
+        let (mut cuts, mut to, mut cutter) = (Vec::new(), from, Cutter::default());
         for end in (from + 1..=lexemes.len()).filter(|end| Cutter::heeds(lexemes[end - 1].kind)) {
             if let Some(role) = cutter.ends(&lexemes[to..end]) {
-                items.push(self.intern(&lexemes[to..end], role, bytes));
+                cuts.push((Cut::new(&lexemes[to..end], role, bytes), to));
                 to = end;
             }
         }
-        Split { from, to, items: items.into() }
+        let mut items = locked(self.items.lock());
+        let new = cuts.iter().filter(|(cut, _)| items.find(cut.hash as u64, |item| cut.is(item)).is_none());
+        // A few new items would keep much else alive by sharing the run.
+        let is_shared = 2 * new.map(|(cut, _)| cut.lexemes.len()).sum::<usize>() > lexemes.len();
+        let item = |&(ref cut, start): &(Cut, usize)| {
+            self.add(&mut items, cut, || match is_shared {
+                true => Lexemes { all: lexemes.clone(), own: start as u32..(start + cut.lexemes.len()) as u32 },
+                false => cut.lexemes.into(),
+            })
+        };
+        Split { from, to, items: cuts.iter().map(item).collect() }
     }
 
     fn intern(&self, lexemes: &[Lexeme], role: Role, bytes: &mut Vec<[u8; 4]>) -> Arc<Item> {
-        let hash = fingerprint_of([lexemes], bytes);
-        let mut items = locked(self.items.lock());
-        let number = items.len() as u32;
-        let entry = items.entry(hash as u64, |item| *item.lexemes == *lexemes, |item| item.hash as u64);
+        let (cut, mut items) = (Cut::new(lexemes, role, bytes), locked(self.items.lock()));
+        self.add(&mut items, &cut, || lexemes.into())
+    }
+
+    fn add(&self, items: &mut HashTable<Arc<Item>>, cut: &Cut, lexemes: impl FnOnce() -> Lexemes) -> Arc<Item> {
+        let (number, &Cut { hash, role, .. }) = (items.len() as u32, cut);
         let new = || {
             // Its outline takes about half as much as its tokens.
-            self.bytes.fetch_add(size_of::<Item>() + size_of_val(lexemes) * 3 / 2, Ordering::Relaxed);
-            Arc::new(Item { number, lexemes: lexemes.into(), hash, role, outline: OnceLock::new() })
+            self.bytes.fetch_add(size_of::<Item>() + size_of_val(cut.lexemes) * 3 / 2, Ordering::Relaxed);
+            Arc::new(Item { number, lexemes: lexemes(), hash, role, outline: OnceLock::new() })
         };
-        entry.or_insert_with(new).get().clone()
+        items.entry(hash as u64, |item| cut.is(item), |item| item.hash as u64).or_insert_with(new).get().clone()
+    }
+}
+
+/// An item that is yet to be sought in the table.
+struct Cut<'a> {
+    lexemes: &'a [Lexeme],
+    hash: Fingerprint,
+    role: Role,
+}
+
+impl<'a> Cut<'a> {
+    fn new(lexemes: &'a [Lexeme], role: Role, bytes: &mut Vec<[u8; 4]>) -> Self {
+        Cut { lexemes, hash: fingerprint_of([lexemes], bytes), role }
+    }
+
+    fn is(&self, item: &Item) -> bool {
+        item.hash == self.hash && *item.lexemes == *self.lexemes
+    }
+}
+
+/// The tokens of an item, which mostly lie in the run where it was first met.
+pub(super) struct Lexemes {
+    all: Arc<[Lexeme]>,
+    own: Range<u32>,
+}
+
+impl From<&[Lexeme]> for Lexemes {
+    fn from(lexemes: &[Lexeme]) -> Self {
+        Lexemes { all: lexemes.into(), own: 0..lexemes.len() as u32 }
+    }
+}
+
+impl Deref for Lexemes {
+    type Target = [Lexeme];
+
+    #[inline]
+    fn deref(&self) -> &[Lexeme] {
+        &self.all[self.own.start as usize..self.own.end as usize]
     }
 }
 

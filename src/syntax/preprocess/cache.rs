@@ -4,7 +4,7 @@
 
 use super::stretch::Stretch;
 use crate::limits::CACHED_BYTES;
-use crate::source::{SourceFile, decode, locked};
+use crate::source::{FileText, SourceFile, locked};
 use rustc_hash::FxHashMap;
 use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, RwLock};
@@ -66,7 +66,7 @@ impl FileCache {
         if let Some(known) = locked(self.decoded.read()).get(&address).filter(|known| known.file.name == path) {
             return (known.file.clone(), known.text.clone());
         }
-        let file = Arc::new(SourceFile::new(path.into(), decode(bytes.to_vec())));
+        let file = Arc::new(SourceFile::new(path.into(), FileText::sharing(&bytes)));
         let text = self.text(&file);
         let file = if text.file.name == path { text.file.clone() } else { file };
         self.bytes.fetch_add(2 * bytes.len(), Ordering::Relaxed);
@@ -76,7 +76,7 @@ impl FileCache {
 
     pub(super) fn text(&self, file: &Arc<SourceFile>) -> Arc<Text> {
         let key = glance(&file.text);
-        let is_it = |known: &&Arc<Text>| Arc::ptr_eq(&known.file, file) || known.file.text == file.text;
+        let is_it = |known: &&Arc<Text>| Arc::ptr_eq(&known.file, file) || *known.file.text == *file.text;
         let find = |alike: &[Arc<Text>]| alike.iter().rfind(is_it).cloned();
         if let Some(known) = locked(self.texts.read()).get(&key).and_then(|alike| find(alike)) {
             return known;

@@ -155,7 +155,7 @@ impl Preprocessor<'_> {
     fn was_once_under_another_path(&self, id: FileId) -> bool {
         let file = self.map.file(id);
         let mut others = self.files.once.get(&file.text.len()).into_iter().flatten().map(|&other| self.map.file(other));
-        others.any(|other| other.text == file.text && self.input.resolver.is_same_file(&other.name, &file.name))
+        others.any(|other| *other.text == *file.text && self.input.resolver.is_same_file(&other.name, &file.name))
     }
 
     #[cold]
