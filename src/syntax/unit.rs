@@ -52,10 +52,11 @@ impl Unit {
         let open = vec![Lexeme::marker(Kind::Semi)];
         let mut unit = Unit { runs: Vec::new(), sealed: 0, open, pack_matrix: Vec::new() };
         loop {
-            if !source.is_at_barrier()
-                && let Some(beginning) = source.begin_stretch(&mut unit)
-            {
-                while !source.is_at_barrier() {
+            let mut is_at_seam = false;
+            while !source.is_at_barrier() {
+                let beginning = source.begin_stretch(&mut unit, std::mem::replace(&mut is_at_seam, true));
+                let Some(beginning) = beginning else { continue };
+                while !source.is_at_end_of(&beginning) {
                     source.advance();
                     unit.take_tokens(source, warnings);
                     source.turn_page();

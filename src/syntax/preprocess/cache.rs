@@ -104,6 +104,10 @@ impl FileCache {
         locked(self.stretches.read()).get(&position)?.iter().rfind(|stretch| holds(stretch)).cloned()
     }
 
+    pub(super) fn has_stretch_at(&self, position: u32) -> bool {
+        locked(self.stretches.read()).contains_key(&position)
+    }
+
     pub(super) fn add_stretch(&self, position: u32, stretch: Stretch) {
         // Past the limit, the session ends with this compile.
         if self.bytes.fetch_add(stretch.bytes(), Ordering::Relaxed) < CACHED_BYTES {

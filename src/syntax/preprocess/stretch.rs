@@ -4,10 +4,13 @@
 //! directive but conditionals, `#define` and `#undef`. They are always obeyed anew, so files are sought and read just as
 //! without a cache. What a stretch comes to depends on nothing but its position, the [`Standing`] there and its [`Reads`].
 //! One that depends on more, or has any other effect such as a message, is *spoiled* and never kept.
+//!
+//! Text that has come to different things is likely to do so again, and mostly in a few places. So from then on a
+//! stretch also ends at a *seam*, which is the first directive that is obeyed in each few kilobytes of the file.
 
 use super::macros::Definition;
 use super::reads::Reads;
-use super::{Conditional, Guard, Preprocessor, scan};
+use super::{Conditional, Frame, Guard, Preprocessor, scan};
 use crate::limits::{EXPANDED_TOKENS, SPELLED_BYTES};
 use crate::source::{Outline, Symbol, Trace};
 use crate::syntax::unit::{Run, Unit};
@@ -17,6 +20,7 @@ use std::sync::Arc;
 
 /// Within more conditionals than this, no stretch is kept: each would hold a copy of them.
 const DEEPEST_NEST: usize = 64;
+const BYTES_BETWEEN_SEAMS: usize = 4 << 10;
 
 pub(super) struct Stretch {
     before: Standing,
@@ -50,6 +54,8 @@ struct Standing {
 pub(in crate::syntax) struct Beginning {
     position: u32,
     standing: Option<Standing>,
+    /// The offset from which on a directive ends it.
+    seam: usize,
     tally: Tally,
     /// What had been noted for an editor before it.
     outline: Option<Outline>,
@@ -74,24 +80,34 @@ impl Stretch {
     }
 }
 
+impl Frame {
+    /// Where the name of a directive may start, if one comes next.
+    fn after_hash(&self) -> Option<usize> {
+        let is_at_hash = || self.file.text.as_bytes().get(self.offset) == Some(&b'#');
+        if self.at_directive { Some(self.offset) } else { is_at_hash().then_some(self.offset + 1) }
+    }
+}
+
 impl Preprocessor<'_> {
     /// Whether a barrier comes next, once the tokens at hand are read.
     pub(in crate::syntax) fn is_at_barrier(&self) -> bool {
         let Some(frame) = self.frames.last().filter(|_| !self.stopped) else { return true };
         let text = frame.file.text.as_bytes();
-        let after_hash = match text.get(frame.offset) {
-            _ if frame.at_directive => frame.offset,
-            Some(b'#') => frame.offset + 1,
-            next => return next.is_none(),
-        };
-        !matches!(
-            &text[scan::word(text, after_hash)],
-            b"define" | b"undef" | b"if" | b"ifdef" | b"ifndef" | b"elif" | b"else" | b"endif"
-        )
+        frame.after_hash().map_or(frame.offset == text.len(), |start| {
+            !matches!(
+                &text[scan::word(text, start)],
+                b"define" | b"undef" | b"if" | b"ifdef" | b"ifndef" | b"elif" | b"else" | b"endif"
+            )
+        })
+    }
+
+    pub(in crate::syntax) fn is_at_end_of(&self, stretch: &Beginning) -> bool {
+        let is_at_seam = |frame: &Frame| frame.offset >= stretch.seam && frame.after_hash().is_some();
+        self.is_at_barrier() || self.frames.last().is_some_and(is_at_seam)
     }
 
     /// Replays the stretch that comes next, or else returns what [`Self::end_stretch`] needs after it has been read.
-    pub(in crate::syntax) fn begin_stretch(&mut self, unit: &mut Unit) -> Option<Beginning> {
+    pub(in crate::syntax) fn begin_stretch(&mut self, unit: &mut Unit, is_at_seam: bool) -> Option<Beginning> {
         self.flush_reads();
         let (position, standing, tally) = (self.here(0).position, self.standing(), self.expander.tally);
         let holds = |stretch: &Stretch| {
@@ -113,14 +129,16 @@ impl Preprocessor<'_> {
         }
         self.is_spoiled = false;
         let outline = self.cache.and(self.map.outline.as_mut()).map(std::mem::take);
-        Some(Beginning { position, standing, tally, outline })
+        let varies = is_at_seam || self.cache.is_some_and(|cache| cache.has_stretch_at(position));
+        let seam = if varies { (self.frame().offset + 1).next_multiple_of(BYTES_BETWEEN_SEAMS) } else { usize::MAX };
+        Some(Beginning { position, standing, seam, tally, outline })
     }
 
     pub(in crate::syntax) fn end_stretch(&mut self, beginning: Beginning, unit: &mut Unit) {
         let (Some(cache), Some(recorder)) = (self.cache, &mut self.recorder) else { return };
         let ((reads, writes), run, trace) = (recorder.summary(&self.macros), unit.seal(), self.map.traces.seal());
         self.flush_reads();
-        let Beginning { position, standing, tally: start, outline: earlier } = beginning;
+        let Beginning { position, standing, tally: start, outline: earlier, .. } = beginning;
         let outline = std::mem::replace(&mut self.map.outline, earlier).unwrap_or_default();
         self.map.outline.iter_mut().for_each(|all| all.append(&outline));
         // An error is reported once, but may change what follows.

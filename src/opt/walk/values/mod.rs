@@ -124,10 +124,9 @@ impl<'a> Emitter<'a> {
     ) -> Self {
         let mut out = source.declaration();
         let block = out.add_block();
-        // A large table that is half empty misses the cache more than it saves.
-        let expected = if source.entry.is_some() { settings.expected_insts.min(1 << 12) } else { 0 };
-        out.insts.reserve(expected);
-        out.operands.reserve(2 * expected);
+        let expected = if source.entry.is_some() { settings.expected_insts.min(1 << 14) } else { 0 };
+        out.insts.reserve(expected + expected / 2);
+        out.operands.reserve(4 * expected);
         out.blocks.reserve(expected / 8);
         let mut slots = Vec::with_capacity(out.insts.capacity());
         slots.resize(out.insts.len(), Slot { state: State::Visible, time: ALWAYS, block, users: [NO_USER; _] });
@@ -142,7 +141,8 @@ impl<'a> Emitter<'a> {
             block,
             slots,
             out,
-            numbering: IdTable::with_capacity(expected / 3),
+            // A large table that is half empty misses the cache more than it saves.
+            numbering: IdTable::with_capacity(expected.min(1 << 12) / 3),
             is_revisit: false,
             memory_time: 1,
             control_time: 1,

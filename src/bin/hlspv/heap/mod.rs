@@ -4,12 +4,15 @@
 //! one fault for each 2 MiB rather than for each 4 KiB. The system zeroes such a page whole, so the heap is kept compact.
 //! Nothing is returned to the system, so commands that stay resident leave it switched off.
 
+mod units;
+
 use crate::address_space::{self, or_exit};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::{Cell, UnsafeCell};
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
+use units::Units;
 
 pub const HUGE_PAGE: usize = 2 << 20;
 /// The address space that is reserved for each thread. What does not fit comes from the system's allocator.
@@ -22,14 +25,12 @@ const UNIT: usize = 8 << 10;
 const LARGEST: usize = 4 << 20;
 const ALIGNMENT: usize = 16;
 const CLASSES: usize = class_of(UNIT).0 + 1;
-const FREE: u8 = 0;
-const TAKEN: u8 = 1;
 
 #[global_allocator]
 static HEAP: Heap = Heap {
     start: AtomicPtr::new(ptr::null_mut()),
     size: AtomicUsize::new(0),
-    regions: [const { Mutex::new([FREE; _]) }; _],
+    regions: [const { Mutex::new(Units::FREE) }; _],
 };
 
 thread_local! {
@@ -44,8 +45,7 @@ struct Heap {
     start: AtomicPtr<u8>,
     /// Zero while the heap is switched off.
     size: AtomicUsize,
-    /// The state of each unit.
-    regions: [Mutex<[u8; REGION / UNIT]>; MOST_REGIONS],
+    regions: [Mutex<Units<{ REGION / UNIT / 64 }>>; MOST_REGIONS],
 }
 
 /// Each thread reuses the small blocks that it frees, so they need no lock.
@@ -172,16 +172,8 @@ impl Heap {
     /// The first free run that holds `size` bytes.
     #[inline(never)]
     fn take(&self, size: usize) -> Option<*mut u8> {
-        let (region, count, mut first) = (OWN_REGION.get(), size.div_ceil(UNIT), 0);
-        let mut units = self.regions[region].lock().unwrap_or_else(PoisonError::into_inner);
-        loop {
-            first += memchr::memchr(FREE, &units[first..])?;
-            let run = units.get_mut(first..first + count)?;
-            match memchr::memrchr(TAKEN, run) {
-                Some(taken) => first += taken,
-                None => break run.fill(TAKEN),
-            }
-        }
+        let region = OWN_REGION.get();
+        let first = self.regions[region].lock().unwrap_or_else(PoisonError::into_inner).take(size.div_ceil(UNIT))?;
         Some(self.start.load(Ordering::Relaxed).wrapping_add(region * REGION + first * UNIT))
     }
 
@@ -193,10 +185,10 @@ impl Heap {
         let [old_end, new_end] = [old_size, new_size].map(|size| first + size.div_ceil(UNIT));
         let mut units = self.regions[offset / REGION].lock().unwrap_or_else(PoisonError::into_inner);
         if new_end <= old_end {
-            units[new_end..old_end].fill(FREE);
+            units.free(new_end..old_end);
             return true;
         }
-        units.get_mut(old_end..new_end).filter(|more| !more.contains(&TAKEN)).map(|more| more.fill(TAKEN)).is_some()
+        units.take_exactly(old_end..new_end)
     }
 
     /// Whether `block` is in the heap, and not from the system.
