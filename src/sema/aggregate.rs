@@ -188,3 +188,32 @@ impl Program {
         &self[class].fields[index as usize]
     }
 }
+
+impl Program {
+    pub(super) fn is_aggregate(&self, ty: TypeId) -> bool {
+        matches!(self.ty(ty), Type::Struct(_) | Type::Array(..) | Type::SpecializedArray(..))
+    }
+
+    /// Whether a cast can fill `to` from the leaves of `from`.
+    pub(super) fn flattens_to(&self, from: TypeId, to: TypeId) -> bool {
+        if !self.is_aggregate(from) && !self.is_aggregate(to) {
+            return false;
+        }
+        let is_single = self.underlying(from).numeric().is_some_and(|(_, shape)| shape.components() == 1);
+        if is_single && self.is_fillable(to) {
+            return true;
+        }
+        if self.is_numeric_aggregate(from) && self.is_numeric_aggregate(to) {
+            return is_single || self.leaf_count(from) >= self.leaf_count(to);
+        }
+        self.leaf_count(from) >= self.leaf_count(to)
+            && self.leaves(from).into_iter().zip(self.leaves(to)).all(|(from, to)| self.leaf_converts(from, to))
+    }
+
+    pub(super) fn leaf_converts(&self, from: TypeId, to: TypeId) -> bool {
+        let is_slot = matches!(self.ty(from), Type::Object(Object { kind: ObjectKind::HeapSlot { .. }, .. }));
+        from == to
+            || (self.is_numeric_aggregate(from) && self.is_numeric_aggregate(to))
+            || (is_slot && matches!(self.ty(to), Type::Object(_)))
+    }
+}

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::checker::Checker;
+use super::critic::Critic;
 use super::describe::most_similar;
 use super::*;
 use crate::diagnostic::{Code, Diagnostic};
@@ -56,10 +57,10 @@ impl Checker<'_> {
                     checked.push(Annotation::Semantic { name: name.symbol, span: name.span })
                 }
                 AnnotationKind::Register(ast::Register { slot, space, profile }) => {
-                    self.check_register(slot.map(|slot| slot.class), bearer, span);
+                    self.critic().check_register(slot.map(|slot| slot.class), bearer, span);
                     let register = Annotation::Register { slot, space, span };
                     match profile {
-                        Some(profile) if self.is_own_profile(profile, span) => checked.insert(0, register),
+                        Some(profile) if self.critic().is_own_profile(profile, span) => checked.insert(0, register),
                         Some(_) => {}
                         None => checked.push(register),
                     }
@@ -73,7 +74,7 @@ impl Checker<'_> {
                     let offset = register.saturating_mul(16).saturating_add(u32::from(component) * 4);
                     checked.push(Annotation::PackOffset { offset, span });
                 }
-                AnnotationKind::BitWidth(value) if bearer != Bearer::Field => self.refuse_annotation(value),
+                AnnotationKind::BitWidth(value) if bearer != Bearer::Field => self.critic().refuse_annotation(value),
                 AnnotationKind::PayloadAccess if bearer != Bearer::Field => {
                     self.error(
                         Code::InvalidAnnotation,
@@ -86,7 +87,9 @@ impl Checker<'_> {
         }
         List::store(&mut self.program.annotation_lists, &checked)
     }
+}
 
+impl Critic<'_, '_> {
     /// Reports what the parser could only take for the width of a bit-field.
     fn refuse_annotation(&mut self, value: ast::ExprId) {
         let ast::Expr { kind, span } = self.ast[value];
@@ -133,7 +136,7 @@ impl Checker<'_> {
             let message = match bearer {
                 _ if accepted == ANY_CLASS => format!("`{class}` is not a class of registers"),
                 Bearer::Uniform(ty) => {
-                    format!("a `{}` takes a `{}` register, not `{class}`", self.type_name(ty), &accepted[..1])
+                    format!("a `{}` takes a `{}` register, not `{class}`", self.speller.type_name(ty), &accepted[..1])
                 }
                 _ => format!("this buffer takes a `{accepted}` register, not `{class}`"),
             };

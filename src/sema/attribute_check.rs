@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::attribute::{ATTRIBUTES, AttributeRow, Sites};
 use super::checker::Checker;
+use super::critic::Critic;
 use super::describe::{count, most_similar};
 use super::*;
 use crate::diagnostic::{Code, Diagnostic};
@@ -28,33 +29,13 @@ impl Checker<'_> {
             .flat_map(|&list| &ast[list])
             .filter_map(|attribute| self.attribute(attribute, site))
             .collect();
-        self.refuse_contradictions(&checked);
+        self.critic().refuse_contradictions(&checked);
         checked.extend_from_slice(&self.program[inherited]);
         List::store(&mut self.program.attribute_lists, &checked)
     }
 
-    /// Only the first attribute of a kind is obeyed, so a later one must say the same.
-    pub(super) fn refuse_contradictions(&mut self, attributes: &[Attribute]) {
-        let mut firsts = SmallVec::<[Attribute; 4]>::new();
-        for &later in attributes.iter().filter(|it| !it.kind.may_repeat()) {
-            let Some(&first) = firsts.iter().find(|first| first.kind == later.kind) else {
-                firsts.push(later);
-                continue;
-            };
-            let values = |it: Attribute| (0..it.arguments.len()).map(move |index| (it, index));
-            let value = |(it, index)| (self.program.integer(it, index), self.program.string(it, index));
-            // What one leaves out has a default, which may be what the other says.
-            if values(first).map(value).zip(values(later).map(value)).any(|(first, later)| first != later) {
-                let message = format!("`{}` is given twice, with different arguments", later.kind.name());
-                self.report(
-                    Diagnostic::error(Code::InvalidAttribute, later.span, message).label(first.span, "first here"),
-                );
-            }
-        }
-    }
-
     fn attribute(&mut self, written: &ast::Attribute, site: Sites) -> Option<Attribute> {
-        let (row, span) = (self.attribute_row(written)?, written.span);
+        let (row, span) = (self.critic().attribute_row(written)?, written.span);
         if !row.sites.intersects(site) {
             let message = format!("`{}` applies to {}", row.name, row.sites.describe());
             match written.namespace {
@@ -88,34 +69,6 @@ impl Checker<'_> {
         Some(Attribute { kind: row.kind, arguments: self.list(&arguments), span })
     }
 
-    fn attribute_row(&mut self, written: &ast::Attribute) -> Option<&'static AttributeRow> {
-        let (namespace, name) = (written.namespace.map(|it| self.name(it.symbol)), self.name(written.name.symbol));
-        let found = ATTRIBUTES.iter().find(|row| match namespace {
-            Some("vk") => {
-                row.name.len() == name.len() + 4
-                    && row.name.strip_prefix("vk::").is_some_and(|it| it.eq_ignore_ascii_case(name))
-            }
-            Some(_) => false,
-            None => row.name.eq_ignore_ascii_case(name),
-        });
-        if found.is_none() && !name.is_empty() {
-            let name = namespace.map_or(name.into(), |namespace| format!("{namespace}::{name}"));
-            let warning = Diagnostic::warning(
-                Code::UnknownAttribute,
-                written.span,
-                format!("unknown attribute `{name}` is ignored"),
-            );
-            self.report(match most_similar(&name, ATTRIBUTES.iter().map(|row| row.name)) {
-                Some(similar) => {
-                    let span = written.namespace.map_or(Span::NONE, |it| it.span).to(written.name.span);
-                    warning.help(format!("did you mean `{similar}`?")).fix(span, similar)
-                }
-                None => warning,
-            });
-        }
-        found
-    }
-
     /// See [`AttributeRow::signature`] for the letters.
     fn attribute_argument(&mut self, written: ast::ExprId, letter: char, kind: AttributeKind) -> Option<ExprId> {
         let span = self.ast[written].span;
@@ -123,7 +76,7 @@ impl Checker<'_> {
             return Some(self.add(ExprKind::String(word), TypeId::STRING, span));
         }
         let value = self.expr(written);
-        let (ty, is_specialized) = (self.type_of(value), self.is_specialization_constant(value));
+        let (ty, is_specialized) = (self.type_of(value), self.program.is_specialization_constant(value));
         let wanted = match letter {
             _ if ty.is_error() => return None,
             's' | 'w' if matches!(self.program[value].kind, ExprKind::String(_)) => return Some(value),
@@ -160,9 +113,61 @@ impl Checker<'_> {
         self.error(Code::InvalidAttribute, span, format!("this argument must be {wanted}"));
         None
     }
+}
 
+impl Critic<'_, '_> {
+    /// Only the first attribute of a kind is obeyed, so a later one must say the same.
+    pub(super) fn refuse_contradictions(&mut self, attributes: &[Attribute]) {
+        let mut firsts = SmallVec::<[Attribute; 4]>::new();
+        for &later in attributes.iter().filter(|it| !it.kind.may_repeat()) {
+            let Some(&first) = firsts.iter().find(|first| first.kind == later.kind) else {
+                firsts.push(later);
+                continue;
+            };
+            let values = |it: Attribute| (0..it.arguments.len()).map(move |index| (it, index));
+            let value = |(it, index)| (self.program.integer(it, index), self.program.string(it, index));
+            // What one leaves out has a default, which may be what the other says.
+            if values(first).map(value).zip(values(later).map(value)).any(|(first, later)| first != later) {
+                let message = format!("`{}` is given twice, with different arguments", later.kind.name());
+                self.report(
+                    Diagnostic::error(Code::InvalidAttribute, later.span, message).label(first.span, "first here"),
+                );
+            }
+        }
+    }
+
+    fn attribute_row(&mut self, written: &ast::Attribute) -> Option<&'static AttributeRow> {
+        let (namespace, name) = (written.namespace.map(|it| self.name(it.symbol)), self.name(written.name.symbol));
+        let found = ATTRIBUTES.iter().find(|row| match namespace {
+            Some("vk") => {
+                row.name.len() == name.len() + 4
+                    && row.name.strip_prefix("vk::").is_some_and(|it| it.eq_ignore_ascii_case(name))
+            }
+            Some(_) => false,
+            None => row.name.eq_ignore_ascii_case(name),
+        });
+        if found.is_none() && !name.is_empty() {
+            let name = namespace.map_or(name.into(), |namespace| format!("{namespace}::{name}"));
+            let warning = Diagnostic::warning(
+                Code::UnknownAttribute,
+                written.span,
+                format!("unknown attribute `{name}` is ignored"),
+            );
+            self.report(match most_similar(&name, ATTRIBUTES.iter().map(|row| row.name)) {
+                Some(similar) => {
+                    let span = written.namespace.map_or(Span::NONE, |it| it.span).to(written.name.span);
+                    warning.help(format!("did you mean `{similar}`?")).fix(span, similar)
+                }
+                None => warning,
+            });
+        }
+        found
+    }
+}
+
+impl Program {
     fn is_specialization_constant(&self, value: ExprId) -> bool {
-        matches!(self.program[value].kind, ExprKind::Variable(it) if self.program[it].storage == Storage::SpecializationConstant)
+        matches!(self[value].kind, ExprKind::Variable(it) if self[it].storage == Storage::SpecializationConstant)
     }
 }
 

@@ -34,7 +34,7 @@ impl Checker<'_> {
                 Some(Method { object: self.expr(base), member: ast::Segment { name, args: None } })
             }
             Syntax::MemberPath { base, path } => {
-                Some(Method { object: self.expr(base), member: self.last_segment(path) })
+                Some(Method { object: self.expr(base), member: self.ast.last_segment(path) })
             }
             _ => None,
         };
@@ -54,7 +54,7 @@ impl Checker<'_> {
     ) -> ExprId {
         use ast::ExprKind as Syntax;
         let ast = self.ast;
-        let method = method.map(|method| Method { object: self.contents(method.object), ..method });
+        let method = method.map(|method| Method { object: self.program.contents(method.object), ..method });
         let object = method.map(|method| method.object);
         let named = match (ast[callee].kind, method) {
             (_, Some(Method { object, member }))
@@ -130,7 +130,8 @@ impl Checker<'_> {
 
     fn call_value(&mut self, value: ExprId, arguments: &[ExprId], span: Span) -> ExprId {
         let ty = self.type_of(value);
-        let call = self.is_class(value).then(|| self.overloaded_operator("()", "", value, arguments, span)).flatten();
+        let call =
+            self.program.is_class(value).then(|| self.overloaded_operator("()", "", value, arguments, span)).flatten();
         call.or(ty.is_error().then_some(value)).unwrap_or_else(|| {
             self.fail(
                 Code::InvalidExpression,

@@ -2,7 +2,8 @@
 //!
 //! Each part owns its data, states its invariants at the top of its file, and never calls the checker. What stays a
 //! method of [`Checker`] is the reading of declarations, types and expressions, since any of these may instantiate a
-//! template and so lead to any other.
+//! template and so lead to any other. What needs less goes to a view with fewer rights, such as the
+//! [`Critic`](super::critic::Critic) or the [`Prototypes`](super::prototype::Prototypes).
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -200,7 +201,7 @@ impl<'a> Checker<'a> {
 
     #[inline(always)]
     pub fn add(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
-        self.program.exprs.add(Expr { kind, ty, span })
+        self.program.add(kind, ty, span)
     }
 
     pub fn next_expr(&self) -> ExprId {

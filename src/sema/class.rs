@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 use super::attribute::Sites;
 use super::checker::Checker;
 use super::classes::{ClassDefinition, ClassState, Holder};
+use super::critic::Critic;
 use super::scope::{Binding, Entity, Lazy, ScopeId, ScopeKind, Want};
 use super::template::{Instance, label_of};
 use super::type_spec::Qualified;
@@ -46,18 +47,13 @@ impl Checker<'_> {
         for &(name, ty) in fields {
             let name = self.interner.intern(name);
             let entity = self
+                .program
                 .add_field(class, Field { declared: plain_field(name, Span::NONE, ty), is_base: false, bits: None });
             self.scopes.bind(self.classes[class].scope, name, Binding { entity, span: Span::NONE });
         }
         self.close_class(class);
         self.classes.name_builtin(name, class);
         self.classes[class].ty
-    }
-
-    pub(super) fn add_field(&mut self, class: StructId, field: Field) -> Entity {
-        let fields = &mut self.program.structs[class].fields;
-        fields.push(field);
-        Entity::Field(class, fields.len() as u32 - 1)
     }
 
     /// Declares or defines a struct, or finds the one that `struct S` names.
@@ -92,7 +88,8 @@ impl Checker<'_> {
                 format!("`{}` is an alias, and a struct is defined under its own name", self.name(name.symbol));
             self.error(Code::InvalidDeclaration, name.span, message);
         } else if !matches!(self.classes[class].state, ClassState::Undefined) {
-            self.report_redefinition(name, self.program[class].span);
+            let earlier = self.program[class].span;
+            self.critic().report_redefinition(name, earlier);
         } else if stands_alone && name.symbol == Symbol::EMPTY {
             self.define_class(class, id, attributes);
             self.adopt_anonymous(class);
@@ -111,7 +108,7 @@ impl Checker<'_> {
             return self.warn(Code::NothingDeclared, span, "this struct has no name and declares no variable");
         };
         let field = self.program[outer].fields.len() as u32;
-        self.add_field(
+        self.program.add_field(
             outer,
             Field { declared: plain_field(Symbol::EMPTY, span, self.classes[class].ty), is_base: false, bits: None },
         );
@@ -199,29 +196,19 @@ impl Checker<'_> {
         if self.program.weight(ty) > limits::TYPE_SCALARS {
             let message = format!("this struct holds more than the limit of {} scalars", limits::TYPE_SCALARS);
             self.error(Code::LimitExceeded, span, message);
-        } else if !self.too_deep(ty, span) {
+        } else if !self.critic().too_deep(ty, span) {
             return;
         }
         self.program.give_up_struct(class);
         self.classes.give_up(class);
     }
 
-    /// Reports a type that nothing more may be nested around.
-    pub(super) fn too_deep(&mut self, ty: TypeId, span: Span) -> bool {
-        let too_deep = self.program.depth(ty) >= limits::TYPE_DEPTH;
-        if too_deep {
-            let message = format!("arrays and structs are nested deeper than the limit of {}", limits::TYPE_DEPTH);
-            self.error(Code::LimitExceeded, span, message);
-        }
-        too_deep
-    }
-
     fn add_base(&mut self, class: StructId, written: ast::TypeId) {
         let (ty, span) = (self.resolve_type(written).ty, self.ast[written].span);
         match self.program.ty(ty) {
-            Type::Struct(base) if self.complete(ty, span) && !self.inherits_twice(class, base, span) => {
+            Type::Struct(base) if self.complete(ty, span) && !self.critic().inherits_twice(class, base, span) => {
                 if self.classes.inherit(class, base) {
-                    self.add_field(
+                    self.program.add_field(
                         class,
                         Field { declared: plain_field(Symbol::EMPTY, span, ty), is_base: true, bits: None },
                     );
@@ -236,21 +223,6 @@ impl Checker<'_> {
             ),
         }
         self.classes.mark_damaged(class);
-    }
-
-    /// Reports a base that would give `class` two of something, of which no name or conversion could choose one.
-    fn inherits_twice(&mut self, class: StructId, base: StructId, span: Span) -> bool {
-        if self.classes[class].bases.is_empty() {
-            return false;
-        }
-        let earlier: FxHashSet<_> = self.classes.ancestors(class).into_iter().collect();
-        let repeated = [base].into_iter().chain(self.classes.ancestors(base)).find(|it| earlier.contains(it));
-        if let Some(repeated) = repeated {
-            let message =
-                format!("this struct would inherit from `{}` twice", self.type_name(self.classes[repeated].ty));
-            self.error(Code::InvalidType, span, message);
-        }
-        repeated.is_some()
     }
 
     /// Notes that a member of the class being declared was lost to a syntax error.
@@ -283,7 +255,7 @@ impl Checker<'_> {
     /// Makes the members of a class visible, as far as they have been declared, or reports that it has none.
     pub(super) fn open_class(&mut self, class: StructId, span: Span) -> bool {
         matches!(self.realize(class, span), ClassState::InProgress | ClassState::Complete)
-            || self.refuse_incomplete(class, span)
+            || self.critic().refuse_incomplete(class, span)
     }
 
     fn incomplete_class(&mut self, ty: TypeId, span: Span) -> Option<StructId> {
@@ -299,22 +271,7 @@ impl Checker<'_> {
     #[inline]
     pub(super) fn complete(&mut self, ty: TypeId, span: Span) -> bool {
         ty.numeric().is_some()
-            || self.incomplete_class(ty, span).is_none_or(|class| self.refuse_incomplete(class, span))
-    }
-
-    #[cold]
-    fn refuse_incomplete(&mut self, class: StructId, span: Span) -> bool {
-        if !self.reporter.fails_quietly() {
-            let info = &self.classes[class];
-            let problem = if matches!(info.state, ClassState::InProgress) {
-                "is used before its end"
-            } else {
-                "has no definition"
-            };
-            let error = Diagnostic::error(Code::InvalidType, span, format!("`{}` {problem}", self.type_name(info.ty)));
-            self.report(error.label(self.program[class].span, "declared here"));
-        }
-        false
+            || self.incomplete_class(ty, span).is_none_or(|class| self.critic().refuse_incomplete(class, span))
     }
 
     /// The fields that lead from a type to one of its bases.
@@ -331,6 +288,57 @@ impl Checker<'_> {
                 self.span_of(expr),
             )
         })
+    }
+}
+
+impl Critic<'_, '_> {
+    /// Reports a type that nothing more may be nested around.
+    pub(super) fn too_deep(&mut self, ty: TypeId, span: Span) -> bool {
+        let too_deep = self.program.depth(ty) >= limits::TYPE_DEPTH;
+        if too_deep {
+            let message = format!("arrays and structs are nested deeper than the limit of {}", limits::TYPE_DEPTH);
+            self.error(Code::LimitExceeded, span, message);
+        }
+        too_deep
+    }
+
+    /// Reports a base that would give `class` two of something, of which no name or conversion could choose one.
+    fn inherits_twice(&mut self, class: StructId, base: StructId, span: Span) -> bool {
+        if self.classes[class].bases.is_empty() {
+            return false;
+        }
+        let earlier: FxHashSet<_> = self.classes.ancestors(class).into_iter().collect();
+        let repeated = [base].into_iter().chain(self.classes.ancestors(base)).find(|it| earlier.contains(it));
+        if let Some(repeated) = repeated {
+            let message =
+                format!("this struct would inherit from `{}` twice", self.speller.type_name(self.classes[repeated].ty));
+            self.error(Code::InvalidType, span, message);
+        }
+        repeated.is_some()
+    }
+
+    #[cold]
+    fn refuse_incomplete(&mut self, class: StructId, span: Span) -> bool {
+        if !self.reporter.fails_quietly() {
+            let info = &self.classes[class];
+            let problem = if matches!(info.state, ClassState::InProgress) {
+                "is used before its end"
+            } else {
+                "has no definition"
+            };
+            let error =
+                Diagnostic::error(Code::InvalidType, span, format!("`{}` {problem}", self.speller.type_name(info.ty)));
+            self.report(error.label(self.program[class].span, "declared here"));
+        }
+        false
+    }
+}
+
+impl Program {
+    pub(super) fn add_field(&mut self, class: StructId, field: Field) -> Entity {
+        let fields = &mut self.structs[class].fields;
+        fields.push(field);
+        Entity::Field(class, fields.len() as u32 - 1)
     }
 }
 

@@ -52,7 +52,7 @@ impl Checker<'_> {
                 (_, Type::Object(target)) => {
                     other(Object { element_modifiers: target.element_modifiers, ..object } == target)
                 }
-                _ => other(explicit && self.try_complete(to) && self.flattens_to(from, to)),
+                _ => other(explicit && self.try_complete(to) && self.program.flattens_to(from, to)),
             },
             (Type::Scalar(scalar), Type::Object(object)) if object.kind == ObjectKind::BufferPointer => {
                 other(explicit && scalar.is_integer())
@@ -75,41 +75,9 @@ impl Checker<'_> {
                         return Some(Conversion::Method(method));
                     }
                 }
-                other(if explicit { self.flattens_to(from, to) } else { self.has_same_leaves(from, to) })
+                other(if explicit { self.program.flattens_to(from, to) } else { self.has_same_leaves(from, to) })
             }
         }
-    }
-
-    fn is_aggregate(&self, ty: TypeId) -> bool {
-        matches!(self.program.ty(ty), Type::Struct(_) | Type::Array(..) | Type::SpecializedArray(..))
-    }
-
-    /// Whether a cast can fill `to` from the leaves of `from`.
-    fn flattens_to(&self, from: TypeId, to: TypeId) -> bool {
-        if !self.is_aggregate(from) && !self.is_aggregate(to) {
-            return false;
-        }
-        let is_single = self.program.underlying(from).numeric().is_some_and(|(_, shape)| shape.components() == 1);
-        if is_single && self.program.is_fillable(to) {
-            return true;
-        }
-        if self.program.is_numeric_aggregate(from) && self.program.is_numeric_aggregate(to) {
-            return is_single || self.program.leaf_count(from) >= self.program.leaf_count(to);
-        }
-        self.program.leaf_count(from) >= self.program.leaf_count(to)
-            && self
-                .program
-                .leaves(from)
-                .into_iter()
-                .zip(self.program.leaves(to))
-                .all(|(from, to)| self.leaf_converts(from, to))
-    }
-
-    pub(super) fn leaf_converts(&self, from: TypeId, to: TypeId) -> bool {
-        let is_slot = matches!(self.program.ty(from), Type::Object(Object { kind: ObjectKind::HeapSlot { .. }, .. }));
-        from == to
-            || (self.program.is_numeric_aggregate(from) && self.program.is_numeric_aggregate(to))
-            || (is_slot && matches!(self.program.ty(to), Type::Object(_)))
     }
 
     /// Aggregates of the same scalars convert without a cast; since HLSL 2021, only if they are arrays.
@@ -117,7 +85,7 @@ impl Checker<'_> {
         let allowed = match (self.program.ty(from), self.program.ty(to)) {
             (Type::Array(..), Type::Array(..)) => true,
             (Type::Struct(_), Type::Struct(class)) if self.program[class].name == Symbol::EMPTY => true,
-            _ => self.is_aggregate(from) && self.is_aggregate(to) && !self.since_2021(),
+            _ => self.program.is_aggregate(from) && self.program.is_aggregate(to) && !self.since_2021(),
         };
         let exact = |leaf: TypeId| leaf.component().map_or(leaf, |scalar| TypeId::scalar(scalar.exact()));
         let leaves = |ty| self.program.leaves(ty).into_iter().map(exact);
@@ -173,18 +141,8 @@ impl Checker<'_> {
     /// Gives a literal the type that it has when nothing asks for another.
     pub(super) fn concrete(&mut self, expr: ExprId) -> ExprId {
         let ty = self.type_of(expr);
-        let wide = ty.component() == Some(Scalar::LiteralInt) && self.needs_64_bits(expr);
+        let wide = ty.component() == Some(Scalar::LiteralInt) && self.program.needs_64_bits(expr);
         self.convert(expr, if wide { ty.with_component(Scalar::I64) } else { ty.concrete() })
-    }
-
-    pub(super) fn needs_64_bits(&self, expr: ExprId) -> bool {
-        match self.program[expr].kind {
-            ExprKind::Literal(bits) => !(i64::from(i32::MIN)..=i64::from(u32::MAX)).contains(&(bits as i64)),
-            ExprKind::Conditional { then, otherwise, .. } | ExprKind::Select { then, otherwise, .. } => {
-                self.needs_64_bits(then) || self.needs_64_bits(otherwise)
-            }
-            _ => false,
-        }
     }
 
     fn apply_conversion(&mut self, expr: ExprId, to: TypeId, span: Span, explicit: bool) -> ExprId {
@@ -209,7 +167,7 @@ impl Checker<'_> {
             }
             Some(Conversion::ToBase(base)) => self.upcast(expr, base),
             Some(Conversion::Contents) => {
-                let contents = self.contents(expr);
+                let contents = self.program.contents(expr);
                 self.apply_conversion(contents, to, span, explicit)
             }
             Some(Conversion::Method(method)) => {
@@ -273,16 +231,6 @@ impl Checker<'_> {
         if retyped == to { expr } else { self.add(ExprKind::Convert(expr), to, span) }
     }
 
-    /// What a `ConstantBuffer<T>` or a `TextureBuffer<T>` holds; any other expression as it is.
-    pub(super) fn contents(&mut self, expr: ExprId) -> ExprId {
-        match self.program.ty(self.type_of(expr)) {
-            Type::Object(Object { kind: ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer, element, .. }) => {
-                self.add(ExprKind::Contents(expr), element, self.span_of(expr))
-            }
-            _ => expr,
-        }
-    }
-
     /// A scalar `bool` for a statement or an operator to test.
     pub(super) fn truth(&mut self, expr: ExprId) -> ExprId {
         let (ty, span) = (self.type_of(expr), self.span_of(expr));
@@ -294,6 +242,28 @@ impl Checker<'_> {
             }
             Type::Object(_) => self.cast(expr, TypeId::BOOL, span),
             _ => self.convert(expr, TypeId::BOOL),
+        }
+    }
+}
+
+impl Program {
+    pub(super) fn needs_64_bits(&self, expr: ExprId) -> bool {
+        match self[expr].kind {
+            ExprKind::Literal(bits) => !(i64::from(i32::MIN)..=i64::from(u32::MAX)).contains(&(bits as i64)),
+            ExprKind::Conditional { then, otherwise, .. } | ExprKind::Select { then, otherwise, .. } => {
+                self.needs_64_bits(then) || self.needs_64_bits(otherwise)
+            }
+            _ => false,
+        }
+    }
+
+    /// What a `ConstantBuffer<T>` or a `TextureBuffer<T>` holds; any other expression as it is.
+    pub(super) fn contents(&mut self, expr: ExprId) -> ExprId {
+        match self.ty(self[expr].ty) {
+            Type::Object(Object { kind: ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer, element, .. }) => {
+                self.add(ExprKind::Contents(expr), element, self[expr].span)
+            }
+            _ => expr,
         }
     }
 }

@@ -42,7 +42,7 @@ impl Checker<'_> {
                     let aliased = self.alias_of(aliased, &[declaration.attributes, declarator.attributes]);
                     self.annotations(declarator.annotations, Bearer::Other);
                     if matches!(self.ast[ty].kind, ast::TypeKind::Record(_)) {
-                        self.name_anonymous(aliased.ty, declarator.name.name.symbol);
+                        self.program.name_anonymous(aliased.ty, declarator.name.name.symbol);
                     }
                     self.name_inline_type(aliased.ty, declarator.name.name.symbol);
                     self.declare(declarator.name.name, Entity::Type(aliased));
@@ -77,7 +77,7 @@ impl Checker<'_> {
     pub(super) fn alias_of(&mut self, aliased: Qualified, written: &[ast::List<ast::Attribute>]) -> Qualified {
         let attributes = self.attributes(aliased.attributes, written, Sites::ALIAS);
         if attributes != aliased.attributes {
-            self.add_requirements(aliased.ty, attributes);
+            self.program.add_requirements(aliased.ty, attributes);
         }
         let modifiers = match self.context.pack_matrix {
             Some(_) => self.with_packing(aliased.ty, aliased.modifiers),
@@ -86,17 +86,8 @@ impl Checker<'_> {
         Qualified { attributes, modifiers, ..aliased }
     }
 
-    /// `typedef struct { } S` gives the struct that name.
-    fn name_anonymous(&mut self, ty: TypeId, name: Symbol) {
-        if let Type::Struct(class) = self.program.ty(ty)
-            && self.program[class].name == Symbol::EMPTY
-        {
-            self.program.structs[class].name = name;
-        }
-    }
-
     fn using(&mut self, path: ast::PathId) {
-        let name = self.last_segment(path).name;
+        let name = self.ast.last_segment(path).name;
         let Some(prefix) = self.resolve_prefix(path) else { return self.redeclare(name, Entity::Error) };
         let found = self.lookup_after(prefix, name, Want::Anything);
         let entity = match found.unwrap_or_else(|| self.unknown_name(prefix, name, Want::Anything)) {
@@ -189,5 +180,16 @@ impl Checker<'_> {
         self.declarations(written.members);
         self.context.buffer = outer;
         self.suspect(suspect::declarations::pack_offsets(&self.program, &self.program[buffer]));
+    }
+}
+
+impl Program {
+    /// `typedef struct { } S` gives the struct that name.
+    fn name_anonymous(&mut self, ty: TypeId, name: Symbol) {
+        if let Type::Struct(class) = self.ty(ty)
+            && self[class].name == Symbol::EMPTY
+        {
+            self.structs[class].name = name;
+        }
     }
 }

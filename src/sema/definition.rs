@@ -27,19 +27,21 @@ impl Checker<'_> {
         self.functions.note_check(function);
         let Function { declared, parameters, .. } = self.program[function];
         let body = self.within(source.scope, |this| {
-            (this.context.function, this.context.in_const_method) = (Some(function), this.is_const_method(function));
+            (this.context.function, this.context.in_const_method) =
+                (Some(function), this.prototypes().is_const_method(function));
             this.complete(declared.ty, declared.span);
             if this.ast.shows_body(written) {
                 this.hide_later_members();
             }
             let outer = this.scopes.enter_block();
-            for (parameter, indices) in this.written_parameters(function, source) {
+            for (parameter, indices) in this.prototypes().written_parameters(function, source) {
                 let variables = SmallVec::<[_; 4]>::from_slice(&this.program[parameters][indices]);
                 let is_whole = variables.iter().all(|&variable| {
                     let Declared { span, ty, .. } = this.program[variable].declared;
                     this.complete(ty, span)
                 });
-                let entity = if is_whole { this.parameter_entity(parameter, &variables) } else { Entity::Error };
+                let entity =
+                    if is_whole { this.program.parameter_entity(parameter, &variables) } else { Entity::Error };
                 parameter.name.into_iter().for_each(|name| this.redeclare(name, entity));
             }
             let body = Body::check(this, function, body);

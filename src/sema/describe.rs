@@ -2,6 +2,7 @@
 
 use super::checker::Checker;
 use super::classes::Classes;
+use super::critic::Critic;
 use super::functions::Functions;
 use super::inline_spirv::{InlineTemplate, InlineTypes};
 use super::template::{Anatomy, TemplateArg, TemplateName, Templates};
@@ -24,10 +25,18 @@ pub(super) struct Speller<'c> {
     anatomy: Anatomy<'c>,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
     pub(super) fn speller(&self) -> Speller<'_> {
         let Checker { program, interner, classes, functions, templates, inline_types, .. } = self;
         Speller { program, interner, classes, functions, templates, inline_types, anatomy: self.anatomy() }
+    }
+
+    #[inline]
+    pub(super) fn critic(&mut self) -> Critic<'_, 'a> {
+        let Checker { ast, stage, program, interner, classes, functions, templates, inline_types, reporter, .. } = self;
+        let anatomy = templates.anatomy(program, classes, inline_types);
+        let speller = Speller { program, interner, classes, functions, templates, inline_types, anatomy };
+        Critic { ast, stage: *stage, program, classes, context: &self.context, speller, reporter }
     }
 
     pub(super) fn type_name(&self, ty: TypeId) -> String {

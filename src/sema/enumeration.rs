@@ -76,7 +76,7 @@ impl Checker<'_> {
             next = bits.wrapping_add(1);
             self.classes.add_enumerator(id, classes::Enumerator { name: enumerator.name.symbol, bits });
             if let Some(earlier) = self.scopes.own(scope, enumerator.name.symbol) {
-                self.report_redefinition(enumerator.name, earlier.span);
+                self.critic().report_redefinition(enumerator.name, earlier.span);
             }
             let binding =
                 Binding { entity: Entity::Constant(TypeId::scalar(scalar), bits), span: enumerator.name.span };

@@ -88,7 +88,7 @@ impl Checker<'_> {
             }
             Syntax::MemberPath { base, path } => {
                 let base = self.expr(base);
-                let base = self.contents(base);
+                let base = self.program.contents(base);
                 let named = self.resolve_member_path(base, path);
                 self.member_value(base, named, span)
             }
@@ -97,7 +97,7 @@ impl Checker<'_> {
                 let result = self.cast(operand, target.ty, span);
                 let is_coherent =
                     target.modifiers.contains(Modifiers::GLOBALLYCOHERENT) && !self.type_of(result).is_error();
-                if is_coherent { self.coherent(result, span) } else { result }
+                if is_coherent { self.program.coherent(result, span) } else { result }
             }
             Syntax::Sizeof(operand) => self.sizeof(operand, span),
             Syntax::Fold { op, left, right } => self.fold_expression(op, [left, right], span),
@@ -224,7 +224,7 @@ impl Checker<'_> {
             Entity::Error | Entity::Lazy(_) => return self.invalid(),
             Entity::Variable(variable) => return self.variable_value(variable, span),
             Entity::Constant(ty, bits) => return self.literal(ty, bits, span),
-            Entity::BuiltinValue(value) => return self.builtin_value(value, span),
+            Entity::BuiltinValue(value) => return self.program.builtin_value(value, span),
             Entity::Field(mut class, _) => {
                 while let Some(holder) = self.classes[class].holder {
                     class = holder.class;

@@ -180,13 +180,14 @@ impl Checker<'_> {
         let (info, earlier) = (&self.functions[function], self.program[function].declared);
         if info.source.function != source.function {
             if info.definition.is_some() && !info.is_lazy {
-                self.report_redefinition(self.ast[source.function].name.name, earlier.span);
+                let name = self.ast[source.function].name.name;
+                self.critic().report_redefinition(name, earlier.span);
                 return false;
             }
             // Attributes and `export` may stand on either declaration.
             let attributes = [&self.program[signature.declared.attributes], &self.program[earlier.attributes]].concat();
             if info.origin.is_none() {
-                self.refuse_contradictions(&attributes);
+                self.critic().refuse_contradictions(&attributes);
                 self.refuse_other_defaults(function, source, signature);
             }
             signature.declared.attributes = List::store(&mut self.program.attribute_lists, &attributes);

@@ -87,7 +87,7 @@ impl Checker<'_> {
         }
         let is_numeric = self.program.is_numeric_aggregate(ty);
         if is_numeric {
-            operands.iter_mut().for_each(|operand| *operand = self.contents(*operand));
+            operands.iter_mut().for_each(|operand| *operand = self.program.contents(*operand));
         }
         let given: u64 = operands.iter().map(|&operand| self.program.leaf_count(self.type_of(operand))).sum();
         if given != self.program.leaf_count(ty) {
@@ -113,7 +113,7 @@ impl Checker<'_> {
             if !(is_numeric && self.program.is_numeric_aggregate(from)) {
                 let pairs =
                     self.program.leaves(from).into_iter().enumerate().map(|(offset, leaf)| (leaf, wanted(offset)));
-                if let Some((from, to)) = pairs.into_iter().find(|&(from, to)| !self.leaf_converts(from, to)) {
+                if let Some((from, to)) = pairs.into_iter().find(|&(from, to)| !self.program.leaf_converts(from, to)) {
                     let message = format!("cannot initialize `{}` with `{}`", self.type_name(to), self.type_name(from));
                     return self.fail(Code::TypeMismatch, self.span_of(*operand), message);
                 }

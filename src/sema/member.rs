@@ -18,7 +18,7 @@ impl Checker<'_> {
             self.mention(name, Span::NONE, Target::Part(part));
             return part;
         }
-        let base = self.contents(base);
+        let base = self.program.contents(base);
         let ty = self.type_of(base);
         match self.program.ty(ty) {
             Type::Error => base,
@@ -127,8 +127,11 @@ impl Checker<'_> {
             Type::Matrix(scalar, rows, columns) => (TypeId::vector(scalar.concrete(), columns), Some(rows.into())),
             Type::Object(_) => return self.index_object(base, index, span),
             _ => {
-                let call =
-                    self.is_class(base).then(|| self.overloaded_operator("[]", "", base, &[index], span)).flatten();
+                let call = self
+                    .program
+                    .is_class(base)
+                    .then(|| self.overloaded_operator("[]", "", base, &[index], span))
+                    .flatten();
                 return call.unwrap_or_else(|| {
                     self.fail(Code::InvalidExpression, span, format!("`{}` cannot be indexed", self.type_name(ty)))
                 });

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::checker::Checker;
+use super::critic::Critic;
 use super::scope::{Binding, Entity, ScopeId, ScopeKind, Search, Target, Want};
 use super::*;
 use crate::diagnostic::{Code, Diagnostic};
@@ -38,7 +39,7 @@ impl<'a> Checker<'a> {
                 // As in C, a value may share its name with a struct or an enum.
                 (Entity::Type(tag), Entity::Variable(_) | Entity::Field(..) | Entity::Functions(_))
                     if matches!(self.program.ty(tag.ty), Type::Struct(_) | Type::Enum(_)) => {}
-                _ => self.report_redefinition(name, earlier.span),
+                _ => self.critic().report_redefinition(name, earlier.span),
             }
         }
         self.redeclare(name, entity);
@@ -58,15 +59,10 @@ impl<'a> Checker<'a> {
 
     pub(super) fn declare_parameter(&mut self, name: ast::Name, entity: Entity) {
         if let Some(earlier) = self.scopes.local_in_block(name.symbol) {
-            self.report_redefinition(name, earlier.span);
+            self.critic().report_redefinition(name, earlier.span);
         }
         self.mention(name, name.span, Target::Entity(entity));
         self.scopes.bind_local(name.symbol, Binding { entity, span: name.span });
-    }
-
-    pub(super) fn report_redefinition(&mut self, name: ast::Name, earlier: Span) {
-        let message = format!("`{}` is defined twice", self.name(name.symbol));
-        self.report(Diagnostic::error(Code::Redefinition, name.span, message).label(earlier, "first defined here"));
     }
 
     /// `a::B::` for what is declared in `B`, or nothing at the top level.
@@ -105,5 +101,12 @@ impl<'a> Checker<'a> {
     /// What HLSL declares under `name` in the outermost scope.
     pub(super) fn builtin(&mut self, name: Symbol) -> Option<Entity> {
         self.scopes.builtin(name, self.interner)
+    }
+}
+
+impl Critic<'_, '_> {
+    pub(super) fn report_redefinition(&mut self, name: ast::Name, earlier: Span) {
+        let message = format!("`{}` is defined twice", self.name(name.symbol));
+        self.report(Diagnostic::error(Code::Redefinition, name.span, message).label(earlier, "first defined here"));
     }
 }

@@ -84,7 +84,7 @@ impl Checker<'_> {
     pub(super) fn unary(&mut self, op: ast::UnaryOp, given: ExprId, span: Span) -> ExprId {
         use ast::UnaryOp as Syntax;
         let postfix = matches!(op, Syntax::PostIncrement | Syntax::PostDecrement);
-        if self.is_class(given) {
+        if self.program.is_class(given) {
             let dummy = postfix.then(|| self.literal(TypeId::INT, 0, span));
             if let Some(call) = self.overloaded_operator(op.spelling(), "", given, dummy.as_slice(), span) {
                 return call;
@@ -122,7 +122,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn binary(&mut self, written: ast::BinaryOp, left: ExprId, right: ExprId, span: Span) -> ExprId {
-        if (self.is_class(left) || self.is_class(right))
+        if (self.program.is_class(left) || self.program.is_class(right))
             && let Some(call) = self.overloaded_operator(written.spelling(), "", left, &[right], span)
         {
             return call;
@@ -157,7 +157,8 @@ impl Checker<'_> {
             return if is_logical { folded } else { self.promote_bitwise(op, folded) };
         }
         if scalar.is_literal() {
-            let is_wide = scalar == Scalar::LiteralInt && (self.needs_64_bits(left) || self.needs_64_bits(right));
+            let is_wide =
+                scalar == Scalar::LiteralInt && (self.program.needs_64_bits(left) || self.program.needs_64_bits(right));
             scalar = if is_wide { Scalar::I64 } else { scalar.concrete() };
         }
         let ty = TypeId::shaped(scalar, shape);
@@ -223,16 +224,7 @@ impl Checker<'_> {
         }
         let decided = self.literal(TypeId::BOOL, (op == BinaryOp::Or).into(), span);
         let (then, otherwise) = if op == BinaryOp::And { (right, decided) } else { (decided, right) };
-        self.choose(condition, then, otherwise, span)
-    }
-
-    /// `?:` on operands that have been converted.
-    fn choose(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, span: Span) -> ExprId {
-        let taken = self.program.literal(condition).map(|bits| if bits != 0 { then } else { otherwise });
-        match taken.and_then(|taken| self.program.literal(taken)) {
-            Some(bits) => self.literal(self.type_of(then), bits, span),
-            None => self.add(ExprKind::Conditional { condition, then, otherwise }, self.type_of(then), span),
-        }
+        self.program.choose(condition, then, otherwise, span)
     }
 
     pub(super) fn conditional(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, span: Span) -> ExprId {
@@ -262,7 +254,7 @@ impl Checker<'_> {
         }
         let (then, otherwise) = (self.convert(then, ty), self.convert(otherwise, ty));
         if self.since_2021() || ty.numeric().is_none() {
-            return self.choose(condition, then, otherwise, span);
+            return self.program.choose(condition, then, otherwise, span);
         }
         let select = self.add(ExprKind::Select { condition, then, otherwise }, ty, span);
         if self.program.literal(condition).is_some() { self.fold(select) } else { select }
@@ -282,7 +274,7 @@ impl Checker<'_> {
         if ty.is_error() || self.type_of(value).is_error() {
             return self.invalid();
         }
-        if self.is_class(target)
+        if self.program.is_class(target)
             && let Some(call) = self.overloaded_operator(op.map_or("", |op| op.spelling()), "=", target, &[value], span)
         {
             return call;
@@ -310,9 +302,20 @@ impl Checker<'_> {
         let left = self.concrete(left);
         self.add(ExprKind::Comma(left, right), self.type_of(right), span)
     }
+}
+
+impl Program {
+    /// `?:` on operands that have been converted.
+    fn choose(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, span: Span) -> ExprId {
+        let taken = self.literal(condition).map(|bits| if bits != 0 { then } else { otherwise });
+        match taken.and_then(|taken| self.literal(taken)) {
+            Some(bits) => self.add(ExprKind::Literal(bits), self[then].ty, span),
+            None => self.add(ExprKind::Conditional { condition, then, otherwise }, self[then].ty, span),
+        }
+    }
 
     pub(super) fn is_class(&self, expr: ExprId) -> bool {
-        let ty = self.type_of(expr);
-        ty.numeric().is_none() && matches!(self.program.ty(ty), Type::Struct(_))
+        let ty = self[expr].ty;
+        ty.numeric().is_none() && matches!(self.ty(ty), Type::Struct(_))
     }
 }

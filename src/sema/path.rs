@@ -37,7 +37,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn resolve_path(&mut self, path: ast::PathId, want: Want) -> Named {
-        let last = self.last_segment(path);
+        let last = self.ast.last_segment(path);
         let prefix = self.resolve_prefix(path);
         let entity =
             prefix.map_or(Entity::Error, |prefix| self.resolve_segment(prefix, last, want, self.ast[path].span));
@@ -55,11 +55,6 @@ impl Checker<'_> {
             ast::ExprKind::Path(path) => Some(self.resolve_path(path, Want::Anything)),
             _ => None,
         }
-    }
-
-    pub(super) fn last_segment(&self, path: ast::PathId) -> ast::Segment {
-        let segments = &self.ast[self.ast[path].segments];
-        segments[segments.len() - 1]
     }
 
     /// Resolves all but the last segment. `None` after an error.
@@ -192,5 +187,12 @@ impl Checker<'_> {
             self.redeclare(name, Entity::Error);
         }
         Entity::Error
+    }
+}
+
+impl ast::Ast {
+    pub(super) fn last_segment(&self, path: ast::PathId) -> ast::Segment {
+        let segments = &self[self[path].segments];
+        segments[segments.len() - 1]
     }
 }

@@ -5,7 +5,7 @@ use std::ops::Index;
 use super::attribute::{Attribute, AttributeKind};
 use super::tree::{Case, Expr, ExprId, ExprKind, Stmt, StmtId};
 use super::types::{Scalar, Type, TypeId, Types};
-use crate::arena::{List, ids};
+use crate::arena::{Arena, List, ids};
 use crate::source::{Span, Symbol};
 use crate::syntax::ast::{Modifiers, Slot};
 
@@ -233,6 +233,11 @@ impl Program {
     #[inline]
     pub fn ty(&self, id: TypeId) -> Type {
         self.types.get(id)
+    }
+
+    #[inline(always)]
+    pub(super) fn add(&mut self, kind: ExprKind, ty: TypeId, span: Span) -> ExprId {
+        self.exprs.add(Expr { kind, ty, span })
     }
 
     /// The first attribute of a kind.

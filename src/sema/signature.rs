@@ -1,15 +1,12 @@
 //! The results and parameters of functions, and their default arguments.
 
-use std::ops::{Range, RangeInclusive};
-
 use smallvec::SmallVec;
 
 use super::annotation::Bearer;
 use super::attribute::Sites;
 use super::checker::Checker;
-use super::functions::{FunctionInfo, FunctionSource};
-use super::overload::Overload;
-use super::scope::{Entity, Lazy, ScopeId};
+use super::functions::FunctionSource;
+use super::scope::{Entity, Lazy};
 use super::template::Pack;
 use super::type_spec::Qualified;
 use super::*;
@@ -100,31 +97,9 @@ impl<'a> Checker<'a> {
         }
         // A later parameter may name this one in `decltype`.
         if let Some(name) = written.name.filter(|name| name.symbol != Symbol::EMPTY) {
-            let entity = self.parameter_entity(written, &parameters[first..]);
+            let entity = self.program.parameter_entity(written, &parameters[first..]);
             self.declare_parameter(name, entity);
         }
-    }
-
-    pub(super) fn parameter_entity(&mut self, written: &ast::Param, variables: &[VariableId]) -> Entity {
-        match *variables {
-            [only] if written.packs.is_none() || self.program[only].declared.ty.is_error() => Entity::Variable(only),
-            _ => Entity::Lazy(Lazy::Pack(Pack::Parameters(List::store(&mut self.program.variable_lists, variables)))),
-        }
-    }
-
-    /// Each parameter that `source` writes, with the indices of the function's parameters that it stands for.
-    pub(super) fn written_parameters(
-        &self,
-        function: FunctionId,
-        source: FunctionSource,
-    ) -> impl Iterator<Item = (&'a ast::Param, Range<usize>)> + use<'a> {
-        let written = &self.ast[self.ast[source.function].params];
-        let (total, mut next) = (self.program[function].parameters.len(), 0);
-        written.iter().map(move |parameter| {
-            let length = if parameter.packs.is_some() { (total + 1).saturating_sub(written.len()) } else { 1 };
-            let end = total.min(next + length);
-            (parameter, std::mem::replace(&mut next, end)..end)
-        })
     }
 
     fn parameter(&mut self, written: &ast::Param) -> VariableId {
@@ -134,7 +109,7 @@ impl<'a> Checker<'a> {
         if ty == TypeId::VOID {
             ty = self.fail_type(Code::InvalidType, name.span, "a parameter cannot have type `void`");
         }
-        self.refuse_volatile(written.ty);
+        self.critic().refuse_volatile(written.ty);
         let mut modifiers = self.with_packing(ty, base.modifiers);
         if modifiers.contains(Modifiers::GROUPSHARED) {
             if !self.since_202x() {
@@ -157,47 +132,25 @@ impl<'a> Checker<'a> {
         self.program.variables.add(Variable { declared, storage: Storage::Parameter, initializer: None })
     }
 
-    pub(super) fn has_broken_signature(&self, function: FunctionId) -> bool {
-        self.program[self.program[function].parameters].iter().any(|&it| self.program[it].declared.ty.is_error())
-    }
-
-    pub(super) fn is_const_method(&self, function: FunctionId) -> bool {
-        self.ast[self.functions[function].source.function].is_const
-    }
-
-    /// How many arguments a call may pass. With a pack, [`Self::takes_count`] knows better.
-    pub(super) fn arity(&self, overload: Overload) -> RangeInclusive<usize> {
-        let (first, definition) = match overload {
-            Overload::Function(function) => (self.functions[function].source, self.functions[function].definition),
-            Overload::Template(template) => (self.function_source(template), None),
-        };
-        let parameters = |source: FunctionSource| &self.ast[self.ast[source.function].params];
-        let singles = |source| parameters(source).iter().filter(|it| it.packs.is_none());
-        let required = |source| singles(source).rev().skip_while(|it| it.default.is_some()).count();
-        let most = if singles(first).count() == parameters(first).len() { parameters(first).len() } else { usize::MAX };
-        required(first).min(definition.map_or(usize::MAX, required))..=most
-    }
-
-    /// Whether a function that has its signature takes this many arguments.
-    pub(super) fn takes_count(&self, function: FunctionId, count: usize) -> bool {
-        let most = self.program[function].parameters.len();
-        count <= most && (count..most).all(|index| self.written_default(function, index).is_some())
-    }
-
-    fn written_default(&self, function: FunctionId, index: usize) -> Option<(ScopeId, ast::ExprId)> {
-        let FunctionInfo { source, definition, .. } = self.functions[function];
-        [source].into_iter().chain(definition).find_map(|it| {
-            let (parameter, _) = self.written_parameters(function, it).find(|(_, indices)| indices.contains(&index))?;
-            Some((it.scope, parameter.default?))
-        })
-    }
-
     /// A default argument is checked anew at each call, as the function's declaration sees it.
     pub(super) fn default_argument(&mut self, function: FunctionId, index: usize, call: Span) -> ExprId {
         self.templates.count_default_argument();
-        let Some((scope, written)) = self.written_default(function, index) else { return self.invalid() };
+        let Some((scope, written)) = self.prototypes().written_default(function, index) else { return self.invalid() };
         let ty = self.program[self.program[self.program[function].parameters][index]].declared.ty;
         let check = |this: &mut Self| this.within(scope, |this| this.initializer(written, ty));
         self.instantiate(call, |this| this.speller().function_name(function), check).unwrap_or(self.invalid())
+    }
+}
+
+impl Program {
+    pub(super) fn parameter_entity(&mut self, written: &ast::Param, variables: &[VariableId]) -> Entity {
+        match *variables {
+            [only] if written.packs.is_none() || self[only].declared.ty.is_error() => Entity::Variable(only),
+            _ => Entity::Lazy(Lazy::Pack(Pack::Parameters(List::store(&mut self.variable_lists, variables)))),
+        }
+    }
+
+    pub(super) fn has_broken_signature(&self, function: FunctionId) -> bool {
+        self[self[function].parameters].iter().any(|&it| self[it].declared.ty.is_error())
     }
 }

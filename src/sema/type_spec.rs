@@ -171,7 +171,7 @@ impl Checker<'_> {
             (Type::UnsizedArray(_), _) => {
                 self.fail_type(Code::InvalidType, span, "only the first dimension of an array may be left out")
             }
-            _ if self.too_deep(element, span) => TypeId::ERROR,
+            _ if self.critic().too_deep(element, span) => TypeId::ERROR,
             (_, None) => self.intern(Type::UnsizedArray(element)),
             (_, Some(Some(length @ ..=0))) => {
                 let when = if specialized.is_some() { ", which is this length's default" } else { "" };

@@ -5,6 +5,7 @@ use smallvec::SmallVec;
 use super::annotation::Bearer;
 use super::attribute::Sites;
 use super::checker::Checker;
+use super::critic::Critic;
 use super::path::Prefix;
 use super::scope::{Entity, Lazy, ScopeId, Want};
 use super::type_spec::Qualified;
@@ -94,16 +95,9 @@ impl Checker<'_> {
         match entity {
             Entity::Lazy(Lazy::Member(lazy)) => self.declare_lazy(lazy, span),
             Entity::Lazy(Lazy::Pack(pack)) => self.pack_element(pack, span),
-            Entity::Lazy(Lazy::Later(declared)) => self.refuse_later_member(declared, span),
+            Entity::Lazy(Lazy::Later(declared)) => self.critic().refuse_later_member(declared, span),
             _ => entity,
         }
-    }
-
-    #[cold]
-    fn refuse_later_member(&mut self, declared: Span, span: Span) -> Entity {
-        let message = "this member is not declared yet where the struct first needs this function";
-        self.report(Diagnostic::error(Code::UnknownName, span, message).label(declared, "move it before that use"));
-        Entity::Error
     }
 
     #[inline(never)]
@@ -139,7 +133,7 @@ impl Checker<'_> {
 
     /// `const int S::x = 1;`
     pub(super) fn define_out_of_line(&mut self, source: VariableSource, path: ast::PathId) {
-        let name = self.last_segment(path).name;
+        let name = self.ast.last_segment(path).name;
         let Some(Prefix::Scope(scope)) = self.resolve_prefix(path) else { return };
         match self.resolve_path(path, Want::Anything).entity {
             Entity::Variable(variable) => self.initialize_again(variable, VariableSource { scope, ..source }),
@@ -156,7 +150,8 @@ impl Checker<'_> {
         let Some(written) = self.ast[source.declarator].init else { return };
         let Variable { declared: Declared { ty, span, .. }, initializer, .. } = self.program[variable];
         if initializer.is_some() && self.ast[source.declaration].templates.is_empty() {
-            return self.report_redefinition(self.ast[source.declarator].name.name, span);
+            let name = self.ast[source.declarator].name.name;
+            return self.critic().report_redefinition(name, span);
         }
         let value = self.within(source.scope, |this| this.initializer(written, ty));
         self.constants.forget(variable);
@@ -190,7 +185,7 @@ impl Checker<'_> {
             self.error(Code::InvalidDeclaration, self.ast[source.ty].span, message);
         }
         if site != Sites::LOCAL {
-            self.refuse_volatile(source.ty);
+            self.critic().refuse_volatile(source.ty);
         }
         let written = [self.ast[source.declaration].attributes, declarator.attributes];
         let bearer = match site {
@@ -204,19 +199,6 @@ impl Checker<'_> {
         let declared = Declared { name: name.symbol, span, ty, modifiers, attributes, annotations };
         self.suspect(suspect::declarations::declared(self, &declared));
         declared
-    }
-
-    /// `volatile` means nothing in HLSL. Where other invocations could see the variable, it would seem to.
-    pub(super) fn refuse_volatile(&mut self, ty: ast::TypeId) {
-        if self.ast[ty].modifiers.contains(Modifiers::VOLATILE) {
-            let error =
-                Diagnostic::error(Code::InvalidDeclaration, self.ast[ty].span, "`volatile` applies only to locals");
-            self.report(
-                error.help(
-                    "to see what other invocations write, use atomics, barriers or a `globallycoherent` resource",
-                ),
-            );
-        }
     }
 
     fn field_declaration(&mut self, class: StructId, source: VariableSource, base: Option<Qualified>) {
@@ -237,7 +219,7 @@ impl Checker<'_> {
             _ => None,
         });
         let bits = width.and_then(|width| self.bit_width(width, declared));
-        let entity = self.add_field(class, Field { declared, is_base: false, bits });
+        let entity = self.program.add_field(class, Field { declared, is_base: false, bits });
         self.declare(declarator.name.name, entity);
     }
 
@@ -282,7 +264,7 @@ impl Checker<'_> {
             self.warn(Code::Cxx11, self.ast[source.ty].span, "`auto` belongs to HLSL 202x");
         }
         if !is_local {
-            self.report_ignored_parts(&declared, storage, declarator.init);
+            self.critic().report_ignored_parts(&declared, storage, declarator.init);
         }
         let variable = self.program.variables.add(Variable { declared, storage, initializer: None });
         if let Storage::BufferMember(buffer, _) = storage {
@@ -339,30 +321,6 @@ impl Checker<'_> {
         value
     }
 
-    /// Reports what a global's declaration says, but its storage gives no meaning to.
-    fn report_ignored_parts(&mut self, declared: &Declared, storage: Storage, initializer: Option<ast::ExprId>) {
-        use AttributeKind::{Binding, CounterBinding, PushConstant};
-        let what = match storage {
-            Storage::Static => "a `static` variable",
-            Storage::GroupShared => "a `groupshared` variable",
-            Storage::BufferMember(..) if self.program.is_numeric_aggregate(declared.ty) => {
-                "a member of a constant buffer"
-            }
-            _ => return,
-        };
-        if let Some(initializer) = initializer.filter(|_| storage != Storage::Static) {
-            self.warn(
-                Code::IgnoredFeature,
-                self.ast[initializer].span,
-                format!("the initializer of {what} is ignored"),
-            );
-        }
-        let is_idle = |it: &&Attribute| matches!(it.kind, Binding | CounterBinding | PushConstant);
-        if let Some(&Attribute { kind, span, .. }) = self.program[declared.attributes].iter().find(is_idle) {
-            self.warn(Code::IgnoredAttribute, span, format!("`{}` is ignored on {what}", kind.name()));
-        }
-    }
-
     fn auto_initializer(&mut self, declarator: &ast::Declarator) -> ExprId {
         let Some(written) = declarator.init.filter(|_| declarator.dimensions.is_empty()) else {
             return self.fail(
@@ -396,7 +354,7 @@ impl Checker<'_> {
     fn set_initializer(&mut self, variable: VariableId, value: ExprId) {
         let Variable { declared, storage, .. } = self.program[variable];
         let is_const = declared.modifiers.contains(Modifiers::CONST);
-        let is_refused = self.is_constexpr_variable(variable) && self.require_constant(value).is_none();
+        let is_refused = self.program.is_constexpr_variable(variable) && self.require_constant(value).is_none();
         let value = if is_refused { self.invalid() } else { value };
         let value = if is_const || storage == Storage::SpecializationConstant { self.fold(value) } else { value };
         let (ty, is_literal) = (self.type_of(value), self.program.literal(value).is_some());
@@ -411,32 +369,72 @@ impl Checker<'_> {
                 self.program.variables[variable].storage = Storage::Constant;
             }
             Storage::SpecializationConstant if !ty.is_error() => {
-                self.check_specialization_constant(variable, is_literal)
+                self.critic().check_specialization_constant(variable, is_literal)
             }
             _ => {}
         }
-    }
-
-    fn is_constexpr_variable(&self, variable: VariableId) -> bool {
-        let Variable { declared, storage, .. } = self.program[variable];
-        declared.modifiers.contains(Modifiers::CONSTEXPR)
-            && matches!(storage, Storage::Local | Storage::Static | Storage::StaticLocal)
     }
 
     fn check_uninitialized(&mut self, variable: VariableId) {
         let Variable { declared, storage, .. } = self.program[variable];
         match (storage, self.program.ty(declared.ty)) {
             (_, Type::String) => self.error(Code::InvalidDeclaration, declared.span, "a `string` needs an initializer"),
-            _ if self.is_constexpr_variable(variable) => {
+            _ if self.program.is_constexpr_variable(variable) => {
                 self.error(Code::InvalidDeclaration, declared.span, "a `constexpr` variable needs an initializer")
             }
-            (Storage::SpecializationConstant, _) => self.check_specialization_constant(variable, false),
+            (Storage::SpecializationConstant, _) => self.critic().check_specialization_constant(variable, false),
             (Storage::Local | Storage::StaticLocal | Storage::GroupShared, Type::UnsizedArray(_)) => {
                 let ty =
                     self.fail_type(Code::InvalidType, declared.span, "this array needs a length or an initializer");
                 self.program.variables[variable].declared.ty = ty;
             }
             _ => {}
+        }
+    }
+}
+
+impl Critic<'_, '_> {
+    #[cold]
+    fn refuse_later_member(&mut self, declared: Span, span: Span) -> Entity {
+        let message = "this member is not declared yet where the struct first needs this function";
+        self.report(Diagnostic::error(Code::UnknownName, span, message).label(declared, "move it before that use"));
+        Entity::Error
+    }
+
+    /// `volatile` means nothing in HLSL. Where other invocations could see the variable, it would seem to.
+    pub(super) fn refuse_volatile(&mut self, ty: ast::TypeId) {
+        if self.ast[ty].modifiers.contains(Modifiers::VOLATILE) {
+            let error =
+                Diagnostic::error(Code::InvalidDeclaration, self.ast[ty].span, "`volatile` applies only to locals");
+            self.report(
+                error.help(
+                    "to see what other invocations write, use atomics, barriers or a `globallycoherent` resource",
+                ),
+            );
+        }
+    }
+
+    /// Reports what a global's declaration says, but its storage gives no meaning to.
+    fn report_ignored_parts(&mut self, declared: &Declared, storage: Storage, initializer: Option<ast::ExprId>) {
+        use AttributeKind::{Binding, CounterBinding, PushConstant};
+        let what = match storage {
+            Storage::Static => "a `static` variable",
+            Storage::GroupShared => "a `groupshared` variable",
+            Storage::BufferMember(..) if self.program.is_numeric_aggregate(declared.ty) => {
+                "a member of a constant buffer"
+            }
+            _ => return,
+        };
+        if let Some(initializer) = initializer.filter(|_| storage != Storage::Static) {
+            self.warn(
+                Code::IgnoredFeature,
+                self.ast[initializer].span,
+                format!("the initializer of {what} is ignored"),
+            );
+        }
+        let is_idle = |it: &&Attribute| matches!(it.kind, Binding | CounterBinding | PushConstant);
+        if let Some(&Attribute { kind, span, .. }) = self.program[declared.attributes].iter().find(is_idle) {
+            self.warn(Code::IgnoredAttribute, span, format!("`{}` is ignored on {what}", kind.name()));
         }
     }
 
@@ -450,5 +448,13 @@ impl Checker<'_> {
             _ => "must be a scalar",
         };
         self.error(Code::InvalidDeclaration, declared.span, format!("a specialization constant {problem}"));
+    }
+}
+
+impl Program {
+    fn is_constexpr_variable(&self, variable: VariableId) -> bool {
+        let Variable { declared, storage, .. } = self[variable];
+        declared.modifiers.contains(Modifiers::CONSTEXPR)
+            && matches!(storage, Storage::Local | Storage::Static | Storage::StaticLocal)
     }
 }

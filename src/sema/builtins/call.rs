@@ -10,7 +10,7 @@ use crate::options::LanguageVersion;
 use crate::sema::checker::Checker;
 use crate::sema::ranking::common_scalar;
 use crate::sema::template::TemplateArg;
-use crate::sema::{ExprId, ExprKind, Object, ObjectKind, Scalar, Shape, Type, TypeId};
+use crate::sema::{ExprId, ExprKind, List, Object, ObjectKind, Program, Scalar, Shape, Type, TypeId};
 use crate::source::Span;
 use crate::syntax::ast::Modifiers;
 
@@ -75,19 +75,21 @@ impl Checker<'_> {
             self.invalid()
         })
     }
+}
 
+impl Program {
     /// A resource as one that is `globallycoherent`.
     pub(in crate::sema) fn coherent(&mut self, resource: ExprId, span: Span) -> ExprId {
-        self.builtin_call(&super::intrinsics::COHERENT, &[resource], self.type_of(resource), span)
+        self.builtin_call(&super::intrinsics::COHERENT, &[resource], self[resource].ty, span)
     }
 
     pub(super) fn builtin_call(&mut self, builtin: Builtin, arguments: &[ExprId], ty: TypeId, span: Span) -> ExprId {
-        let arguments = self.list(arguments);
+        let arguments = List::store(&mut self.expr_lists, arguments);
         self.add(ExprKind::Builtin { builtin, arguments }, ty, span)
     }
 
     pub(super) fn object_of(&self, expr: ExprId) -> Option<Object> {
-        if let Type::Object(object) = self.program.ty(self.type_of(expr)) { Some(object) } else { None }
+        if let Type::Object(object) = self.ty(self[expr].ty) { Some(object) } else { None }
     }
 }
 
@@ -271,12 +273,12 @@ impl Matcher<'_, '_> {
             (Pattern::RayDesc, _) => self.checker.builtin_type(Class::RayDesc, &[], self.call.span),
             (Pattern::Object(ObjectKind::RayQuery), _)
                 if argument
-                    .and_then(|it| self.checker.object_of(it))
+                    .and_then(|it| self.checker.program.object_of(it))
                     .is_some_and(|it| it.kind == ObjectKind::RayQuery) =>
             {
                 given
             }
-            (Pattern::Object(kind), _) => self.checker.plain_object(kind),
+            (Pattern::Object(kind), _) => self.checker.program.plain_object(kind),
             (Pattern::Records(class), _) => match self.call.object {
                 Some((_, output)) => {
                     self.checker.intern(Type::Object(Object { kind: ObjectKind::Node(class), ..output }))
@@ -292,11 +294,11 @@ impl Matcher<'_, '_> {
         let (axes, coordinates) = shape.map_or((1, 1), |shape| (shape.axes(), shape.coordinates()));
         let sized = |scalar, count| TypeId::shaped(scalar, Shape::of(count));
         match role {
-            Role::Sampler => self.checker.plain_object(ObjectKind::Sampler { comparison: false }),
-            Role::ComparisonSampler => self.checker.plain_object(ObjectKind::Sampler { comparison: true }),
+            Role::Sampler => self.checker.program.plain_object(ObjectKind::Sampler { comparison: false }),
+            Role::ComparisonSampler => self.checker.program.plain_object(ObjectKind::Sampler { comparison: true }),
             Role::AnySampler => {
-                let comparer = self.checker.plain_object(ObjectKind::Sampler { comparison: true });
-                self.checker.plain_object(ObjectKind::Sampler { comparison: given == comparer })
+                let comparer = self.checker.program.plain_object(ObjectKind::Sampler { comparison: true });
+                self.checker.program.plain_object(ObjectKind::Sampler { comparison: given == comparer })
             }
             Role::Coordinate => sized(Scalar::F32, coordinates),
             Role::Direction | Role::Gradient => sized(Scalar::F32, axes),

@@ -8,7 +8,7 @@ use crate::sema::checker::Checker;
 use crate::sema::describe::count;
 use crate::sema::scope::{Entity, Want};
 use crate::sema::template::{TemplateArg, TemplateName};
-use crate::sema::{Dimension, ImageShape, Object, Scalar, Shape, Topology, Type, TypeId};
+use crate::sema::{Dimension, ImageShape, Object, Program, Scalar, Shape, Topology, Type, TypeId};
 use crate::source::Span;
 use crate::syntax::ast::{self, Modifiers};
 
@@ -243,16 +243,6 @@ impl Checker<'_> {
         true
     }
 
-    /// An object type that has no template arguments.
-    pub(super) fn plain_object(&mut self, kind: ObjectKind) -> TypeId {
-        self.intern(Type::Object(Object {
-            kind,
-            element: TypeId::VOID,
-            element_modifiers: Modifiers::empty(),
-            value: 0,
-        }))
-    }
-
     fn object_type(&mut self, kind: ObjectKind, arguments: &[TemplateArg], span: Span) -> Result<TypeId, String> {
         let Parameters { contents, values: allowed } = kind.parameters();
         let (element, element_modifiers, values) = match (contents, arguments) {
@@ -279,7 +269,7 @@ impl Checker<'_> {
         if kind == BufferPointer && value != 0 && !value.is_power_of_two() {
             return Err(format!("the alignment {value} is not a power of two"));
         }
-        if let Some(wanted) = contents.and_then(|contents| self.unfit_contents(contents, element)) {
+        if let Some(wanted) = contents.and_then(|contents| self.program.unfit_contents(contents, element)) {
             return Err(format!("`{}` holds {wanted}, not `{}`", kind.name(), self.type_name(element)));
         }
         // A pointer may name the struct that it is a member of.
@@ -291,6 +281,18 @@ impl Checker<'_> {
         let kept = Modifiers::ROW_MAJOR | Modifiers::COLUMN_MAJOR | Modifiers::UNORM | Modifiers::SNORM;
         Ok(self.intern(Type::Object(Object { kind, element, element_modifiers: element_modifiers & kept, value })))
     }
+}
+
+impl Program {
+    /// An object type that has no template arguments.
+    pub(super) fn plain_object(&mut self, kind: ObjectKind) -> TypeId {
+        self.types.intern(Type::Object(Object {
+            kind,
+            element: TypeId::VOID,
+            element_modifiers: Modifiers::empty(),
+            value: 0,
+        }))
+    }
 
     /// What the type argument should have been, if it is not.
     fn unfit_contents(&self, contents: Contents, element: TypeId) -> Option<&'static str> {
@@ -299,10 +301,10 @@ impl Checker<'_> {
                 let fits = |(scalar, shape): (Scalar, Shape)| {
                     matches!(shape, Shape::Scalar | Shape::Vector(_)) && scalar.bits() * shape.components() <= 128
                 };
-                (self.program.underlying(element).numeric().is_some_and(fits), "a scalar or a vector of up to 16 bytes")
+                (self.underlying(element).numeric().is_some_and(fits), "a scalar or a vector of up to 16 bytes")
             }
-            Contents::Struct => (matches!(self.program.ty(element), Type::Struct(_)), "a struct"),
-            Contents::Data => match self.program.ty(element) {
+            Contents::Struct => (matches!(self.ty(element), Type::Struct(_)), "a struct"),
+            Contents::Data => match self.ty(element) {
                 Type::Object(object) => (object.kind == BufferPointer, "data"),
                 other => (!matches!(other, Type::Void | Type::String), "data"),
             },

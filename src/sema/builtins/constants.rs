@@ -3,8 +3,7 @@
 use rspirv::spirv::Scope;
 
 use super::{Barrier, intrinsics};
-use crate::sema::checker::Checker;
-use crate::sema::{ExprId, ObjectKind, TypeId};
+use crate::sema::{ExprId, ExprKind, ObjectKind, Program, TypeId};
 use crate::source::Span;
 use Value::{Heap, Uint};
 
@@ -71,10 +70,10 @@ pub(super) static VK: phf::Map<&'static str, Value> = phf::phf_map! {
     "QueueFamilyScope" => Uint(Scope::QueueFamily as u32),
 };
 
-impl Checker<'_> {
+impl Program {
     pub(in crate::sema) fn builtin_value(&mut self, value: Value, span: Span) -> ExprId {
         match value {
-            Uint(value) => self.literal(TypeId::UINT, value.into(), span),
+            Uint(value) => self.add(ExprKind::Literal(value.into()), TypeId::UINT, span),
             Heap { samplers } => {
                 let ty = self.plain_object(ObjectKind::Heap { samplers });
                 self.builtin_call(&intrinsics::HEAP, &[], ty, span)

@@ -4,27 +4,8 @@ use smallvec::SmallVec;
 
 use super::{Bits, Math, Operation, Row};
 use crate::ir::{self, Glsl, ScalarKind};
-use crate::sema::checker::Checker;
-use crate::sema::{ExprId, Shape, TypeId, fold};
+use crate::sema::{ExprId, ExprKind, Program, Shape, TypeId, fold};
 use crate::source::Span;
-
-impl Checker<'_> {
-    pub(super) fn fold_intrinsic(&mut self, row: &Row, arguments: &[ExprId], ty: TypeId, span: Span) -> Option<ExprId> {
-        let (result, Shape::Scalar) = ty.numeric()? else { return None };
-        if !super::is_arithmetic(row) {
-            return None;
-        }
-        let mut values = SmallVec::<[ir::Scalar; 3]>::new();
-        for &argument in arguments {
-            let bits = self.program.literal(argument)?;
-            values.push(fold::value(bits, self.type_of(argument).component()?));
-        }
-        let (kind, width) = fold::representation(result);
-        let value = evaluate_scalars(row.operation, &values, kind, width)?;
-        // A literal is an `f64`, which would not keep the payload of every NaN.
-        (!value.to_f64().is_nan()).then(|| self.literal(ty, fold::literal_bits(value), span))
-    }
-}
 
 pub(super) fn evaluate_scalars(
     operation: Operation,
@@ -50,5 +31,23 @@ pub(super) fn evaluate_scalars(
         (Operation::Bits(Bits::FirstLow), _) if first.bits != 0 => from_bits(first.bits.trailing_zeros().into()),
         (Operation::Bits(Bits::FirstHigh), ScalarKind::Uint) => from_bits(first.bits.checked_ilog2()?.into()),
         _ => None,
+    }
+}
+
+impl Program {
+    pub(super) fn fold_intrinsic(&mut self, row: &Row, arguments: &[ExprId], ty: TypeId, span: Span) -> Option<ExprId> {
+        let (result, Shape::Scalar) = ty.numeric()? else { return None };
+        if !super::is_arithmetic(row) {
+            return None;
+        }
+        let mut values = SmallVec::<[ir::Scalar; 3]>::new();
+        for &argument in arguments {
+            let bits = self.literal(argument)?;
+            values.push(fold::value(bits, self[argument].ty.component()?));
+        }
+        let (kind, width) = fold::representation(result);
+        let value = evaluate_scalars(row.operation, &values, kind, width)?;
+        // A literal is an `f64`, which would not keep the payload of every NaN.
+        (!value.to_f64().is_nan()).then(|| self.add(ExprKind::Literal(fold::literal_bits(value)), ty, span))
     }
 }

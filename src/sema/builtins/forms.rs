@@ -67,7 +67,7 @@ impl Checker<'_> {
     }
 
     pub(in crate::sema) fn method_forms(&mut self, object: ExprId, name: &str) -> Vec<RowForm> {
-        let Some(class) = self.object_of(object) else { return Vec::new() };
+        let Some(class) = self.program.object_of(object) else { return Vec::new() };
         let forms = |row: &Row| match class.kind.image() {
             Some((shape, _)) if row.operation == Operation::Image(Image::Dimensions) => {
                 let with_level = class.kind.has_levels().then(|| dimensions(shape, true));

@@ -18,7 +18,7 @@ impl Checker<'_> {
         arguments: &[ExprId],
         span: Span,
     ) -> ExprId {
-        let Some(class) = self.object_of(object) else { return self.invalid() };
+        let Some(class) = self.program.object_of(object) else { return self.invalid() };
         let rows = methods::find(self.name(name.symbol), class.kind);
         if rows.clone().next().is_none() {
             return self.no_such_member(object, name, "method");
@@ -27,7 +27,7 @@ impl Checker<'_> {
     }
 
     pub(in crate::sema) fn object_member(&mut self, object: ExprId, name: ast::Name, span: Span) -> ExprId {
-        let Some(class) = self.object_of(object) else { return self.invalid() };
+        let Some(class) = self.program.object_of(object) else { return self.invalid() };
         let shape = class.kind.image().map(|(shape, _)| shape).filter(|shape| shape.dimension != Dimension::Cube);
         let has_levels = match (self.name(name.symbol), shape) {
             ("mips", Some(_)) => class.kind.has_levels(),
@@ -40,17 +40,17 @@ impl Checker<'_> {
         if !has_levels {
             return self.no_such_member(object, name, "member");
         }
-        self.builtin_call(&intrinsics::LEVELS, &[object], self.type_of(object), span)
+        self.program.builtin_call(&intrinsics::LEVELS, &[object], self.type_of(object), span)
     }
 
     pub(in crate::sema) fn index_object(&mut self, object: ExprId, index: ExprId, span: Span) -> ExprId {
-        let Some(class) = self.object_of(object) else { return self.invalid() };
+        let Some(class) = self.program.object_of(object) else { return self.invalid() };
         let (image, level) = match self.program[object].kind {
             ExprKind::Builtin { builtin, arguments } if builtin.operation == Operation::Pipeline(Pipeline::Levels) => {
                 let (image, level) = (self.program[arguments][0], self.program[arguments].get(1).copied());
                 if level.is_none() {
                     let level = self.convert(index, TypeId::UINT);
-                    return self.builtin_call(builtin, &[image, level], self.type_of(image), span);
+                    return self.program.builtin_call(builtin, &[image, level], self.type_of(image), span);
                 }
                 (image, level)
             }
@@ -74,9 +74,9 @@ impl Checker<'_> {
                 let ty =
                     self.intern(Type::Object(Object { kind: ObjectKind::Node(NodeClass::Output { empty }), ..class }));
                 let index = self.convert(index, TypeId::UINT);
-                return self.builtin_call(&intrinsics::CHOOSE_OUTPUT, &[object, index], ty, span);
+                return self.program.builtin_call(&intrinsics::CHOOSE_OUTPUT, &[object, index], ty, span);
             }
-            (ObjectKind::Heap { samplers }, _) => self.plain_object(ObjectKind::HeapSlot { samplers }),
+            (ObjectKind::Heap { samplers }, _) => self.program.plain_object(ObjectKind::HeapSlot { samplers }),
             _ => {
                 let message = format!("`{}` cannot be indexed", self.type_name(self.type_of(object)));
                 return self.fail(Code::InvalidExpression, span, message);

@@ -22,7 +22,7 @@ impl Matcher<'_, '_> {
             }
             // Fencing one resource is fencing its kind of memory.
             (Operation::Barrier(Barrier::Flags), &[resource, semantics])
-                if self.checker.object_of(resource).is_some() =>
+                if self.checker.program.object_of(resource).is_some() =>
             {
                 let all = Barrier::UAV_MEMORY | Barrier::NODE_INPUT_MEMORY | Barrier::NODE_OUTPUT_MEMORY;
                 let memory = self.checker.literal(TypeId::UINT, all.into(), self.call.span);
@@ -39,7 +39,7 @@ impl Matcher<'_, '_> {
             (Operation::Pipeline(Pipeline::MatrixLength), []) => match *self.call.explicit {
                 [TemplateArg::Type(ty, _)] if matches!(self.checker.program.ty(ty), Type::Spirv(_)) => {
                     let witness = self.checker.add(ExprKind::Construct(Default::default()), ty, self.call.span);
-                    Ok(self.checker.builtin_call(row, &[witness], TypeId::UINT, self.call.span))
+                    Ok(self.checker.program.builtin_call(row, &[witness], TypeId::UINT, self.call.span))
                 }
                 _ => Err(mismatch(
                     self.call.span,
@@ -48,7 +48,7 @@ impl Matcher<'_, '_> {
             },
             (Operation::Unsupported(_), _) => {
                 let ty = self.pattern_type(row.result, Binding { scalar: Scalar::F32, shape: Shape::Scalar }, None);
-                Ok(self.checker.builtin_call(row, &[], ty, self.call.span))
+                Ok(self.checker.program.builtin_call(row, &[], ty, self.call.span))
             }
             _ => return None,
         })
@@ -86,7 +86,7 @@ impl Matcher<'_, '_> {
             (Operation::Barrier(Barrier::Flags), &[memory, semantics]) => {
                 let flags =
                     [self.constant_argument(memory, "memory")?, self.constant_argument(semantics, "semantics")?];
-                return Ok(self.checker.builtin_call(row, &flags, ty, span));
+                return Ok(self.checker.program.builtin_call(row, &flags, ty, span));
             }
             (Operation::Buffer(Buffer::LoadRaw), &[_, alignment])
             | (Operation::Buffer(Buffer::StoreRaw), &[_, _, alignment]) => {
@@ -96,11 +96,11 @@ impl Matcher<'_, '_> {
                 }
                 arguments.pop();
                 arguments.push(alignment);
-                return Ok(self.checker.builtin_call(row, &arguments, ty, span));
+                return Ok(self.checker.program.builtin_call(row, &arguments, ty, span));
             }
             _ => {
-                let folded = self.checker.fold_intrinsic(row, &arguments, ty, span);
-                return Ok(folded.unwrap_or_else(|| self.checker.builtin_call(row, &arguments, ty, span)));
+                let folded = self.checker.program.fold_intrinsic(row, &arguments, ty, span);
+                return Ok(folded.unwrap_or_else(|| self.checker.program.builtin_call(row, &arguments, ty, span)));
             }
         };
         let expr = self.checker.add(kind, ty, span);
@@ -138,7 +138,7 @@ impl Matcher<'_, '_> {
             let product = self.checker.add(ExprKind::Binary(BinaryOp::Multiply, left, right), ty, self.call.span);
             return Ok(self.checker.fold(product));
         }
-        Ok(self.checker.builtin_call(row, &[left, right], ty, self.call.span))
+        Ok(self.checker.program.builtin_call(row, &[left, right], ty, self.call.span))
     }
 
     /// The sizes; then the samples, if the image has them. With a level before the sizes, the levels follow.
@@ -166,7 +166,7 @@ impl Matcher<'_, '_> {
             self.numeric_argument(row, output)?;
             arguments.push(output);
         }
-        Ok(self.checker.builtin_call(row, &arguments, TypeId::VOID, self.call.span))
+        Ok(self.checker.program.builtin_call(row, &arguments, TypeId::VOID, self.call.span))
     }
 
     fn printf(&mut self, row: Builtin) -> Outcome {
@@ -180,7 +180,7 @@ impl Matcher<'_, '_> {
             }
             arguments.push(self.checker.concrete(argument));
         }
-        Ok(self.checker.builtin_call(row, &arguments, TypeId::VOID, self.call.span))
+        Ok(self.checker.program.builtin_call(row, &arguments, TypeId::VOID, self.call.span))
     }
 
     /// The first `literals` arguments become words of the instruction.
@@ -195,12 +195,12 @@ impl Matcher<'_, '_> {
                 if is_word { self.checker.convert(argument, TypeId::UINT) } else { self.checker.concrete(argument) };
             arguments.push(if index < literals { self.constant_argument(value, "execution mode's")? } else { value });
         }
-        Ok(self.checker.builtin_call(row, &arguments, TypeId::VOID, self.call.span))
+        Ok(self.checker.program.builtin_call(row, &arguments, TypeId::VOID, self.call.span))
     }
 
     fn pointer_cast(&mut self, row: Builtin) -> Outcome {
         let &[pointer] = self.call.arguments else { return Err(wrong_count(row.name, [1].into_iter(), self.call)) };
-        let source = self.checker.object_of(pointer).filter(|object| object.kind == ObjectKind::BufferPointer);
+        let source = self.checker.program.object_of(pointer).filter(|object| object.kind == ObjectKind::BufferPointer);
         let source = source.ok_or_else(|| self.wrong_argument(row, pointer, "a `vk::BufferPointer`"))?;
         if !matches!(self.call.explicit, [TemplateArg::Type(..), ..]) {
             return Err(mismatch(

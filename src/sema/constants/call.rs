@@ -20,7 +20,7 @@ enum Flow {
 impl Evaluation<'_, '_> {
     #[inline(never)]
     pub(super) fn call(&mut self, function: FunctionId, arguments: List<ExprId>, span: Span) -> Outcome<Scalars> {
-        if self.effort == Effort::Glance || !self.checker.is_constexpr(function) {
+        if self.effort == Effort::Glance || !self.checker.prototypes().is_constexpr(function) {
             return stop(span, Reason::NotConstexpr(function));
         } else if self.memory.depth() >= limits::CONSTEXPR_DEPTH || self.checker.reporter.is_stack_full() {
             return stop(span, Reason::Limit(limits::CONSTEXPR_DEPTH as u64, "nested calls"));
@@ -35,7 +35,7 @@ impl Evaluation<'_, '_> {
         // Only now, since most calls stop at an argument, and their bodies can wait.
         self.checker.check_body_now(function, span);
         let result = match self.program()[function].body {
-            Some(_) if !self.checker.is_constexpr(function) => stop(span, Reason::NotConstexpr(function)),
+            Some(_) if !self.checker.prototypes().is_constexpr(function) => stop(span, Reason::NotConstexpr(function)),
             Some(body) => self.run(function, body, given, span),
             None => stop(span, Reason::Undefined(function)),
         };

@@ -176,15 +176,10 @@ impl Checker<'_> {
     /// Puts its value in the place of a `constexpr` call whose arguments are constant. Tells whether the call is gone.
     pub(super) fn fold_call(&mut self, call: ExprId) -> bool {
         let Expr { kind: ExprKind::Call { function, .. }, ty, .. } = self.program[call] else { return true };
-        self.is_constexpr(function)
+        self.prototypes().is_constexpr(function)
             && self.constants.steps <= limits::ALL_CONSTEXPR_STEPS
             && self.program.leaf_count(ty) <= LARGEST_SPLAT
             && self.evaluate(call).is_some()
-    }
-
-    pub(super) fn is_constexpr(&self, function: FunctionId) -> bool {
-        let info = &self.functions[function];
-        self.ast.is_constexpr(&self.ast[info.definition.unwrap_or(info.source).function])
     }
 
     /// The value of an expression that must be a constant, or an error that says why it is none.

@@ -200,7 +200,7 @@ impl InstructionCall<'_, '_> {
                         self.wrap(&inline::ELEMENTS, &[argument], ty, span)
                     });
                 }
-                _ => self.checker.contents(argument),
+                _ => self.checker.program.contents(argument),
             },
             _ => argument,
         };

@@ -5,8 +5,8 @@ use super::{given_operands, literal_words};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::sema::checker::Checker;
 use crate::sema::{
-    Attribute, AttributeKind, ExprId, ExprKind, Footprint, Function, FunctionId, SpirvOperand, SpirvTypeId, Type,
-    TypeId, VariableId,
+    Attribute, AttributeKind, ExprId, ExprKind, Footprint, Function, FunctionId, Program, SpirvOperand, SpirvTypeId,
+    Type, TypeId, VariableId,
 };
 use crate::source::Span;
 
@@ -31,10 +31,6 @@ impl Checker<'_> {
         }
     }
 
-    fn parameter_has(&self, parameter: VariableId, kind: AttributeKind) -> bool {
-        self.program.attribute(self.program[parameter].declared.attributes, kind).is_some()
-    }
-
     fn check_instruction(
         &mut self,
         function: FunctionId,
@@ -46,7 +42,7 @@ impl Checker<'_> {
         let mut given = Vec::with_capacity(arguments.len());
         for (index, argument) in arguments.iter_mut().enumerate() {
             let span = self.span_of(*argument);
-            if !self.parameter_has(self.program[parameters][index], AttributeKind::ExtLiteral) {
+            if !self.program.parameter_has(self.program[parameters][index], AttributeKind::ExtLiteral) {
                 given.push(Given { sort: Sort::Value, span });
             } else if matches!(self.program[*argument].kind, ExprKind::String(_)) {
                 given.push(Given { sort: Sort::Text, span });
@@ -86,10 +82,11 @@ impl Checker<'_> {
         let mut operands = Vec::new();
         for (index, &argument) in arguments.iter().enumerate() {
             let (parameter, ty) = (self.program[self.program[function].parameters][index], self.type_of(argument));
-            let (folded, is_literal) = (self.fold(argument), self.parameter_has(parameter, AttributeKind::ExtLiteral));
+            let (folded, is_literal) =
+                (self.fold(argument), self.program.parameter_has(parameter, AttributeKind::ExtLiteral));
             let constant = self.program.underlying(ty).component().zip(self.program.literal(folded));
             operands.push(match constant {
-                _ if self.parameter_has(parameter, AttributeKind::ExtReference) => SpirvOperand::Type(ty),
+                _ if self.program.parameter_has(parameter, AttributeKind::ExtReference) => SpirvOperand::Type(ty),
                 _ if let ExprKind::String(text) = self.program[argument].kind => {
                     if is_literal {
                         SpirvOperand::Text(text)
@@ -103,17 +100,23 @@ impl Checker<'_> {
                 None => return Err(not_constant(self.span_of(argument))),
             });
         }
-        if self.contains_inline_type(&operands, id) {
+        if self.program.contains_inline_type(&operands, id) {
             return Err(grammar::error(span, "a type cannot be an operand of itself".into()));
         }
         let given = given_operands(&operands, arguments.iter().map(|&argument| self.span_of(argument)));
-        let layout = self.numeric_layout(opcode, &operands);
+        let layout = self.program.numeric_layout(opcode, &operands);
         let spelled = &mut self.program.spirv_types[id];
         spelled.layout = layout;
         (spelled.opcode, spelled.operands) = (opcode, operands);
         let ty = self.intern(Type::Spirv(id));
-        self.add_requirements(ty, self.program[function].declared.attributes);
+        self.program.add_requirements(ty, self.program[function].declared.attributes);
         grammar::check_type(opcode, &given, definition.span, span)
+    }
+}
+
+impl Program {
+    fn parameter_has(&self, parameter: VariableId, kind: AttributeKind) -> bool {
+        self.attribute(self[parameter].declared.attributes, kind).is_some()
     }
 
     /// `vk::ext_type_def` states no size, but that of a scalar or a vector follows from its operands.
@@ -124,8 +127,8 @@ impl Checker<'_> {
                 Some(Footprint { size: bits[0] / 8, alignment: bits[0] / 8 })
             }
             (Op::TypeVector, [SpirvOperand::Type(component), SpirvOperand::Literal(count)]) => {
-                let size = match self.program.ty(*component) {
-                    Type::Spirv(id) => self.program[id].layout?.size,
+                let size = match self.ty(*component) {
+                    Type::Spirv(id) => self[id].layout?.size,
                     _ => component.component()?.bits() / 8,
                 };
                 Some(Footprint {
@@ -139,10 +142,10 @@ impl Checker<'_> {
 
     fn contains_inline_type(&self, operands: &[SpirvOperand], wanted: SpirvTypeId) -> bool {
         let leaves = operands.iter().flat_map(|operand| {
-            if let SpirvOperand::Type(ty) = *operand { self.program.leaves(ty) } else { Default::default() }
+            if let SpirvOperand::Type(ty) = *operand { self.leaves(ty) } else { Default::default() }
         });
         leaves.into_iter().any(|leaf| {
-            matches!(self.program.ty(leaf), Type::Spirv(id) if id == wanted || self.contains_inline_type(&self.program[id].operands, wanted))
+            matches!(self.ty(leaf), Type::Spirv(id) if id == wanted || self.contains_inline_type(&self[id].operands, wanted))
         })
     }
 }

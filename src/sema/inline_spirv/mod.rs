@@ -237,7 +237,7 @@ impl Checker<'_> {
             self.report(*error);
             return None;
         }
-        if let (Some(Footprint { size, .. }), Some(needed)) = (layout, self.natural_size(opcode, &operands))
+        if let (Some(Footprint { size, .. }), Some(needed)) = (layout, self.program.natural_size(opcode, &operands))
             && u64::from(size) < needed
         {
             self.warn(
@@ -290,29 +290,6 @@ impl Checker<'_> {
         }
     }
 
-    /// The bytes that a type needs, where its opcode tells.
-    fn natural_size(&self, opcode: u16, operands: &[SpirvOperand]) -> Option<u64> {
-        let size = |ty| match self.program.ty(ty) {
-            Type::Spirv(id) => self.natural_size(self.program[id].opcode, &self.program[id].operands),
-            _ => self.program.size_of(ty),
-        };
-        match (Op::from_u32(opcode.into())?, operands) {
-            (Op::TypeInt | Op::TypeFloat, [SpirvOperand::Literal(width), ..]) => Some(width[0].div_ceil(8).into()),
-            (Op::TypeVector | Op::TypeMatrix, [SpirvOperand::Type(part), SpirvOperand::Literal(count)]) => {
-                size(*part)?.checked_mul(count[0].into())
-            }
-            (Op::TypeArray, [SpirvOperand::Type(part), SpirvOperand::Constant(_, count)]) => {
-                size(*part)?.checked_mul(*count)
-            }
-            (Op::TypePointer, [SpirvOperand::Literal(class), _])
-                if class[0] == StorageClass::PhysicalStorageBuffer as u32 =>
-            {
-                Some(8)
-            }
-            _ => None,
-        }
-    }
-
     fn numbered_type(&mut self, number: u32, span: Span) -> SpirvTypeId {
         if let Some(&Numbered { id, .. }) = self.inline_types.numbered.get(&number) {
             return id;
@@ -330,16 +307,6 @@ impl Checker<'_> {
             .insert(id, (InlineTemplate::Numbered, smallvec![TemplateArg::Value(TypeId::UINT, number.into())]));
         self.inline_types.numbered.insert(number, Numbered { id, is_defined: false });
         id
-    }
-
-    /// Records the capabilities and extensions among the attributes of an alias for `ty`.
-    pub(super) fn add_requirements(&mut self, ty: TypeId, attributes: List<Attribute>) {
-        let wanted = |it: &&Attribute| matches!(it.kind, AttributeKind::ExtCapability | AttributeKind::ExtExtension);
-        let found: SmallVec<[Attribute; 4]> = self.program[attributes].iter().filter(wanted).copied().collect();
-        match self.program.ty(self.program.array_element(ty)) {
-            Type::Spirv(id) => self.program.spirv_types[id].requirements.extend(found),
-            _ => self.program.requirements.extend(found),
-        }
     }
 
     /// Completes what pointers lead to, and reports each `vk::ext_type` that nothing has defined.
@@ -368,6 +335,41 @@ impl Checker<'_> {
                 self.program[id].span,
                 format!("no function with `vk::ext_type_def({number}, ..)` is called to define this type"),
             );
+        }
+    }
+}
+
+impl Program {
+    /// The bytes that a type needs, where its opcode tells.
+    fn natural_size(&self, opcode: u16, operands: &[SpirvOperand]) -> Option<u64> {
+        let size = |ty| match self.ty(ty) {
+            Type::Spirv(id) => self.natural_size(self[id].opcode, &self[id].operands),
+            _ => self.size_of(ty),
+        };
+        match (Op::from_u32(opcode.into())?, operands) {
+            (Op::TypeInt | Op::TypeFloat, [SpirvOperand::Literal(width), ..]) => Some(width[0].div_ceil(8).into()),
+            (Op::TypeVector | Op::TypeMatrix, [SpirvOperand::Type(part), SpirvOperand::Literal(count)]) => {
+                size(*part)?.checked_mul(count[0].into())
+            }
+            (Op::TypeArray, [SpirvOperand::Type(part), SpirvOperand::Constant(_, count)]) => {
+                size(*part)?.checked_mul(*count)
+            }
+            (Op::TypePointer, [SpirvOperand::Literal(class), _])
+                if class[0] == StorageClass::PhysicalStorageBuffer as u32 =>
+            {
+                Some(8)
+            }
+            _ => None,
+        }
+    }
+
+    /// Records the capabilities and extensions among the attributes of an alias for `ty`.
+    pub(super) fn add_requirements(&mut self, ty: TypeId, attributes: List<Attribute>) {
+        let wanted = |it: &&Attribute| matches!(it.kind, AttributeKind::ExtCapability | AttributeKind::ExtExtension);
+        let found: SmallVec<[Attribute; 4]> = self[attributes].iter().filter(wanted).copied().collect();
+        match self.ty(self.array_element(ty)) {
+            Type::Spirv(id) => self.spirv_types[id].requirements.extend(found),
+            _ => self.requirements.extend(found),
         }
     }
 }

@@ -135,7 +135,9 @@ impl Checker<'_> {
                 Entity::Error if !self.scopes.in_instance() => continue,
                 Entity::Error => (Subject::Other(ItemKind::Variable), true),
                 // Declaring every static member of an instance could be slow, or wrong.
-                Entity::Lazy(_) => (Subject::Other(self.item_kind(Subject::Target(Target::Entity(entity)))), false),
+                Entity::Lazy(_) => {
+                    (Subject::Other(self.program.item_kind(Subject::Target(Target::Entity(entity)))), false)
+                }
                 _ => (
                     Subject::Target(Target::Entity(entity)),
                     matches!(entity, Entity::Variable(it)

@@ -90,7 +90,7 @@ fn redeclarations(checker: &Checker, members: ast::List<ast::DeclId>, scope: Sco
 fn source_of(checker: &Checker, overload: Overload) -> functions::FunctionSource {
     match overload {
         Overload::Function(function) => checker.functions[function].source,
-        Overload::Template(template) => checker.function_source(template),
+        Overload::Template(template) => checker.prototypes().function_source(template),
     }
 }
 
@@ -106,7 +106,7 @@ pub(super) fn first_name(checker: &Checker, overload: Overload) -> Span {
         Overload::Function(function) if let Some(origin) = &checker.functions[function].origin => origin.template,
         Overload::Function(_) => return written_name(checker, overload),
     };
-    let (ast, source) = (checker.ast, checker.function_source(template));
+    let (ast, source) = (checker.ast, checker.prototypes().function_source(template));
     let own = &ast[source.function];
     let siblings = match checker.scopes.own(checker.scopes.declaring(source.scope), own.name.name.symbol) {
         Some(Binding { entity: Entity::Functions(set), .. }) => &checker.overloads[set],

@@ -103,7 +103,7 @@ impl Checker<'_> {
         let forms = match self.ast[callee].kind {
             Syntax::Member { base, name: symbol } => {
                 let (name, object) = (name(symbol), self.expr(base));
-                let object = self.contents(object);
+                let object = self.program.contents(object);
                 if let Type::Object(_) = self.program.ty(self.type_of(object)) {
                     let name = self.name(symbol).to_owned();
                     self.method_forms(object, &name)

@@ -98,7 +98,7 @@ pub(super) struct Describer<'d, 'a> {
 
 impl Describer<'_, '_> {
     pub fn item(&mut self, name: String, subject: Subject, declaration: Span) -> Item {
-        let (kind, checker) = (self.checker.item_kind(subject), &mut *self.checker);
+        let (kind, checker) = (self.checker.program.item_kind(subject), &mut *self.checker);
         let mut item = Item { name, kind, forms: Vec::new(), instruction: None, initializer: Span::NONE };
         let name = item.name.clone();
         let plain = |text| vec![Form { text, declaration, ..Form::default() }];
@@ -160,35 +160,6 @@ impl Describer<'_, '_> {
 }
 
 impl Checker<'_> {
-    pub(super) fn item_kind(&self, subject: Subject) -> ItemKind {
-        let entity = match subject {
-            Subject::Target(Target::Entity(entity)) => entity,
-            Subject::Target(Target::Function(_) | Target::Method(_)) | Subject::Template(_) => {
-                return ItemKind::Function;
-            }
-            Subject::Target(Target::Part(_)) | Subject::Part(_) => return ItemKind::Field,
-            Subject::Semantic => return ItemKind::Constant,
-            Subject::Attribute(_) => return ItemKind::Keyword,
-            Subject::Buffer(_) => return ItemKind::Type,
-            Subject::Other(kind) => return kind,
-        };
-        match entity {
-            Entity::Grammar(name) if name.value().is_some() => ItemKind::Constant,
-            Entity::Lazy(Lazy::Pack(Pack::Parameters(_))) => ItemKind::Parameter,
-            Entity::Lazy(Lazy::Pack(Pack::Arguments(_))) => ItemKind::Type,
-            Entity::Functions(_) | Entity::Intrinsic(_) | Entity::Grammar(_) => ItemKind::Function,
-            Entity::Field(..) => ItemKind::Field,
-            Entity::Variable(variable) => match self.program[variable].storage {
-                Storage::Parameter => ItemKind::Parameter,
-                Storage::Constant | Storage::SpecializationConstant => ItemKind::Constant,
-                _ => ItemKind::Variable,
-            },
-            Entity::Constant(..) | Entity::BuiltinValue(_) | Entity::Lazy(_) => ItemKind::Constant,
-            Entity::Namespace(_) => ItemKind::Namespace,
-            Entity::Type(_) | Entity::Template(_) | Entity::Error => ItemKind::Type,
-        }
-    }
-
     /// Spells what is no function, and notes in `item` what else there is to say of it.
     fn spell_entity(&mut self, entity: Entity, item: &mut Item) -> String {
         let (name, mut ty) = (item.name.as_str(), TypeId::VOID);
@@ -210,7 +181,9 @@ impl Checker<'_> {
                 ty = declared.ty;
                 self.spell_declared(declared)
             }
-            Entity::Constant(ty, bits) => format!("{} {name} = {}", self.type_name(ty), self.spell_scalar(ty, bits)),
+            Entity::Constant(ty, bits) => {
+                format!("{} {name} = {}", self.type_name(ty), self.program.spell_scalar(ty, bits))
+            }
             entity @ Entity::BuiltinValue(_) => {
                 let name = ast::Name { symbol: self.interner.intern(name), span: Span::NONE };
                 let value =
@@ -254,22 +227,12 @@ impl Checker<'_> {
         let whole = self.type_of(value);
         let element = self.program.underlying(self.program.array_element(whole));
         let scalars = element.numeric().and_then(|_| self.evaluate(value)).filter(|it| it.len() <= LONGEST)?;
-        let list = scalars.iter().map(|&bits| self.spell_scalar(element, bits)).collect::<Vec<_>>().join(", ");
+        let list = scalars.iter().map(|&bits| self.program.spell_scalar(element, bits)).collect::<Vec<_>>().join(", ");
         Some(match self.program.ty(whole) {
             Type::Array(..) => format!("{{ {list} }}"),
             _ if scalars.len() == 1 => list,
             _ => format!("{}({list})", self.type_name(whole)),
         })
-    }
-
-    fn spell_scalar(&self, ty: TypeId, bits: u64) -> String {
-        match self.program.underlying(ty).component() {
-            Some(Scalar::Bool) => (bits != 0).to_string(),
-            Some(Scalar::F64) => format!("{:?}", f64::from_bits(bits)),
-            Some(scalar) if scalar.is_float() => format!("{:?}", f64::from_bits(bits) as f32),
-            Some(scalar) => fold::exact(bits, scalar).to_string(),
-            None => bits.to_string(),
-        }
     }
 
     fn overload_form(&mut self, overload: Overload) -> Form {
@@ -289,10 +252,10 @@ impl Checker<'_> {
     }
 
     fn template_form(&self, id: template::TemplateId) -> Form {
-        let written = &self.ast[self.function_source(id).function];
+        let written = &self.ast[self.prototypes().function_source(id).function];
         let simple = |ty: ast::TypeId| match self.ast[ty].kind {
             ast::TypeKind::Name(name) => self.name(name),
-            ast::TypeKind::Path(path) => self.name(self.last_segment(path).name.symbol),
+            ast::TypeKind::Path(path) => self.name(self.ast.last_segment(path).name.symbol),
             _ => "auto",
         };
         let parameter = |it: &ast::Param| {
@@ -334,5 +297,46 @@ impl Checker<'_> {
             SpirvOperand::Type(ty) => format!(" %{}", self.type_name(ty)),
         };
         name + &operands.iter().map(operand).collect::<String>()
+    }
+}
+
+impl Program {
+    pub(super) fn item_kind(&self, subject: Subject) -> ItemKind {
+        let entity = match subject {
+            Subject::Target(Target::Entity(entity)) => entity,
+            Subject::Target(Target::Function(_) | Target::Method(_)) | Subject::Template(_) => {
+                return ItemKind::Function;
+            }
+            Subject::Target(Target::Part(_)) | Subject::Part(_) => return ItemKind::Field,
+            Subject::Semantic => return ItemKind::Constant,
+            Subject::Attribute(_) => return ItemKind::Keyword,
+            Subject::Buffer(_) => return ItemKind::Type,
+            Subject::Other(kind) => return kind,
+        };
+        match entity {
+            Entity::Grammar(name) if name.value().is_some() => ItemKind::Constant,
+            Entity::Lazy(Lazy::Pack(Pack::Parameters(_))) => ItemKind::Parameter,
+            Entity::Lazy(Lazy::Pack(Pack::Arguments(_))) => ItemKind::Type,
+            Entity::Functions(_) | Entity::Intrinsic(_) | Entity::Grammar(_) => ItemKind::Function,
+            Entity::Field(..) => ItemKind::Field,
+            Entity::Variable(variable) => match self[variable].storage {
+                Storage::Parameter => ItemKind::Parameter,
+                Storage::Constant | Storage::SpecializationConstant => ItemKind::Constant,
+                _ => ItemKind::Variable,
+            },
+            Entity::Constant(..) | Entity::BuiltinValue(_) | Entity::Lazy(_) => ItemKind::Constant,
+            Entity::Namespace(_) => ItemKind::Namespace,
+            Entity::Type(_) | Entity::Template(_) | Entity::Error => ItemKind::Type,
+        }
+    }
+
+    fn spell_scalar(&self, ty: TypeId, bits: u64) -> String {
+        match self.underlying(ty).component() {
+            Some(Scalar::Bool) => (bits != 0).to_string(),
+            Some(Scalar::F64) => format!("{:?}", f64::from_bits(bits)),
+            Some(scalar) if scalar.is_float() => format!("{:?}", f64::from_bits(bits) as f32),
+            Some(scalar) => fold::exact(bits, scalar).to_string(),
+            None => bits.to_string(),
+        }
     }
 }

@@ -140,7 +140,7 @@ impl<'a> Inspection<'a> {
     }
 
     pub fn kind(&self, mention: &Mention) -> ItemKind {
-        self.checker.item_kind(mention.subject)
+        self.checker.program.item_kind(mention.subject)
     }
 
     pub fn describe(&mut self, mention: &Mention) -> Item {

@@ -71,7 +71,7 @@ impl<'r, 'a> Resolution<'r, 'a> {
             [function] => return Some(function),
             _ if self.checker.reporter.fails_quietly() => {}
             [] => self.report_no_overload(),
-            _ if best.iter().any(|&function| self.checker.has_broken_signature(function)) => {}
+            _ if best.iter().any(|&function| self.checker.program.has_broken_signature(function)) => {}
             _ => {
                 let (name, types) = (
                     self.checker.name(self.request.name.symbol),
@@ -98,7 +98,7 @@ impl<'r, 'a> Resolution<'r, 'a> {
             _ if self.overload_span(overload).start() > self.request.span.start() => false,
             Overload::Function(_) => self.try_overload(overload).is_ok(),
             Overload::Template(template) => {
-                self.checker.arity(overload).contains(&self.types.len())
+                self.checker.prototypes().arity(overload).contains(&self.types.len())
                     && self
                         .checker
                         .deduce_parameters(template, self.request.explicit.unwrap_or_default(), &self.types, None)
@@ -139,10 +139,14 @@ impl<'r, 'a> Resolution<'r, 'a> {
     fn try_overload(&mut self, overload: Overload) -> Result<(FunctionId, u64), Refusal> {
         let function = match overload {
             Overload::Function(_) if self.request.explicit.is_some() => return Err(Refusal::NotATemplate),
-            Overload::Function(function) if self.checker.arity(overload).contains(&self.request.arguments.len()) => {
+            Overload::Function(function)
+                if self.checker.prototypes().arity(overload).contains(&self.request.arguments.len()) =>
+            {
                 function
             }
-            Overload::Template(template) if self.checker.arity(overload).contains(&self.request.arguments.len()) => {
+            Overload::Template(template)
+                if self.checker.prototypes().arity(overload).contains(&self.request.arguments.len()) =>
+            {
                 self.checker.deduce_call(
                     template,
                     self.request.explicit.unwrap_or_default(),
@@ -153,7 +157,7 @@ impl<'r, 'a> Resolution<'r, 'a> {
             _ => return Err(Refusal::Count),
         };
         self.checker.signature(function);
-        if !self.checker.takes_count(function, self.request.arguments.len()) {
+        if !self.checker.prototypes().takes_count(function, self.request.arguments.len()) {
             return Err(Refusal::PackLength(function));
         }
         let parameters = self.checker.program[function].parameters;
@@ -175,15 +179,19 @@ impl<'r, 'a> Resolution<'r, 'a> {
         self.checker.program[function].owner.is_none()
             && self.checker.ast[self.checker.functions[function].source.function].span.start()
                 > self.request.span.start()
-            && !self.request.arguments.iter().any(|&argument| self.checker.is_class(argument))
+            && !self.request.arguments.iter().any(|&argument| self.checker.program.is_class(argument))
     }
 
     fn break_tie(&mut self, best: &mut SmallVec<[FunctionId; 4]>) {
         let is_const = match self.request.object {
             Some(object) => !self.checker.places().is_writable(object) && self.checker.places().is_place(object),
-            None => self.checker.context.function.is_some_and(|function| self.checker.is_const_method(function)),
+            None => self
+                .checker
+                .context
+                .function
+                .is_some_and(|function| self.checker.prototypes().is_const_method(function)),
         };
-        prefer(best, |function| self.checker.is_const_method(function) == is_const);
+        prefer(best, |function| self.checker.prototypes().is_const_method(function) == is_const);
         prefer(best, |function| self.checker.functions[function].origin.is_none());
         // A method hides the one of a base class that a `using` brought beside it.
         let owners: SmallVec<[_; 4]> =
@@ -236,7 +244,7 @@ impl<'r, 'a> Resolution<'r, 'a> {
                 Err(Refusal::Substitution) => {
                     self.why_not_substituted(overload).unwrap_or("the template arguments do not fit this".into())
                 }
-                Err(Refusal::Count) => match self.checker.arity(overload).into_inner() {
+                Err(Refusal::Count) => match self.checker.prototypes().arity(overload).into_inner() {
                     (fewest, most) if fewest == most => format!("this takes {}", count(most, "argument")),
                     (fewest, usize::MAX) => format!("this takes at least {}", count(fewest, "argument")),
                     (fewest, most) => format!("this takes {fewest} to {most} arguments"),

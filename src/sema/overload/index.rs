@@ -97,7 +97,7 @@ impl Checker<'_> {
         let steps: Vec<_> = types.iter().map_while(|&ty| self.argument_keys(ty, fit)).collect();
         let mut index = self.overloads.indexes.remove(&set).unwrap_or_default();
         while let Some(&overload) = self.overloads[set].get(index.indexed) {
-            if *self.arity(overload).end() == usize::MAX {
+            if *self.prototypes().arity(overload).end() == usize::MAX {
                 index.variadic.push(index.indexed as u32);
             } else {
                 let parameters = self.input_types(overload);

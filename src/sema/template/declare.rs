@@ -14,7 +14,7 @@ impl Checker<'_> {
     pub(in crate::sema) fn template_declaration(&mut self, id: ast::DeclId) {
         let ast = self.ast;
         let (declaration, headers) = (&ast[id], &ast[ast[id].templates]);
-        let name = match self.declared_name(id) {
+        let name = match self.ast.declared_name(id) {
             _ if matches!(declaration.kind, DeclKind::Error) => return self.mark_damaged(),
             Some(name) if !self.declares_locals() => name,
             _ => return self.error(Code::InvalidTemplate, headers[0].span, "this declaration cannot be a template"),
@@ -28,9 +28,9 @@ impl Checker<'_> {
         if matches!(declaration.kind, DeclKind::Variables { .. }) && name.path.is_none() {
             self.warn(Code::Cxx14, name.name.span, "a variable template belongs to C++14");
         }
-        let (outer, own) = self.split_headers(id, name);
+        let (outer, own) = self.ast.split_headers(id, name);
         let is_generic = |header: &ast::TemplateHeader| !header.params.is_empty();
-        let arguments = name.path.and_then(|path| self.last_segment(path).args);
+        let arguments = name.path.and_then(|path| self.ast.last_segment(path).args);
         let source = Source {
             scope: self.scopes.current(),
             parameters: own.map(|it| it.params).unwrap_or_default(),
@@ -87,16 +87,6 @@ impl Checker<'_> {
         }
     }
 
-    pub(super) fn declared_name(&self, id: ast::DeclId) -> Option<ast::DeclName> {
-        match self.ast[id].kind {
-            DeclKind::Function(function) => Some(self.ast[function].name),
-            DeclKind::Record(record) => Some(self.ast[record].name),
-            DeclKind::Alias { name, .. } => Some(ast::DeclName { name, path: None }),
-            DeclKind::Variables { declarators, .. } if declarators.len() == 1 => Some(self.ast[declarators][0].name),
-            _ => None,
-        }
-    }
-
     fn new_template(&mut self, name: ast::Name, source: Source) -> TemplateId {
         self.templates.all.add(Template {
             name,
@@ -110,7 +100,7 @@ impl Checker<'_> {
     /// A specialization, or the definition of a template of another scope.
     fn redeclare_by_path(&mut self, path: ast::PathId, mut source: Source) {
         let Some(prefix) = self.resolve_prefix(path) else { return };
-        let ast::Segment { name, args } = self.last_segment(path);
+        let ast::Segment { name, args } = self.ast.last_segment(path);
         let entity = self
             .lookup_after(prefix, name, Want::Anything)
             .unwrap_or_else(|| self.unknown_name(prefix, name, Want::TypeOrScope));
@@ -134,16 +124,28 @@ impl Checker<'_> {
     fn redeclare_template(&mut self, id: TemplateId, name: ast::Name, mut source: Source) {
         let (earlier, span) = (self.templates.all[id].source, self.templates.all[id].name.span);
         let packs = |source: Source| self.ast[source.parameters].iter().map(|parameter| parameter.is_pack);
-        if self.is_definition(earlier) && self.is_definition(source) || packs(earlier).ne(packs(source)) {
-            return self.report_redefinition(name, span);
+        if self.ast.is_definition(earlier) && self.ast.is_definition(source) || packs(earlier).ne(packs(source)) {
+            return self.critic().report_redefinition(name, span);
         }
-        if self.is_definition(source) {
+        if self.ast.is_definition(source) {
             std::mem::swap(&mut self.templates.all[id].source, &mut source);
         }
         self.templates.all[id].redeclarations.push(source);
     }
+}
+
+impl ast::Ast {
+    pub(super) fn declared_name(&self, id: ast::DeclId) -> Option<ast::DeclName> {
+        match self[id].kind {
+            DeclKind::Function(function) => Some(self[function].name),
+            DeclKind::Record(record) => Some(self[record].name),
+            DeclKind::Alias { name, .. } => Some(ast::DeclName { name, path: None }),
+            DeclKind::Variables { declarators, .. } if declarators.len() == 1 => Some(self[declarators][0].name),
+            _ => None,
+        }
+    }
 
     pub(super) fn is_definition(&self, source: Source) -> bool {
-        !matches!(self.ast[source.declaration].kind, DeclKind::Record(record) if self.ast[record].members.is_none())
+        !matches!(self[source.declaration].kind, DeclKind::Record(record) if self[record].members.is_none())
     }
 }

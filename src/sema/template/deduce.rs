@@ -7,7 +7,7 @@ use smallvec::smallvec;
 
 use super::argument::DISTINCT_MODIFIERS;
 use super::pattern::Pattern;
-use super::{Packs, TemplateArg, TemplateArgs, TemplateName};
+use super::{Packs, TemplateArg, TemplateArgs, TemplateName, Templates};
 use crate::sema::checker::Checker;
 use crate::sema::classes::Classes;
 use crate::sema::inline_spirv::InlineTypes;
@@ -66,12 +66,18 @@ impl Gathering {
 
 impl Checker<'_> {
     pub(in crate::sema) fn anatomy(&self) -> Anatomy<'_> {
-        Anatomy {
-            program: &self.program,
-            classes: &self.classes,
-            inline_types: &self.inline_types,
-            packs: &self.templates.packs,
-        }
+        self.templates.anatomy(&self.program, &self.classes, &self.inline_types)
+    }
+}
+
+impl Templates {
+    pub fn anatomy<'c>(
+        &'c self,
+        program: &'c Program,
+        classes: &'c Classes,
+        inline_types: &'c InlineTypes,
+    ) -> Anatomy<'c> {
+        Anatomy { program, classes, inline_types, packs: &self.packs }
     }
 }
 

@@ -7,7 +7,7 @@ use crate::sema::checker::Checker;
 use crate::sema::describe::count;
 use crate::sema::initializer::Operands;
 use crate::sema::scope::{Entity, Lazy, Want};
-use crate::sema::{ExprId, ExprKind, TypeId};
+use crate::sema::{ExprId, ExprKind, Program, TypeId};
 use crate::source::Span;
 use crate::syntax::ast::{self, FoldOp};
 
@@ -69,7 +69,7 @@ impl Checker<'_> {
             let length = match self.lookup(name, Want::Anything) {
                 Some(Entity::Lazy(Lazy::Pack(pack))) => self.templates.packs.length(pack),
                 entity => {
-                    is_unknown |= entity.is_some_and(|entity| self.is_in_error(entity));
+                    is_unknown |= entity.is_some_and(|entity| self.program.is_in_error(entity));
                     continue;
                 }
             };
@@ -86,14 +86,6 @@ impl Checker<'_> {
             Some((_, length)) => Copies::Exactly(length),
             None if is_unknown => Copies::Unknown,
             None => Copies::NoPack,
-        }
-    }
-
-    fn is_in_error(&self, entity: Entity) -> bool {
-        match entity {
-            Entity::Type(found) => found.ty.is_error(),
-            Entity::Variable(variable) => self.program[variable].declared.ty.is_error(),
-            _ => matches!(entity, Entity::Error),
         }
     }
 
@@ -118,7 +110,7 @@ impl Checker<'_> {
             Some(Entity::Lazy(Lazy::Pack(pack))) => {
                 self.literal(TypeId::UINT, self.templates.packs.length(pack) as u64, span)
             }
-            Some(entity) if self.is_in_error(entity) => self.invalid(),
+            Some(entity) if self.program.is_in_error(entity) => self.invalid(),
             _ => {
                 let message = format!("`{}` is not a parameter pack", self.name(name.symbol));
                 self.fail(Code::InvalidTemplate, name.span, message)
@@ -191,6 +183,16 @@ impl Checker<'_> {
                 self.report(error.help("give it one to start from, as in `(0 + ... + values)`"));
                 self.invalid()
             }
+        }
+    }
+}
+
+impl Program {
+    fn is_in_error(&self, entity: Entity) -> bool {
+        match entity {
+            Entity::Type(found) => found.ty.is_error(),
+            Entity::Variable(variable) => self[variable].declared.ty.is_error(),
+            _ => matches!(entity, Entity::Error),
         }
     }
 }

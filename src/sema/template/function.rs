@@ -4,7 +4,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::deduce::Gathering;
 use super::pattern::Pattern;
-use super::{Instance, Source, TemplateArg, TemplateId};
+use super::{Instance, TemplateArg, TemplateId};
 use crate::diagnostic::Code;
 use crate::sema::checker::Checker;
 use crate::sema::functions::FunctionSource;
@@ -15,7 +15,7 @@ use crate::sema::scope::{Entity, Want};
 use crate::sema::signature::Signature;
 use crate::sema::{FunctionId, Id, Object, ObjectKind, Scalar, Type, TypeId};
 use crate::source::Span;
-use crate::syntax::ast::{self, DeclKind, Modifiers};
+use crate::syntax::ast::{self, Modifiers};
 
 /// An argument for each parameter of a template, as far as it is known.
 type Deduced = SmallVec<[Option<TemplateArg>; 4]>;
@@ -33,12 +33,6 @@ struct Call<'t> {
 }
 
 impl Checker<'_> {
-    pub(in crate::sema) fn function_source(&self, id: TemplateId) -> FunctionSource {
-        let Source { scope, declaration, .. } = self.templates.all[id].source;
-        let DeclKind::Function(function) = self.ast[declaration].kind else { unreachable!("overloads are functions") };
-        FunctionSource { scope, declaration, function }
-    }
-
     /// The instance of a function template that arguments of these types call.
     pub(in crate::sema) fn deduce_call(
         &mut self,
@@ -75,7 +69,7 @@ impl Checker<'_> {
             (self.deduce_parameters(id, explicit, types, None).ok()?, self.reporter.reported().len());
         if let Some(arguments) = self.all_arguments(id, &deduced, &[], span) {
             let scope = self.bind_parameters(self.templates.all[id].source, &arguments);
-            self.resolve_signature(FunctionSource { scope, ..self.function_source(id) });
+            self.resolve_signature(FunctionSource { scope, ..self.prototypes().function_source(id) });
         }
         self.reporter.retract(first)
     }
@@ -207,7 +201,7 @@ impl Checker<'_> {
             return known;
         }
         let scope = self.bind_parameters(self.templates.all[key.template].source, &key.arguments);
-        let source = FunctionSource { scope, ..self.function_source(key.template) };
+        let source = FunctionSource { scope, ..self.prototypes().function_source(key.template) };
         let signature =
             self.instantiate(span, |_| String::new(), |this| this.probe(|this| this.resolve_signature(source)));
         let function = signature.flatten().map(|signature| {
@@ -239,12 +233,13 @@ impl Checker<'_> {
         let (name, mut source) =
             (self.ast[written].name, FunctionSource { scope: self.scopes.current(), declaration, function: written });
         let Some(prefix) = name.path.map_or(Some(Prefix::None), |path| self.resolve_prefix(path)) else { return };
-        let explicit = name.path.and_then(|path| self.last_segment(path).args).map(|it| self.template_arguments(it));
+        let explicit =
+            name.path.and_then(|path| self.ast.last_segment(path).args).map(|it| self.template_arguments(it));
         if let Prefix::Scope(scope) = prefix {
             source.scope = scope;
         }
         let signature = self.resolve_signature(source);
-        let method = if explicit.is_none() && self.split_headers(declaration, name).1.is_none() {
+        let method = if explicit.is_none() && self.ast.split_headers(declaration, name).1.is_none() {
             self.redeclared(source, signature)
         } else {
             None

@@ -69,8 +69,8 @@ impl Checker<'_> {
     fn check_generically(&mut self, name: ast::Name, source: Source, stand_ins: StandIns) {
         let (declaration, scope) = (self.ast[source.declaration], self.bind_stand_ins(source, stand_ins));
         let first = self.program.functions.len();
-        let path = self.declared_name(source.declaration).and_then(|name| name.path);
-        if let Some(arguments) = path.and_then(|path| self.last_segment(path).args) {
+        let path = self.ast.declared_name(source.declaration).and_then(|name| name.path);
+        if let Some(arguments) = path.and_then(|path| self.ast.last_segment(path).args) {
             self.within(scope, |this| this.template_arguments(arguments));
         }
         match declaration.kind {
@@ -93,7 +93,7 @@ impl Checker<'_> {
 
     /// Reads a member that is defined outside its class template.
     fn check_apart_generically(&mut self, Definition { scope, declaration }: Definition, stand_ins: StandIns) {
-        let Some(path) = self.declared_name(declaration).and_then(|name| name.path) else { return };
+        let Some(path) = self.ast.declared_name(declaration).and_then(|name| name.path) else { return };
         let headers = &self.ast[self.ast[declaration].templates];
         let bind = |this: &mut Self, outer| {
             let source = |scope, header: &ast::TemplateHeader| Source { scope, parameters: header.params, declaration };
@@ -101,7 +101,7 @@ impl Checker<'_> {
         };
         let scope = bind(self, scope);
         let Some(prefix @ Prefix::Scope(class)) = self.within(scope, |this| this.resolve_prefix(path)) else { return };
-        self.lookup_after(prefix, self.last_segment(path).name, Want::Anything);
+        self.lookup_after(prefix, self.ast.last_segment(path).name, Want::Anything);
         if let DeclKind::Function(function) = self.ast[declaration].kind {
             let (scope, first) = (bind(self, class), self.program.functions.len());
             self.new_function(FunctionSource { scope, declaration, function }, None);

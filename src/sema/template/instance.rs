@@ -169,7 +169,7 @@ impl Checker<'_> {
         let own = self.classes[class].scope;
         let Definition { scope, declaration } = match self.classes[class].origin.clone() {
             Some(Instance { template, arguments }) => match self.choose_specialization(template, &arguments, span) {
-                (source, bound) if self.is_definition(source) => {
+                (source, bound) if self.ast.is_definition(source) => {
                     Definition { scope: self.bind_parameters(source, &bound), declaration: source.declaration }
                 }
                 (source, _) => self.nested_class_definition(source.scope, self.program[class].name, &arguments)?,
@@ -193,8 +193,8 @@ impl Checker<'_> {
             matches.extend(self.match_specialization(id, index, arguments, span).map(|bound| (index, bound)));
         }
         let source = |this: &Self, index: usize| this.templates.all[id].specializations[index].source;
-        if matches.len() > 1 && matches.iter().any(|it| self.is_definition(source(self, it.0))) {
-            matches.retain(|it| self.is_definition(source(self, it.0)));
+        if matches.len() > 1 && matches.iter().any(|it| self.ast.is_definition(source(self, it.0))) {
+            matches.retain(|it| self.ast.is_definition(source(self, it.0)));
         }
         if matches.len() > 1 {
             let patterns: Vec<_> = matches.iter().map(|it| self.specialization_patterns(id, it.0)).collect();
@@ -206,7 +206,7 @@ impl Checker<'_> {
                 "several specializations fit `{}`",
                 self.speller().instance_name(TemplateName::User(id), arguments)
             );
-            let spans = matches.iter().filter_map(|it| self.declared_name(source(self, it.0).declaration));
+            let spans = matches.iter().filter_map(|it| self.ast.declared_name(source(self, it.0).declaration));
             let error = spans.fold(Diagnostic::error(Code::Ambiguous, span, message), |error, it| {
                 error.label(it.name.span, "this one")
             });

@@ -97,7 +97,7 @@ pub(super) enum TemplateName {
 pub(super) struct Source {
     pub scope: ScopeId,
     parameters: ast::List<ast::TemplateParam>,
-    declaration: ast::DeclId,
+    pub declaration: ast::DeclId,
 }
 
 #[derive(Clone)]

@@ -13,22 +13,6 @@ use crate::source::Symbol;
 use crate::syntax::ast::{self, DeclKind};
 
 impl<'a> Checker<'a> {
-    /// The `template<...>` headers of the classes before a declaration's name, and its own.
-    pub(super) fn split_headers(
-        &self,
-        id: ast::DeclId,
-        name: ast::DeclName,
-    ) -> (&'a [ast::TemplateHeader], Option<ast::TemplateHeader>) {
-        let ast = self.ast;
-        let headers = &ast[ast[id].templates];
-        let segments = name.path.map_or(&[][..], |path| &ast[ast[path].segments]);
-        let classes = segments.iter().rev().skip(1).filter(|segment| segment.args.is_some()).count();
-        match headers.split_last() {
-            Some((&own, outer)) if headers.len() > classes => (outer, Some(own)),
-            _ => (headers, None),
-        }
-    }
-
     pub(super) fn add_definition(&mut self, name: Symbol, declaration: ast::DeclId) {
         self.templates
             .definitions
@@ -61,8 +45,8 @@ impl<'a> Checker<'a> {
         owner: ScopeId,
         own_arguments: &[TemplateArg],
     ) -> Option<ScopeId> {
-        let name = self.declared_name(declaration)?;
-        let (outer, own) = self.split_headers(declaration, name);
+        let name = self.ast.declared_name(declaration)?;
+        let (outer, own) = self.ast.split_headers(declaration, name);
         let own = own.map(|header| header.params).unwrap_or_default();
         let packs = own_arguments.iter().map(|argument| matches!(argument, TemplateArg::Pack(_)));
         if packs.ne(self.ast[own].iter().map(|parameter| parameter.is_pack)) {
@@ -128,5 +112,22 @@ impl<'a> Checker<'a> {
         self.definitions(owner, name, arguments)
             .into_iter()
             .find(|it| matches!(self.ast[it.declaration].kind, DeclKind::Record(_)))
+    }
+}
+
+impl ast::Ast {
+    /// The `template<...>` headers of the classes before a declaration's name, and its own.
+    pub(super) fn split_headers(
+        &self,
+        id: ast::DeclId,
+        name: ast::DeclName,
+    ) -> (&[ast::TemplateHeader], Option<ast::TemplateHeader>) {
+        let headers = &self[self[id].templates];
+        let segments = name.path.map_or(&[][..], |path| &self[self[path].segments]);
+        let classes = segments.iter().rev().skip(1).filter(|segment| segment.args.is_some()).count();
+        match headers.split_last() {
+            Some((&own, outer)) if headers.len() > classes => (outer, Some(own)),
+            _ => (headers, None),
+        }
     }
 }

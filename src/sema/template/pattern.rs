@@ -69,7 +69,7 @@ impl Checker<'_> {
     /// The patterns of a function template's parameters, without the `const` of the parameters themselves.
     pub(super) fn parameter_patterns(&mut self, id: TemplateId) -> Arc<[Pattern]> {
         self.templates.all[id].patterns.clone().unwrap_or_else(|| {
-            let parameters = &self.ast[self.ast[self.function_source(id).function].params];
+            let parameters = &self.ast[self.ast[self.prototypes().function_source(id).function].params];
             let patterns: Arc<[_]> = self.generically(self.templates.all[id].source, |this, names| {
                 let mut patterns = Vec::new();
                 for parameter in parameters {
@@ -85,7 +85,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn result_pattern(&mut self, id: TemplateId) -> Pattern {
-        let written = &self.ast[self.function_source(id).function];
+        let written = &self.ast[self.prototypes().function_source(id).function];
         self.generically(self.templates.all[id].source, |this, names| {
             let element = this
                 .type_pattern(written.trailing_type.unwrap_or(written.return_type), names)
@@ -97,7 +97,7 @@ impl Checker<'_> {
     /// The type of each `in` parameter that depends on no template parameter, and the error type for the rest.
     /// The list ends before a parameter pack.
     pub(in crate::sema) fn fixed_input_types(&mut self, id: TemplateId) -> Vec<TypeId> {
-        let parameters = &self.ast[self.ast[self.function_source(id).function].params];
+        let parameters = &self.ast[self.ast[self.prototypes().function_source(id).function].params];
         let patterns = self.parameter_patterns(id);
         let fixed = |(pattern, parameter): (&Pattern, &ast::Param)| match *pattern {
             Pattern::Concrete(TemplateArg::Type(ty, _))
@@ -244,7 +244,7 @@ impl Checker<'_> {
     }
 
     fn path_pattern(&mut self, path: ast::PathId, names: &Environment) -> Pattern {
-        let last = self.last_segment(path);
+        let last = self.ast.last_segment(path);
         let own = names.find(last.name.symbol).filter(|_| self.ast[path].segments.len() == 1);
         let Some(written) = last.args else { return own.unwrap_or(Pattern::Opaque) };
         let find = |this: &mut Self| {

@@ -1,0 +1,40 @@
+//! The view of analysis for rules that only read and report. They can change no declaration, and instantiate nothing.
+
+use super::checker::Context;
+use super::classes::Classes;
+use super::describe::Speller;
+use super::reporter::Reporter;
+use super::*;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::options::Stage;
+use crate::source::{Span, Symbol};
+
+pub(super) struct Critic<'c, 'a> {
+    pub ast: &'a Ast,
+    pub stage: Stage,
+    pub program: &'c Program,
+    pub classes: &'c Classes,
+    pub context: &'c Context,
+    pub speller: Speller<'c>,
+    pub reporter: &'c mut Reporter<'a>,
+}
+
+impl Critic<'_, '_> {
+    pub fn report(&mut self, diagnostic: Diagnostic) {
+        self.reporter.report(diagnostic);
+    }
+
+    #[cold]
+    pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(code, span, message));
+    }
+
+    #[cold]
+    pub fn warn(&mut self, code: Code, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::warning(code, span, message));
+    }
+
+    pub fn name(&self, symbol: Symbol) -> &str {
+        self.speller.name(symbol)
+    }
+}
