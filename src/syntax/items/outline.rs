@@ -3,6 +3,7 @@
 use super::Fingerprint;
 use crate::source::Symbol;
 use crate::syntax::classify::Visible;
+use smallvec::SmallVec;
 use std::ops::Range;
 
 /// The lists of names that an outline has besides those of its members, in order.
@@ -28,8 +29,8 @@ pub(super) struct Outline {
     pub names: Box<[Symbol]>,
     /// Where each list starts, and where the last ends.
     pub bounds: [u32; LISTS + 1],
-    /// What the classifier learns from it, by offset.
-    pub visible: Box<[Visible]>,
+    /// What the classifier learns from it, by offset. Most items declare one name.
+    pub visible: SmallVec<[Visible; 1]>,
     /// Those of each body, with its braces, in order.
     pub body_tokens: Box<[Range<u32>]>,
     pub late_tokens: Box<[Range<u32>]>,

@@ -116,7 +116,7 @@ impl Selection {
         let end = self.kept.iter().rposition(|&kept| kept != Kept::Nothing).unwrap_or(0);
         let mut visible = Vec::new();
         for placed in &items[..end] {
-            let entries = placed.outline.map_or(&[][..], |outline| &outline.visible);
+            let entries = placed.outline.map_or(&[][..], |outline| &outline.visible[..]);
             for &entry in entries.iter().filter(|entry| self.mentions(entry.name)) {
                 visible.push(Visible { at: placed.start + entry.at, ..entry });
             }

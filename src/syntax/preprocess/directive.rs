@@ -20,6 +20,8 @@ enum Test {
 impl Preprocessor<'_> {
     /// Obeys the directive whose `#` was just read, and moves to the start of the next line to read.
     pub(super) fn directive(&mut self) {
+        // A stretch may begin at any directive, and the expander must forget the same whether or not one does.
+        self.macros.version += 1;
         let frame = self.frame();
         let text = frame.file.text.as_bytes();
         let name = scan::word(text, frame.offset);

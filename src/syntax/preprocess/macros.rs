@@ -85,7 +85,7 @@ pub(super) struct Macros {
     by_name: Vec<Entry>,
     pub list: Vec<Macro>,
     pub bodies: Vec<Token>,
-    /// Changes whenever what a name means does.
+    /// Changes whenever what a name means does, and wherever a stretch may begin.
     pub version: u32,
     builtin_names: [Symbol; BUILTINS.len()],
     /// The stacks of `#pragma push_macro`.

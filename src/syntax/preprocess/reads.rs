@@ -93,6 +93,10 @@ impl Recorder {
         &self.reads
     }
 
+    pub fn written(&self) -> &[Symbol] {
+        &self.written
+    }
+
     /// The reads since [`Self::clear`], and what the names that were written stand for now.
     pub fn summary(&mut self, macros: &Macros) -> (Reads, Vec<(Symbol, Option<Definition>)>) {
         self.reads.defined.retain(|name| self.noted[name.index()] != Noted::Definition);

@@ -24,9 +24,9 @@ const BYTES_BETWEEN_SEAMS: usize = 4 << 10;
 
 pub(super) struct Stretch {
     before: Standing,
-    reads: Reads,
+    pub reads: Reads,
     after: Standing,
-    writes: Vec<(Symbol, Option<Definition>)>,
+    pub writes: Vec<(Symbol, Option<Definition>)>,
     /// The values of `__COUNTER__` that it took.
     counter: Range<u32>,
     produced: usize,
@@ -156,7 +156,7 @@ impl Preprocessor<'_> {
         if stretch.symbols > self.names.len() {
             self.names.catch_up();
         }
-        self.report_reads(Some(&stretch.reads));
+        self.report_reads(Some(stretch));
         self.macros.cover(self.names.len());
         stretch.writes.iter().for_each(|&(name, definition)| self.macros.bind(name, definition));
         let tally = &mut self.expander.tally;
@@ -187,4 +187,22 @@ impl Preprocessor<'_> {
             legacy_macro_expansion: self.input.options.legacy_macro_expansion,
         })
     }
+}
+
+#[test]
+fn little_is_read_again_of_a_text_that_varies_in_one_place() {
+    use crate::source::{Interner, Register, SourceFile, SourceMap};
+    let same = "int a;\n#if 1\n#endif\n".repeat(2000);
+    let main = Arc::new(SourceFile::new("a.hlsl".into(), format!("{same}int b = VALUE;\n{same}")));
+    let (cache, mut names) = (super::FileCache::default(), Interner::of(&Register::new(&crate::syntax::interner())));
+    let [.., second, third] = [1, 2, 3].map(|value| {
+        let options = &crate::Options::from_args([format!("-DVALUE={value}")]).unwrap();
+        let resolver = &|_: &str| Err(std::io::ErrorKind::NotFound.into());
+        let input = super::Input { main: main.clone(), options, resolver, is_attribute: |_| false };
+        let (mut map, mut diagnostics, before) = (SourceMap::default(), Default::default(), cache.bytes());
+        let source = Preprocessor::new(&input, Some(&cache), &mut names, &mut map, &mut diagnostics);
+        assert!(Unit::read(source, &mut Default::default()).is_some());
+        cache.bytes() - before
+    });
+    assert!(third < second / 10, "{third} bytes after {second}");
 }

@@ -1,10 +1,11 @@
 //! Which of some macros a unit reads as the command line has left them.
 //!
-//! It takes that from the [`Reads`] of each stretch, recorded or replayed, and from those of the barriers between. The
+//! It takes that from the [reads](super::reads) of each stretch, recorded or replayed, and from those of the barriers between. The
 //! definitions of the command line itself are passed over, though each asks whether its macro is defined already.
+//! What reads a macro after its `#undef` does not count, so it makes no difference where the stretches end.
 
 use super::Preprocessor;
-use super::reads::Reads;
+use super::stretch::Stretch;
 use crate::source::{Interner, Symbol};
 use crate::syntax::lexer::word_len;
 
@@ -12,9 +13,17 @@ pub(crate) struct Watch {
     /// `None` for a name that counts as read whatever happens.
     symbols: Vec<Option<Symbol>>,
     /// By symbol, up to the highest that is watched.
-    is_read: Vec<bool>,
+    fates: Vec<Fate>,
     /// How many files the predefined macros and the command line make. They follow the main file.
     preamble: usize,
+}
+
+/// What has happened first to a macro of the command line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fate {
+    Nothing,
+    Read,
+    Replaced,
 }
 
 impl Watch {
@@ -27,17 +36,17 @@ impl Watch {
         };
         let symbols = Vec::from_iter(macros.iter().map(symbol));
         let count = symbols.iter().flatten().map(|symbol| symbol.index() + 1).max().unwrap_or(0);
-        Watch { symbols, is_read: vec![false; count], preamble: 0 }
+        Watch { symbols, fates: vec![Fate::Nothing; count], preamble: 0 }
     }
 
     /// For each macro, whether it has been read.
     pub fn reads(&self) -> Vec<bool> {
-        self.symbols.iter().map(|symbol| symbol.is_none_or(|symbol| self.is_read[symbol.index()])).collect()
+        self.symbols.iter().map(|symbol| symbol.is_none_or(|symbol| self.fates[symbol.index()] == Fate::Read)).collect()
     }
 
-    pub(super) fn note(&mut self, name: Symbol) {
-        if let Some(is_read) = self.is_read.get_mut(name.index()) {
-            *is_read = true;
+    fn note(&mut self, name: Symbol, fate: Fate) {
+        if let Some(first @ Fate::Nothing) = self.fates.get_mut(name.index()) {
+            *first = fate;
         }
     }
 }
@@ -52,11 +61,15 @@ impl<'a> Preprocessor<'a> {
         self
     }
 
-    /// Passes on the `reads` of a stretch of the current file, or else what has been recorded.
-    pub(super) fn report_reads(&mut self, replayed: Option<&Reads>) {
+    /// Passes on what a `replayed` stretch of the current file reads, or else what has been recorded.
+    pub(super) fn report_reads(&mut self, replayed: Option<&Stretch>) {
         let (Some(watch), Some(recorder)) = (&mut self.watch, &self.recorder) else { return };
         if self.frames.last().is_none_or(|frame| !(1..=watch.preamble).contains(&frame.id.index())) {
-            replayed.unwrap_or(recorder.reads()).names().for_each(|name| watch.note(name));
+            replayed.map_or(recorder.reads(), |it| &it.reads).names().for_each(|name| watch.note(name, Fate::Read));
+            match replayed {
+                Some(stretch) => stretch.writes.iter().for_each(|&(name, _)| watch.note(name, Fate::Replaced)),
+                None => recorder.written().iter().for_each(|&name| watch.note(name, Fate::Replaced)),
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod orders;
 mod project;
+mod seams;
 mod unreached;
 
 use crate::generated;
@@ -124,4 +125,22 @@ fn permutations_that_reach_the_same_code_share_a_module() {
     assert_eq!(stages("-DUSED=2 -DUNUSED=2"), (true, true, true));
     assert_eq!(stages("-DUSED=2 -DUNUSED=1"), (true, false, false));
     assert_eq!(stages("-DUSED=2 -DUNUSED=1 -O0"), (true, true, true));
+}
+
+#[test]
+fn a_module_that_was_dropped_is_kept_once_it_is_wanted_again() {
+    let text = "RWBuffer<uint> data;\n[numthreads(1, 1, 1)] void main() { printf(TEXT); data[0] = NUMBER; }";
+    let text = text.replace("TEXT", &format!("\"{}\"", "x".repeat(60_000)));
+    let mut compiler = Compiler::new();
+    let mut is_made = |number: u32| {
+        let options = Options::from_args(["-Tcs_6_0", &format!("-DNUMBER={number}")]).unwrap();
+        let outcome = compiler.compile(&Source::new("a.hlsl", &text), &options);
+        assert!(outcome.value.is_some());
+        has_run(&outcome, "lower")
+    };
+    assert_eq!([0, 1, 1].map(&mut is_made), [true, true, false]);
+    assert!((100..140).all(&mut is_made));
+    assert_eq!([0, 1].map(&mut is_made), [true, false]);
+    assert!((200..240).all(&mut is_made));
+    assert_eq!([0, 1].map(&mut is_made), [false, false]);
 }
