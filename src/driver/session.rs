@@ -8,7 +8,7 @@ use crate::syntax::{self, FileCache};
 use std::sync::atomic::AtomicUsize;
 use std::sync::{Arc, Mutex, Weak};
 
-/// Compiles only add to what it knows. When it grows too large, it is dropped whole and a new one begins.
+/// Nothing that it knows goes stale. When it grows too large, it is dropped whole and a new one begins.
 pub(super) struct Session {
     register: Register,
     pub files: FileCache,
