@@ -2,7 +2,6 @@
 
 use super::checker::Checker;
 use super::classes::Classes;
-use super::critic::Critic;
 use super::functions::Functions;
 use super::inline_spirv::{InlineTemplate, InlineTypes};
 use super::template::{Anatomy, TemplateArg, TemplateName, Templates};
@@ -25,18 +24,10 @@ pub(super) struct Speller<'c> {
     anatomy: Anatomy<'c>,
 }
 
-impl<'a> Checker<'a> {
+impl Checker<'_> {
     pub(super) fn speller(&self) -> Speller<'_> {
         let Checker { program, interner, classes, functions, templates, inline_types, .. } = self;
-        Speller { program, interner, classes, functions, templates, inline_types, anatomy: self.anatomy() }
-    }
-
-    #[inline]
-    pub(super) fn critic(&mut self) -> Critic<'_, 'a> {
-        let Checker { ast, stage, program, interner, classes, functions, templates, inline_types, reporter, .. } = self;
-        let anatomy = templates.anatomy(program, classes, inline_types);
-        let speller = Speller { program, interner, classes, functions, templates, inline_types, anatomy };
-        Critic { ast, stage: *stage, program, classes, context: &self.context, speller, reporter }
+        Speller::new(program, interner, classes, functions, templates, inline_types)
     }
 
     pub(super) fn type_name(&self, ty: TypeId) -> String {
@@ -44,7 +35,20 @@ impl<'a> Checker<'a> {
     }
 }
 
-impl Speller<'_> {
+impl<'c> Speller<'c> {
+    #[inline]
+    pub(super) fn new(
+        program: &'c Program,
+        interner: &'c Interner,
+        classes: &'c Classes,
+        functions: &'c Functions,
+        templates: &'c Templates,
+        inline_types: &'c InlineTypes,
+    ) -> Self {
+        let anatomy = templates.anatomy(program, classes, inline_types);
+        Speller { program, interner, classes, functions, templates, inline_types, anatomy }
+    }
+
     pub(super) fn name(&self, symbol: Symbol) -> &str {
         self.interner.resolve(symbol)
     }
