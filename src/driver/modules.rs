@@ -2,7 +2,7 @@
 //!
 //! Most are never wanted again, and those that are mostly come from permutations of one shader, soon after each other.
 //! So a module is kept for good only once it is wanted a second time, and until then only while it is among the latest.
-//! None is made more than twice.
+//! One that is made again after it was dropped stays too.
 
 use super::Module;
 use crate::options::Options;

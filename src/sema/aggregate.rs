@@ -187,9 +187,7 @@ impl Program {
         let Type::Struct(class) = self.ty(ty) else { unreachable!("only structs have fields") };
         &self[class].fields[index as usize]
     }
-}
 
-impl Program {
     pub(super) fn is_aggregate(&self, ty: TypeId) -> bool {
         matches!(self.ty(ty), Type::Struct(_) | Type::Array(..) | Type::SpecializedArray(..))
     }

@@ -99,22 +99,23 @@ impl Critic<'_, '_> {
             ast::ExprKind::Error => return,
             ast::ExprKind::Call { callee, .. }
                 if let ast::Expr { kind: ast::ExprKind::Name(word), span } = self.ast[callee]
-                    && let Some(similar) = most_similar(self.name(word), ["register", "packoffset"].into_iter()) =>
+                    && let Some(similar) =
+                        most_similar(self.speller.name(word), ["register", "packoffset"].into_iter()) =>
             {
                 error = error.help(format!("did you mean `{similar}`?")).fix(span, similar);
             }
             _ => {}
         }
-        self.report(error);
+        self.reporter.report(error);
     }
 
     fn is_own_profile(&mut self, profile: crate::source::Symbol, span: Span) -> bool {
         let own = self.stage.prefix();
-        let prefix = self.name(profile).split('_').next().unwrap_or_default();
+        let prefix = self.speller.name(profile).split('_').next().unwrap_or_default();
         let is_own = prefix == own;
         if !PROFILES.contains(&prefix) {
-            let message = format!("`{}` is no profile, so this `register` is ignored", self.name(profile));
-            self.warn(Code::IgnoredAttribute, span, message);
+            let message = format!("`{}` is no profile, so this `register` is ignored", self.speller.name(profile));
+            self.reporter.warn(Code::IgnoredAttribute, span, message);
         }
         is_own
     }
@@ -140,9 +141,13 @@ impl Critic<'_, '_> {
                 }
                 _ => format!("this buffer takes a `{accepted}` register, not `{class}`"),
             };
-            self.error(Code::InvalidAnnotation, span, message);
+            self.reporter.error(Code::InvalidAnnotation, span, message);
         } else if !is_obeyed {
-            self.warn(Code::IgnoredAttribute, span, "this has no binding of its own, so its `register` is ignored");
+            self.reporter.warn(
+                Code::IgnoredAttribute,
+                span,
+                "this has no binding of its own, so its `register` is ignored",
+            );
         }
     }
 }

@@ -129,7 +129,7 @@ impl Critic<'_, '_> {
             // What one leaves out has a default, which may be what the other says.
             if values(first).map(value).zip(values(later).map(value)).any(|(first, later)| first != later) {
                 let message = format!("`{}` is given twice, with different arguments", later.kind.name());
-                self.report(
+                self.reporter.report(
                     Diagnostic::error(Code::InvalidAttribute, later.span, message).label(first.span, "first here"),
                 );
             }
@@ -137,7 +137,8 @@ impl Critic<'_, '_> {
     }
 
     fn attribute_row(&mut self, written: &ast::Attribute) -> Option<&'static AttributeRow> {
-        let (namespace, name) = (written.namespace.map(|it| self.name(it.symbol)), self.name(written.name.symbol));
+        let (namespace, name) =
+            (written.namespace.map(|it| self.speller.name(it.symbol)), self.speller.name(written.name.symbol));
         let found = ATTRIBUTES.iter().find(|row| match namespace {
             Some("vk") => {
                 row.name.len() == name.len() + 4
@@ -153,7 +154,7 @@ impl Critic<'_, '_> {
                 written.span,
                 format!("unknown attribute `{name}` is ignored"),
             );
-            self.report(match most_similar(&name, ATTRIBUTES.iter().map(|row| row.name)) {
+            self.reporter.report(match most_similar(&name, ATTRIBUTES.iter().map(|row| row.name)) {
                 Some(similar) => {
                     let span = written.namespace.map_or(Span::NONE, |it| it.span).to(written.name.span);
                     warning.help(format!("did you mean `{similar}`?")).fix(span, similar)

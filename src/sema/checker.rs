@@ -172,12 +172,12 @@ impl<'a> Checker<'a> {
 
     #[cold]
     pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>) {
-        self.report(Diagnostic::error(code, span, message));
+        self.reporter.error(code, span, message);
     }
 
     #[cold]
     pub fn warn(&mut self, code: Code, span: Span, message: impl Into<String>) {
-        self.report(Diagnostic::warning(code, span, message));
+        self.reporter.warn(code, span, message);
     }
 
     /// Reports an error, and gives the expression that stands for it.
@@ -209,7 +209,7 @@ impl<'a> Checker<'a> {
     }
 
     pub fn literal(&mut self, ty: TypeId, bits: u64, span: Span) -> ExprId {
-        self.add(ExprKind::Literal(bits), ty, span)
+        self.program.add_literal(ty, bits, span)
     }
 
     pub fn list(&mut self, exprs: &[ExprId]) -> List<ExprId> {

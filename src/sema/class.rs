@@ -297,7 +297,7 @@ impl Critic<'_, '_> {
         let too_deep = self.program.depth(ty) >= limits::TYPE_DEPTH;
         if too_deep {
             let message = format!("arrays and structs are nested deeper than the limit of {}", limits::TYPE_DEPTH);
-            self.error(Code::LimitExceeded, span, message);
+            self.reporter.error(Code::LimitExceeded, span, message);
         }
         too_deep
     }
@@ -312,7 +312,7 @@ impl Critic<'_, '_> {
         if let Some(repeated) = repeated {
             let message =
                 format!("this struct would inherit from `{}` twice", self.speller.type_name(self.classes[repeated].ty));
-            self.error(Code::InvalidType, span, message);
+            self.reporter.error(Code::InvalidType, span, message);
         }
         repeated.is_some()
     }
@@ -328,7 +328,7 @@ impl Critic<'_, '_> {
             };
             let error =
                 Diagnostic::error(Code::InvalidType, span, format!("`{}` {problem}", self.speller.type_name(info.ty)));
-            self.report(error.label(self.program[class].span, "declared here"));
+            self.reporter.report(error.label(self.program[class].span, "declared here"));
         }
         false
     }

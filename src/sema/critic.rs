@@ -5,9 +5,7 @@ use super::classes::Classes;
 use super::describe::Speller;
 use super::reporter::Reporter;
 use super::*;
-use crate::diagnostic::{Code, Diagnostic};
 use crate::options::Stage;
-use crate::source::{Span, Symbol};
 
 pub(super) struct Critic<'c, 'a> {
     pub ast: &'a Ast,
@@ -25,25 +23,5 @@ impl<'a> Checker<'a> {
         let Checker { ast, stage, program, interner, classes, functions, templates, inline_types, reporter, .. } = self;
         let speller = Speller::new(program, interner, classes, functions, templates, inline_types);
         Critic { ast, stage: *stage, program, classes, context: &self.context, speller, reporter }
-    }
-}
-
-impl Critic<'_, '_> {
-    pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.reporter.report(diagnostic);
-    }
-
-    #[cold]
-    pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>) {
-        self.report(Diagnostic::error(code, span, message));
-    }
-
-    #[cold]
-    pub fn warn(&mut self, code: Code, span: Span, message: impl Into<String>) {
-        self.report(Diagnostic::warning(code, span, message));
-    }
-
-    pub fn name(&self, symbol: Symbol) -> &str {
-        self.speller.name(symbol)
     }
 }

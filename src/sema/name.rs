@@ -106,7 +106,8 @@ impl<'a> Checker<'a> {
 
 impl Critic<'_, '_> {
     pub(super) fn report_redefinition(&mut self, name: ast::Name, earlier: Span) {
-        let message = format!("`{}` is defined twice", self.name(name.symbol));
-        self.report(Diagnostic::error(Code::Redefinition, name.span, message).label(earlier, "first defined here"));
+        let message = format!("`{}` is defined twice", self.speller.name(name.symbol));
+        self.reporter
+            .report(Diagnostic::error(Code::Redefinition, name.span, message).label(earlier, "first defined here"));
     }
 }

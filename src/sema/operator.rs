@@ -309,7 +309,7 @@ impl Program {
     fn choose(&mut self, condition: ExprId, then: ExprId, otherwise: ExprId, span: Span) -> ExprId {
         let taken = self.literal(condition).map(|bits| if bits != 0 { then } else { otherwise });
         match taken.and_then(|taken| self.literal(taken)) {
-            Some(bits) => self.add(ExprKind::Literal(bits), self[then].ty, span),
+            Some(bits) => self.add_literal(self[then].ty, bits, span),
             None => self.add(ExprKind::Conditional { condition, then, otherwise }, self[then].ty, span),
         }
     }

@@ -240,6 +240,11 @@ impl Program {
         self.exprs.add(Expr { kind, ty, span })
     }
 
+    #[inline]
+    pub(super) fn add_literal(&mut self, ty: TypeId, bits: u64, span: Span) -> ExprId {
+        self.add(ExprKind::Literal(bits), ty, span)
+    }
+
     /// The first attribute of a kind.
     pub fn attribute(&self, attributes: List<Attribute>, kind: AttributeKind) -> Option<Attribute> {
         self[attributes].iter().copied().find(|attribute| attribute.kind == kind)

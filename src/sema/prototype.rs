@@ -1,4 +1,4 @@
-//! What the declarations of a function say as they are written, which is known before any type is resolved.
+//! What the declarations of a function say as they are written. Asking resolves no type.
 
 use std::ops::{Range, RangeInclusive};
 

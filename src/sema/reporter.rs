@@ -125,6 +125,16 @@ impl<'a> Reporter<'a> {
             self.diagnostics.push(diagnostic);
         }
     }
+
+    #[cold]
+    pub fn error(&mut self, code: Code, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::error(code, span, message));
+    }
+
+    #[cold]
+    pub fn warn(&mut self, code: Code, span: Span, message: impl Into<String>) {
+        self.report(Diagnostic::warning(code, span, message));
+    }
 }
 
 fn stack_position() -> usize {

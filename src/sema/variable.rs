@@ -397,7 +397,8 @@ impl Critic<'_, '_> {
     #[cold]
     fn refuse_later_member(&mut self, declared: Span, span: Span) -> Entity {
         let message = "this member is not declared yet where the struct first needs this function";
-        self.report(Diagnostic::error(Code::UnknownName, span, message).label(declared, "move it before that use"));
+        self.reporter
+            .report(Diagnostic::error(Code::UnknownName, span, message).label(declared, "move it before that use"));
         Entity::Error
     }
 
@@ -406,7 +407,7 @@ impl Critic<'_, '_> {
         if self.ast[ty].modifiers.contains(Modifiers::VOLATILE) {
             let error =
                 Diagnostic::error(Code::InvalidDeclaration, self.ast[ty].span, "`volatile` applies only to locals");
-            self.report(
+            self.reporter.report(
                 error.help(
                     "to see what other invocations write, use atomics, barriers or a `globallycoherent` resource",
                 ),
@@ -426,7 +427,7 @@ impl Critic<'_, '_> {
             _ => return,
         };
         if let Some(initializer) = initializer.filter(|_| storage != Storage::Static) {
-            self.warn(
+            self.reporter.warn(
                 Code::IgnoredFeature,
                 self.ast[initializer].span,
                 format!("the initializer of {what} is ignored"),
@@ -434,7 +435,7 @@ impl Critic<'_, '_> {
         }
         let is_idle = |it: &&Attribute| matches!(it.kind, Binding | CounterBinding | PushConstant);
         if let Some(&Attribute { kind, span, .. }) = self.program[declared.attributes].iter().find(is_idle) {
-            self.warn(Code::IgnoredAttribute, span, format!("`{}` is ignored on {what}", kind.name()));
+            self.reporter.warn(Code::IgnoredAttribute, span, format!("`{}` is ignored on {what}", kind.name()));
         }
     }
 
@@ -447,7 +448,7 @@ impl Critic<'_, '_> {
             Type::Scalar(_) => "needs a constant as its default value",
             _ => "must be a scalar",
         };
-        self.error(Code::InvalidDeclaration, declared.span, format!("a specialization constant {problem}"));
+        self.reporter.error(Code::InvalidDeclaration, declared.span, format!("a specialization constant {problem}"));
     }
 }
 

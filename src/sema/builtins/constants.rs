@@ -3,7 +3,7 @@
 use rspirv::spirv::Scope;
 
 use super::{Barrier, intrinsics};
-use crate::sema::{ExprId, ExprKind, ObjectKind, Program, TypeId};
+use crate::sema::{ExprId, ObjectKind, Program, TypeId};
 use crate::source::Span;
 use Value::{Heap, Uint};
 
@@ -73,7 +73,7 @@ pub(super) static VK: phf::Map<&'static str, Value> = phf::phf_map! {
 impl Program {
     pub(in crate::sema) fn builtin_value(&mut self, value: Value, span: Span) -> ExprId {
         match value {
-            Uint(value) => self.add(ExprKind::Literal(value.into()), TypeId::UINT, span),
+            Uint(value) => self.add_literal(TypeId::UINT, value.into(), span),
             Heap { samplers } => {
                 let ty = self.plain_object(ObjectKind::Heap { samplers });
                 self.builtin_call(&intrinsics::HEAP, &[], ty, span)

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Bits, Math, Operation, Row};
 use crate::ir::{self, Glsl, ScalarKind};
-use crate::sema::{ExprId, ExprKind, Program, Shape, TypeId, fold};
+use crate::sema::{ExprId, Program, Shape, TypeId, fold};
 use crate::source::Span;
 
 pub(super) fn evaluate_scalars(
@@ -48,6 +48,6 @@ impl Program {
         let (kind, width) = fold::representation(result);
         let value = evaluate_scalars(row.operation, &values, kind, width)?;
         // A literal is an `f64`, which would not keep the payload of every NaN.
-        (!value.to_f64().is_nan()).then(|| self.add(ExprKind::Literal(fold::literal_bits(value)), ty, span))
+        (!value.to_f64().is_nan()).then(|| self.add_literal(ty, fold::literal_bits(value), span))
     }
 }

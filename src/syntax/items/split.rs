@@ -103,7 +103,7 @@ impl ItemTable {
             }
         }
         let mut items = locked(self.items.lock());
-        let new = cuts.iter().filter(|(cut, _)| items.find(cut.hash as u64, |item| cut.is(item)).is_none());
+        let new = cuts.iter().filter(|(cut, _)| items.find(cut.hash as u64, |item| item.hash == cut.hash).is_none());
         // A few new items would keep much else alive by sharing the run.
         let is_shared = 2 * new.map(|(cut, _)| cut.lexemes.len()).sum::<usize>() > lexemes.len();
         let item = |&(ref cut, start): &(Cut, usize)| {
@@ -127,7 +127,8 @@ impl ItemTable {
             self.bytes.fetch_add(size_of::<Item>() + size_of_val(cut.lexemes) * 3 / 2, Ordering::Relaxed);
             Arc::new(Item { number, lexemes: lexemes(), hash, role, outline: OnceLock::new() })
         };
-        items.entry(hash as u64, |item| cut.is(item), |item| item.hash as u64).or_insert_with(new).get().clone()
+        let entry = items.entry(hash as u64, |item| *item.lexemes == *cut.lexemes, |item| item.hash as u64);
+        entry.or_insert_with(new).get().clone()
     }
 }
 
@@ -141,10 +142,6 @@ struct Cut<'a> {
 impl<'a> Cut<'a> {
     fn new(lexemes: &'a [Lexeme], role: Role, bytes: &mut Vec<[u8; 4]>) -> Self {
         Cut { lexemes, hash: fingerprint_of([lexemes], bytes), role }
-    }
-
-    fn is(&self, item: &Item) -> bool {
-        item.hash == self.hash && *item.lexemes == *self.lexemes
     }
 }
 

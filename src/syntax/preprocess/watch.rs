@@ -1,8 +1,8 @@
 //! Which of some macros a unit reads as the command line has left them.
 //!
-//! It takes that from the [reads](super::reads) of each stretch, recorded or replayed, and from those of the barriers between. The
-//! definitions of the command line itself are passed over, though each asks whether its macro is defined already.
-//! What reads a macro after its `#undef` does not count, so it makes no difference where the stretches end.
+//! It takes that from the [reads](super::reads) of each stretch, recorded or replayed, and from those of the barriers
+//! between. The definitions of the command line itself are passed over, though each asks whether its macro is defined
+//! already. What reads a macro after its `#undef` does not count, so it makes no difference where the stretches end.
 
 use super::Preprocessor;
 use super::stretch::Stretch;
