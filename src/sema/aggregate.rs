@@ -156,6 +156,26 @@ impl Program {
         ty.numeric().is_none() && self.composition(ty).has_bit_fields
     }
 
+    /// The first scalar of a complete type if it is a bit-field, and the indices of the parts that lead to it.
+    pub fn leading_bit_field(&self, mut ty: TypeId) -> Option<(Vec<u32>, &Field)> {
+        let mut path = Vec::new();
+        while self.has_bit_fields(ty) {
+            let Type::Struct(class) = self.ty(ty) else {
+                let Type::Array(element, _) = self.ty(ty) else { break };
+                path.push(0);
+                ty = element;
+                continue;
+            };
+            let (index, field) = (0..).zip(&self[class].fields).find(|(_, it)| self.leaf_count(it.declared.ty) > 0)?;
+            path.push(index);
+            if field.bits.is_some() {
+                return Some((path, field));
+            }
+            ty = field.declared.ty;
+        }
+        None
+    }
+
     /// In bytes, with each scalar aligned to its own size. Opaque types have none.
     pub(super) fn size_of(&self, ty: TypeId) -> Option<u64> {
         self.composition(ty).layout.map(|extent| extent.size)

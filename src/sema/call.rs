@@ -157,6 +157,7 @@ impl Checker<'_> {
             // As in DXC, an intrinsic that takes the arguments goes before the user's functions of its name.
             if let Some(Entity::Intrinsic(intrinsic)) = self.builtin(named.name.symbol)
                 && !matches!(intrinsic[0].operation, builtins::Operation::Unsupported(_))
+                && !self.yields(intrinsic, &sets, &request)
                 && let Some(call) =
                     self.probe(|this| this.call_intrinsic(intrinsic, explicit.unwrap_or_default(), arguments, span))
             {
@@ -173,6 +174,13 @@ impl Checker<'_> {
             _ => None,
         };
         self.finish_call(function, object, arguments, span)
+    }
+
+    /// Whether a function of the user's takes a call that DXC's intrinsic does not.
+    fn yields(&mut self, intrinsic: builtins::Intrinsic, sets: &[OverloadsId], request: &Request) -> bool {
+        let types: SmallVec<[_; 4]> = request.arguments.iter().map(|&argument| self.type_of(argument)).collect();
+        intrinsic.iter().any(|row| row.is_stretched_by(&types))
+            && Resolution::new(self, sets, request).fitting_declaration().is_some()
     }
 
     /// Warns if a function of the user's would have taken a call that goes to an intrinsic. One that wraps the

@@ -96,6 +96,7 @@ impl Checker<'_> {
         } else if stands_alone && self.declaring_class().is_some() && self.scopes.in_instance() {
             self.classes.defer(class, ClassDefinition { record: id, attributes });
         } else {
+            self.templates.note_specialization(self.classes[class].origin.as_ref());
             self.define_class(class, id, attributes);
         }
         self.classes[class].ty
@@ -153,10 +154,12 @@ impl Checker<'_> {
         self.within(scope, |this| {
             this.program.structs[class].attributes =
                 this.attributes(List::default(), &[attributes, record.attributes], Sites::STRUCT);
-            for &ast::Base { ty, packs } in &this.ast[record.bases] {
+            for &ast::Base { ty, names, packs } in &this.ast[record.bases] {
+                let is_dependent = this.ast[names].iter().any(|name| this.scopes.is_parameter(this.ast, name.symbol));
+                let mut add = |this: &mut Self| this.add_base(class, ty, is_dependent);
                 match packs {
-                    Some(packs) => this.expand(packs, this.ast[ty].span, &mut |this| this.add_base(class, ty)),
-                    None => this.add_base(class, ty),
+                    Some(packs) => this.expand(packs, this.ast[ty].span, &mut add),
+                    None => add(this),
                 }
             }
             let members = record.members.unwrap_or_default();
@@ -203,11 +206,11 @@ impl Checker<'_> {
         self.classes.give_up(class);
     }
 
-    fn add_base(&mut self, class: StructId, written: ast::TypeId) {
+    fn add_base(&mut self, class: StructId, written: ast::TypeId, is_dependent: bool) {
         let (ty, span) = (self.resolve_type(written).ty, self.ast[written].span);
         match self.program.ty(ty) {
             Type::Struct(base) if self.complete(ty, span) && !self.critic().inherits_twice(class, base, span) => {
-                if self.classes.inherit(class, base) {
+                if self.classes.inherit(class, base, is_dependent) {
                     self.program.add_field(
                         class,
                         Field { declared: plain_field(Symbol::EMPTY, span, ty), is_base: true, bits: None },

@@ -18,6 +18,8 @@ pub(super) struct ClassInfo {
     pub ty: TypeId,
     /// Base `i` is field `i`.
     pub bases: SmallVec<[StructId; 2]>,
+    /// The bases that a template's parameters have no say in.
+    pub fixed_bases: SmallVec<[StructId; 2]>,
     pub origin: Option<Instance>,
     pub state: ClassState,
     /// While it is in progress: the members after the one in hand.
@@ -97,6 +99,7 @@ impl Classes {
             scope,
             ty,
             bases,
+            fixed_bases: SmallVec::new(),
             origin,
             state,
             later_members: ast::List::EMPTY,
@@ -149,13 +152,14 @@ impl Classes {
     }
 
     /// Returns whether the base takes a field, which an interface does not.
-    pub fn inherit(&mut self, class: StructId, base: StructId) -> bool {
+    pub fn inherit(&mut self, class: StructId, base: StructId, is_dependent: bool) -> bool {
         let ClassInfo { is_damaged, is_interface, ref conversions, .. } = self.all[base];
         let conversions = SmallVec::<[_; 1]>::from_slice(conversions);
         let own = &mut self.all[class];
         own.is_damaged |= is_damaged;
         if !is_interface {
             own.bases.push(base);
+            own.fixed_bases.extend((!is_dependent).then_some(base));
             own.conversions.extend_from_slice(&conversions);
         }
         !is_interface
@@ -177,6 +181,7 @@ impl Classes {
     pub fn give_up(&mut self, class: StructId) {
         self.mark_damaged(class);
         self.all[class].bases.clear();
+        self.all[class].fixed_bases.clear();
         self.all[class].conversions.clear();
     }
 

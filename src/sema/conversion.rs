@@ -116,15 +116,12 @@ impl Checker<'_> {
         Some(match self.conversion(from, to, false)? {
             Conversion::Identity => 0,
             Conversion::Numeric => {
-                let (source, from_shape) = self.program.underlying(from).numeric()?;
-                let (target, to_shape) = to.numeric()?;
-                let from_enum = if from.numeric().is_none() { Change::Promotion.cost() } else { 0 };
-                let shapes = ranking::shape_cost(from_shape, to_shape);
-                from_enum + shapes + ranking::scalar_cost(source, target)
+                let ((source, from_shape), (target, to_shape)) = (self.program.numbers_of(from)?, to.numeric()?);
+                ranking::shape_cost(from_shape, to_shape) + ranking::component_cost(source, target)
             }
-            Conversion::ToBase(base) => Change::ToBase.cost() * self.base_path(from, base).len().max(1) as u64,
+            Conversion::ToBase(base) => Change::Slight.cost() * self.base_path(from, base).len().max(1) as u64,
             Conversion::Contents | Conversion::Other => Change::Splat.cost(),
-            Conversion::Method(_) => Change::Narrowing.cost(),
+            Conversion::Method(_) => Change::CastFromSource.cost(),
         })
     }
 

@@ -1,7 +1,7 @@
 //! Unary, binary, assignment and conditional operators.
 
 use super::checker::Checker;
-use super::ranking::{common_scalar, common_shape};
+use super::ranking::{Component, common_shape};
 use super::*;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::source::Span;
@@ -30,15 +30,15 @@ fn typed_op(op: ast::BinaryOp) -> BinaryOp {
 }
 
 /// The component type that `op` computes in, if it takes these. Bitwise operations on `bool`s stay `bool`s.
-fn working_scalar(op: BinaryOp, left: Scalar, right: Scalar) -> Option<Scalar> {
+fn working_scalar(op: BinaryOp, left: Component, right: Component) -> Option<Scalar> {
     use BinaryOp::*;
     let scalar = match op {
-        ShiftLeft | ShiftRight | And | Or | Xor if left.is_float() || right.is_float() => return None,
-        ShiftLeft | ShiftRight if left == Scalar::LiteralInt && right.class() == ScalarClass::Unsigned => {
-            common_scalar(Scalar::U32, right)
+        ShiftLeft | ShiftRight | And | Or | Xor if left.scalar.is_float() || right.scalar.is_float() => return None,
+        ShiftLeft | ShiftRight if left.scalar == Scalar::LiteralInt && !right.scalar.is_literal() => {
+            if right == Component::plain(Scalar::U32) { Scalar::U32 } else { Scalar::I32 }
         }
-        ShiftLeft | ShiftRight => left,
-        _ => common_scalar(left, right),
+        ShiftLeft | ShiftRight => left.scalar,
+        _ => left.meet(right).scalar,
     };
     Some(if scalar == Scalar::Bool && !matches!(op, And | Or | Xor | Equal | NotEqual) { Scalar::I32 } else { scalar })
 }
@@ -46,7 +46,7 @@ fn working_scalar(op: BinaryOp, left: Scalar, right: Scalar) -> Option<Scalar> {
 /// An operand that is a scalar, a vector or a matrix.
 struct Numeric {
     value: ExprId,
-    scalar: Scalar,
+    component: Component,
     shape: Shape,
 }
 
@@ -56,10 +56,10 @@ impl Checker<'_> {
     fn numeric_operand(&mut self, operand: ExprId) -> Option<Numeric> {
         let ty = self.type_of(operand);
         if let Some((scalar, shape)) = ty.numeric() {
-            return Some(Numeric { value: operand, scalar, shape });
+            return Some(Numeric { value: operand, component: Component::plain(scalar), shape });
         }
         let plain = match self.program.ty(ty) {
-            Type::Enum(_) => self.program.underlying(ty),
+            Type::Enum(_) => ty,
             Type::ResultId(inner) => inner,
             Type::Struct(class) => {
                 let &[method] = self.classes[class].conversions.as_slice() else { return None };
@@ -68,8 +68,9 @@ impl Checker<'_> {
             }
             _ => return None,
         };
-        let (scalar, shape) = plain.numeric()?;
-        Some(Numeric { value: self.cast(operand, plain, self.span_of(operand)), scalar, shape })
+        let (component, shape) = self.program.numbers_of(plain)?;
+        let value = self.cast(operand, self.program.underlying(plain), self.span_of(operand));
+        Some(Numeric { value, component, shape })
     }
 
     #[cold]
@@ -90,7 +91,15 @@ impl Checker<'_> {
                 return call;
             }
         }
-        let Some(Numeric { value: operand, scalar, shape }) = self.numeric_operand(given) else {
+        let (result, ty) = (self.numeric_unary(op, postfix, given, span), self.type_of(given));
+        let stays_enum = matches!(self.program.ty(ty), Type::Enum(id) if !self.program[id].is_scoped);
+        if stays_enum && op != Syntax::Not { self.cast(result, ty, span) } else { result }
+    }
+
+    fn numeric_unary(&mut self, op: ast::UnaryOp, postfix: bool, given: ExprId, span: Span) -> ExprId {
+        use ast::UnaryOp as Syntax;
+        let Some(Numeric { value: operand, component: Component { scalar, .. }, shape }) = self.numeric_operand(given)
+        else {
             return self.refuse_operands(op.spelling(), &[given], span);
         };
         let promoted = if scalar == Scalar::Bool { Scalar::I32 } else { scalar };
@@ -144,7 +153,7 @@ impl Checker<'_> {
         let (op, is_logical) = (typed_op(written), matches!(written, ast::BinaryOp::And | ast::BinaryOp::Or));
         let operands = self.numeric_operand(left).zip(self.numeric_operand(right));
         let working = operands.and_then(|(left, right)| {
-            let scalar = if is_logical { Scalar::Bool } else { working_scalar(op, left.scalar, right.scalar)? };
+            let scalar = if is_logical { Scalar::Bool } else { working_scalar(op, left.component, right.component)? };
             Some((left.value, right.value, scalar, common_shape(left.shape, right.shape)?))
         });
         let Some((left, right, mut scalar, shape)) = working else {
@@ -235,7 +244,7 @@ impl Checker<'_> {
             return self.refuse_operands("?:", &[then, otherwise], span);
         };
         let tested = self.type_of(condition).numeric().map(|(_, shape)| shape).filter(|shape| shape.components() > 1);
-        let condition = match (tested.filter(|_| !self.since_2021()), ty.numeric()) {
+        let condition = match (tested.filter(|_| !self.since_2021()), self.program.underlying(ty).numeric()) {
             (Some(tested), Some((scalar, shape))) => {
                 let Some(shape) = common_shape(tested, shape) else {
                     return self.refuse_operands("?:", &[condition, then], span);
@@ -262,9 +271,9 @@ impl Checker<'_> {
 
     fn common_type(&mut self, a: ExprId, b: ExprId) -> Option<TypeId> {
         let (a, b) = (self.type_of(a), self.type_of(b));
-        match (self.program.underlying(a).numeric(), self.program.underlying(b).numeric()) {
+        match (self.program.numbers_of(a), self.program.numbers_of(b)) {
             _ if a == b => Some(a),
-            (Some(a), Some(b)) => Some(TypeId::shaped(common_scalar(a.0, b.0), common_shape(a.1, b.1)?)),
+            (Some(a), Some(b)) => Some(TypeId::shaped(a.0.meet(b.0).scalar, common_shape(a.1, b.1)?)),
             _ => [(b, a), (a, b)].into_iter().find(|&(from, to)| self.converts(from, to)).map(|(_, to)| to),
         }
     }
@@ -288,9 +297,9 @@ impl Checker<'_> {
             return self.add(ExprKind::Assign { target, value }, ty, span);
         };
         let op = typed_op(written);
-        let operands = self.program.underlying(ty).numeric().zip(self.numeric_operand(value));
+        let operands = self.program.numbers_of(ty).zip(self.numeric_operand(value));
         let working = operands
-            .and_then(|((scalar, shape), right)| Some((right.value, working_scalar(op, scalar, right.scalar)?, shape)));
+            .and_then(|((left, shape), right)| Some((right.value, working_scalar(op, left, right.component)?, shape)));
         let Some((value, scalar, shape)) = working else {
             return self.refuse_operands(&format!("{}=", written.spelling()), &[target, value], span);
         };
@@ -299,6 +308,11 @@ impl Checker<'_> {
     }
 
     pub(super) fn comma(&mut self, left: ExprId, right: ExprId, span: Span) -> ExprId {
+        if self.program.is_class(left)
+            && let Some(call) = self.overloaded_operator(",", "", left, &[right], span)
+        {
+            return call;
+        }
         let left = self.concrete(left);
         self.add(ExprKind::Comma(left, right), self.type_of(right), span)
     }

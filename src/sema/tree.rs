@@ -68,6 +68,8 @@ pub(crate) enum ExprKind {
     /// - both matrices: the upper left corner;
     /// - otherwise: the operand's scalars and objects in order, matrices by rows, as many as the result takes.
     ///
+    /// To or from one component, bit-fields that share a word count as that word.
+    ///
     /// Also: anything to `void`, a heap slot to a resource, a `vk::BufferPointer` to `uint64_t` or `bool` and to another
     /// pointer, `uint64_t` to a pointer, and `vk::ext_result_id<T>` to and from `T`.
     Convert(ExprId),

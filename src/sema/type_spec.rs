@@ -96,16 +96,21 @@ impl Checker<'_> {
         })
     }
 
-    /// The type that `entity` must be. A built-in template stands for its instance with the default arguments.
+    /// The type that `entity` must be. A template stands for its instance with the default arguments.
     pub(super) fn entity_type(&mut self, entity: Entity, name: ast::Name) -> Qualified {
         let complaint = match entity {
             Entity::Type(found) => return found,
             Entity::Error => return Qualified::plain(TypeId::ERROR),
-            Entity::Template(TemplateName::User(_)) => "is a template, and needs arguments",
+            Entity::Template(template) if !self.needs_no_arguments(template) => "is a template, and needs arguments",
             Entity::Template(template) => {
                 let instance = self.apply(template, &[], &[], name.span);
                 let found = self.entity_type(instance, name);
-                return Qualified { modifiers: found.modifiers | Modifiers::BARE, ..found };
+                let is_built_in = !matches!(template, TemplateName::User(_));
+                return if is_built_in {
+                    Qualified { modifiers: found.modifiers | Modifiers::BARE, ..found }
+                } else {
+                    found
+                };
             }
             _ => "is not a type",
         };

@@ -163,6 +163,11 @@ impl Scalar {
         matches!(self, Self::Min12Int | Self::Min16Int | Self::Min16Uint | Self::Min10Float | Self::Min16Float)
     }
 
+    /// Whether it is a minimum-precision type, however it is held.
+    pub(super) fn is_minimum(self) -> bool {
+        self.is_relaxed() || self.exact() != self
+    }
+
     /// The 16-bit type that holds a minimum-precision one under `-enable-16bit-types`; any other as it is.
     pub fn exact(self) -> Self {
         match self {

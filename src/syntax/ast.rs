@@ -661,6 +661,8 @@ pub(crate) struct Record {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Base {
     pub ty: TypeId,
+    /// The unqualified names in it, which tell whether it depends on a template's parameters.
+    pub names: List<Name>,
     /// `T...`
     pub packs: Option<PackNames>,
 }

@@ -60,7 +60,11 @@ fn a_compile_that_needs_more_fails_cleanly() {
     let project = Scratch::new();
     project.write("a.spv", "old");
     project.write("a.hlsl", "#include \"huge.h\"");
-    std::fs::File::create(project.0.join("huge.h")).unwrap().set_len(127 << 20).unwrap();
+    // Together they are past the limit, however small the command is. The zeroes that fill them are in a comment.
+    for (name, start) in [("huge.h", "#include \"other.h\"\n"), ("other.h", "")] {
+        project.write(name, &format!("{start}//{}", " ".repeat(1000)));
+        std::fs::File::options().write(true).open(project.0.join(name)).unwrap().set_len(127 << 20).unwrap();
+    }
     for file in ["a.hlsl", "huge.h"] {
         let done = run(&project, &format!("-T cs_6_0 {file} -Fo a.spv"));
         assert!(done.status.code() == Some(1) && String::from_utf8_lossy(&done.stderr).contains("memory"), "{done:?}");

@@ -69,14 +69,26 @@ impl Places<'_, '_> {
                 self.b.op(Op::ConvertUToPtr, pointer, &[integer])
             }
             (Some(_), Some(_)) => value,
+            _ if is_single(to)
+                && let Some(word) = self.first_word(Typed { value, ty: from }) =>
+            {
+                self.convert(word.value, word.ty, to)
+            }
             _ => {
-                let repeats = from.numeric().is_some_and(|(_, shape)| shape.components() == 1);
+                let repeats = is_single(from);
                 if repeats && self.b.as_scalar(value).is_some_and(|scalar| scalar.bits == 0) {
                     return self.zero(to);
                 }
                 self.fill(to, &mut Pending::new(vec![Typed { value, ty: from }], repeats))
             }
         }
+    }
+
+    /// The whole word that holds the first scalar of an aggregate, if that is a bit-field.
+    fn first_word(&mut self, Typed { value, ty }: Typed) -> Option<Typed> {
+        let (path, field) = self.program.leading_bit_field(ty)?;
+        let value = path.into_iter().fold(value, |value, index| self.b.extract(value, index));
+        Some(Typed { value, ty: stored_type(self.program, field) })
     }
 
     /// Zero in every scalar. Resources are left undefined, and each ray query is a new one.
@@ -205,6 +217,11 @@ impl Places<'_, '_> {
             Type::Struct(id) => {
                 let (layout, mut slots) = (self.b.layouts.of_struct(id, Rule::Plain), SmallVec::new());
                 for (field, member) in self.program[id].fields.iter().zip(&layout.members) {
+                    if pending.repeats && member.bits.is_some() {
+                        let word = self.fill(stored_type(self.program, field), pending);
+                        slots.extend((member.slot as usize == slots.len()).then_some(word));
+                        continue;
+                    }
                     let mut value = self.fill(field.declared.ty, pending);
                     if let Some(bits) = member.bits {
                         let word = if bits.first > 0 { slots.pop() } else { None };
@@ -378,6 +395,10 @@ impl Places<'_, '_> {
             b.op(Op::ISub, result, &[operands[0], multiple])
         })
     }
+}
+
+fn is_single(ty: TypeId) -> bool {
+    ty.numeric().is_some_and(|(_, shape)| shape.components() == 1)
 }
 
 fn fits_inside(inner: Shape, outer: Shape) -> bool {

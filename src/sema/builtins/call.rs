@@ -8,7 +8,7 @@ use super::{Builtin, Intrinsic, Role, Row};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::options::LanguageVersion;
 use crate::sema::checker::Checker;
-use crate::sema::ranking::common_scalar;
+use crate::sema::ranking::Component;
 use crate::sema::template::TemplateArg;
 use crate::sema::{ExprId, ExprKind, List, Object, ObjectKind, Program, Scalar, Shape, Type, TypeId};
 use crate::source::Span;
@@ -175,7 +175,7 @@ impl Matcher<'_, '_> {
 
     /// Finds `T`: the arguments' common component, and the smallest of their shapes that is not a scalar.
     pub(super) fn unify(&mut self, row: &Row) -> Outcome<Binding> {
-        let (mut scalar, mut shape, mut witness) = (None, Shape::Scalar, None);
+        let (mut common, mut shape, mut witness) = (None, Shape::Scalar, None);
         for (pattern, &argument) in row.parameters(self.call.kind()).zip(self.call.arguments) {
             let (gives_scalar, gives_shape) = match pattern {
                 Pattern::Generic | Pattern::Destination => (true, true),
@@ -183,12 +183,12 @@ impl Matcher<'_, '_> {
                 Pattern::Sized(_) => (true, false),
                 _ => continue,
             };
-            let (its_scalar, its_shape) = self.numeric_argument(row, argument)?;
+            let (component, its_shape) = self.numeric_argument(row, argument)?;
             if pattern == Pattern::Destination {
-                return self.bind_destination(row, argument, its_scalar, its_shape);
+                return self.bind_destination(row, argument, component.scalar, its_shape);
             }
             if gives_scalar {
-                scalar = Some(scalar.map_or(its_scalar, |scalar| common_scalar(scalar, its_scalar)));
+                common = Some(common.map_or(component, |common| component.meet(common)));
                 witness = witness.or(Some(argument));
             }
             if gives_shape {
@@ -198,7 +198,7 @@ impl Matcher<'_, '_> {
                 shape = narrowed.ok_or_else(|| self.wrong_argument(row, argument, wanted))?;
             }
         }
-        let (Some(mut scalar), Some(witness)) = (scalar, witness) else {
+        let (Some(Component { mut scalar, .. }), Some(witness)) = (common, witness) else {
             return Ok(Binding { scalar: Scalar::F32, shape });
         };
         // A result that is made of literals stays one, so that its context can still choose its type.
@@ -233,13 +233,12 @@ impl Matcher<'_, '_> {
         }
     }
 
-    pub(super) fn numeric_argument(&self, row: &Row, argument: ExprId) -> Outcome<(Scalar, Shape)> {
+    pub(super) fn numeric_argument(&self, row: &Row, argument: ExprId) -> Outcome<(Component, Shape)> {
         let ty = match self.checker.program.ty(self.checker.type_of(argument)) {
             Type::ResultId(inner) => inner,
             _ => self.checker.type_of(argument),
         };
-        let numeric = self.checker.program.underlying(ty).numeric();
-        numeric.ok_or_else(|| self.wrong_argument(row, argument, Shapes::Any.describe()))
+        self.checker.program.numbers_of(ty).ok_or_else(|| self.wrong_argument(row, argument, Shapes::Any.describe()))
     }
 
     /// The type of a parameter, or without an argument, of the result.

@@ -18,6 +18,7 @@ mod objects;
 mod operation;
 mod signature;
 mod special;
+mod strict;
 
 use super::ObjectKind;
 pub(super) use classes::{Class, class_of};

@@ -4,7 +4,6 @@ use super::call::{Arguments, Binding, Call, Matcher, Outcome, mismatch, wrong_co
 use super::{Barrier, Bits, Buffer, Builtin, Hit, Image, Math, Operation, Pipeline, Rewrite};
 use crate::diagnostic::{Code, Diagnostic};
 
-use crate::sema::ranking::common_scalar;
 use crate::sema::template::TemplateArg;
 use crate::sema::{BinaryOp, ExprId, ExprKind, ObjectKind, Scalar, Shape, Type, TypeId};
 use crate::source::Span;
@@ -121,7 +120,7 @@ impl Matcher<'_, '_> {
         use Shape::{Matrix, Vector};
         let ((a, left_shape), (b, right_shape)) =
             (self.numeric_argument(row, left)?, self.numeric_argument(row, right)?);
-        let scalar = row.domain.components.admit(common_scalar(a, b)).unwrap_or(Scalar::F32);
+        let scalar = row.domain.components.admit(a.meet(b).scalar).unwrap_or(Scalar::F32);
         let shapes = match (left_shape, right_shape) {
             (Shape::Scalar, shape) | (shape, Shape::Scalar) => [shape; 3],
             (Shape::LongVector(_), _) | (_, Shape::LongVector(_)) => unreachable!("the call has been refused"),

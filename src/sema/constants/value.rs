@@ -125,7 +125,14 @@ impl Evaluation<'_, '_> {
         if to == TypeId::VOID && self.is_thorough() {
             return Ok(Scalars::new());
         }
-        let leaves = self.program().leaves(from);
+        let program = self.program();
+        let is_single = |ty| program.underlying(ty).numeric().is_some_and(|(_, shape)| shape.components() == 1);
+        if is_single(from) && program.has_bit_fields(to) && scalars[0] != 0
+            || is_single(to) && program.leading_bit_field(from).is_some()
+        {
+            return stop(span, Reason::Fault("casts between bit-fields and the word that holds them"));
+        }
+        let leaves = program.leaves(from);
         let typed = scalars.iter().copied().zip(leaves.iter().copied());
         match (self.program().underlying(from).numeric(), to.numeric()) {
             (Some((_, shape)), _) if shape.components() == 1 => self.splat(scalars[0], leaves[0], to, span),

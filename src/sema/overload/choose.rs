@@ -38,6 +38,8 @@ pub(in crate::sema) enum Refusal {
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     is_out_of_sight: bool,
+    /// DXC has no such candidate, so it must not take the call from one that DXC has.
+    adapts_literal: bool,
     cost: u64,
 }
 
@@ -119,11 +121,15 @@ impl<'r, 'a> Resolution<'r, 'a> {
 
     /// The overloads that rank best, and their rank.
     fn cheapest(&mut self, fit: Fit) -> (SmallVec<[FunctionId; 4]>, Rank) {
-        let (mut best, mut lowest) = (SmallVec::new(), Rank { is_out_of_sight: true, cost: u64::MAX });
+        let (mut best, mut lowest) =
+            (SmallVec::new(), Rank { is_out_of_sight: true, adapts_literal: true, cost: u64::MAX });
         for &set in self.sets {
             for overload in self.checker.candidates(set, &self.types, fit) {
                 let Ok((function, cost)) = self.try_overload(overload) else { continue };
-                let rank = Rank { is_out_of_sight: self.is_out_of_sight(function), cost };
+                let first = self.request.explicit.map_or(0, <[_]>::len);
+                let adapts_literal =
+                    matches!(overload, Overload::Template(it) if self.checker.adapts_literal(it, first, &self.types));
+                let rank = Rank { is_out_of_sight: self.is_out_of_sight(function), adapts_literal, cost };
                 if rank < lowest {
                     lowest = rank;
                     best.clear();

@@ -119,7 +119,7 @@ impl Search<'_, '_> {
     }
 
     fn lookup_in_scopes(&mut self, name: ast::Name, want: Want) -> Option<Binding> {
-        let (mut nominated, mut declared_later) = (Nominated::new(), None);
+        let (mut nominated, mut declared_later, mut heir) = (Nominated::new(), None, None);
         let mut next = Some(self.scopes.current());
         while let Some(scope) = next {
             next = self.scopes[scope].parent;
@@ -131,6 +131,10 @@ impl Search<'_, '_> {
                         entity: argument.into(),
                         span: parameter.name.unwrap_or(name).span,
                     })
+                }
+                &ScopeKind::Class(class) if self.is_only_in_dependent_base(class, name.symbol, want) => {
+                    heir = heir.or(Some(class));
+                    None
                 }
                 &ScopeKind::Class(class) => self.unique_member(class, name, want),
                 ScopeKind::Enum => self.scopes.own(scope, name.symbol),
@@ -155,7 +159,22 @@ impl Search<'_, '_> {
                 return Some(binding);
             }
         }
-        self.builtin(name.symbol).or(declared_later)
+        self.builtin(name.symbol).or_else(|| self.unique_member(heir?, name, want)).or(declared_later)
+    }
+
+    /// A template does not see into a base that its parameters decide, so all that is around it goes first. The name
+    /// of such a base is left to stand for it.
+    #[inline]
+    fn is_only_in_dependent_base(&self, class: StructId, name: Symbol, want: Want) -> bool {
+        let info = &self.classes[class];
+        let is_in = |base: &StructId| self.member(*base, name, want).is_some();
+        let is_class_name = || self.classes.ancestors(class).into_iter().any(|base| self.program[base].name == name);
+        info.bases.len() > info.fixed_bases.len()
+            && self.scopes.own(info.scope, name).is_none()
+            && self.program[class].name != name
+            && info.bases.iter().any(is_in)
+            && !info.fixed_bases.iter().any(is_in)
+            && !is_class_name()
     }
 
     /// Finds `scope::name`.

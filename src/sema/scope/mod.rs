@@ -221,6 +221,14 @@ impl Scopes {
         want.takes(found.entity).then_some(found)
     }
 
+    /// Whether a template around the current scope has a parameter of this name.
+    pub fn is_parameter(&self, ast: &Ast, name: Symbol) -> bool {
+        self.chain(self.current()).any(|scope| match self[scope].kind {
+            ScopeKind::Parameters(list, _) => ast[list].iter().any(|it| it.name.is_some_and(|it| it.symbol == name)),
+            _ => false,
+        })
+    }
+
     pub fn current(&self) -> ScopeId {
         self.position.scope
     }

@@ -85,10 +85,14 @@ impl Checker<'_> {
         Some(Qualified { ty, ..element }.into())
     }
 
-    /// Where a type is wanted, a built-in template stands for its instance with the default arguments.
+    /// Whether the template's name alone stands for its instance with the default arguments, where a type is wanted.
+    pub(in crate::sema) fn needs_no_arguments(&self, template: TemplateName) -> bool {
+        !matches!(template, TemplateName::User(id) if self.templates[id].default_argument(self.ast, 0).is_none())
+    }
+
     pub(in crate::sema) fn as_type_argument(&mut self, argument: TemplateArg, span: Span) -> TemplateArg {
         match argument {
-            TemplateArg::Template(template) if !matches!(template, TemplateName::User(_)) => {
+            TemplateArg::Template(template) if self.needs_no_arguments(template) => {
                 match self.apply(template, &[], &[], span) {
                     Entity::Type(found) => found.into(),
                     _ => TemplateArg::ERROR,
@@ -144,11 +148,7 @@ impl Checker<'_> {
         earlier: &[TemplateArg],
         span: Span,
     ) -> Option<TemplateArg> {
-        let template = &self.templates.all[id];
-        let (source, default) = [&template.source]
-            .into_iter()
-            .chain(&template.redeclarations)
-            .find_map(|&it| Some((it, self.ast[it.parameters].get(earlier.len())?.default?)))?;
+        let (source, default) = self.templates[id].default_argument(self.ast, earlier.len())?;
         let check = |this: &mut Self| this.with_arguments(source, earlier, |this| this.template_argument(default));
         Some(
             self.instantiate(span, |this| this.speller().instance_name(TemplateName::User(id), earlier), check)

@@ -52,9 +52,8 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<FunctionId, Refusal> {
         let arguments = self.probe(|this| this.all_arguments(id, deduced, &[], span)).flatten();
-        arguments
-            .and_then(|arguments| self.function_instance(Instance { template: id, arguments }, span))
-            .ok_or(Refusal::Substitution)
+        let key = arguments.map(|arguments| self.templates.as_specialized(Instance { template: id, arguments }));
+        key.and_then(|key| self.function_instance(key, span)).ok_or(Refusal::Substitution)
     }
 
     /// The error that a failed substitution kept quiet about.
@@ -167,6 +166,21 @@ impl Checker<'_> {
         fits || self.deduce_argument(pattern, ty, deduced)
     }
 
+    /// Whether a call deduces the parameters from the `first` on only because a literal adapts, as it does not in DXC.
+    pub(in crate::sema) fn adapts_literal(&mut self, template: TemplateId, first: usize, types: &[TypeId]) -> bool {
+        let is_literal = |ty: TypeId| ty != ty.concrete();
+        if !types.iter().any(|&ty| is_literal(ty)) {
+            return false;
+        }
+        let patterns = self.parameter_patterns(template);
+        let open = || patterns.iter().zip(types).filter(|(pattern, _)| pattern.deduces(&|index| index >= first));
+        open().filter(|&(_, &ty)| is_literal(ty)).any(|(pattern, &ty)| match *pattern {
+            Pattern::Parameter(own, _) => open().any(|(other, &its)| its != ty && other.deduces(&|index| index == own)),
+            Pattern::Expansion(..) => false,
+            _ => self.program.leaf_count(ty) == 1,
+        })
+    }
+
     /// A literal takes the type that the other arguments deduce, and only else its own. A float is not cut to fit.
     fn deduce_literal(&mut self, pattern: &Pattern, ty: TypeId, deduced: &mut [Option<TemplateArg>]) -> bool {
         self.deduce_argument(pattern, ty.concrete(), deduced);
@@ -259,6 +273,7 @@ impl Checker<'_> {
             return;
         };
         self.mention_function(name.name, function);
+        self.templates.note_specialization(self.functions[function].origin.as_ref());
         if self.functions[function].is_lazy && self.functions[function].is_checked {
             let message = format!("`{}` is specialized after its first use", self.speller().function_name(function));
             self.error(Code::InvalidTemplate, name.name.span, message);

@@ -109,7 +109,7 @@ impl Checker<'_> {
         }
         let given: SmallVec<[_; 4]> = given.iter().copied().map(Some).collect();
         let Some(arguments) = self.all_arguments(id, &given, spans, span) else { return Entity::Error };
-        let key = Instance { template: id, arguments };
+        let key = self.templates.as_specialized(Instance { template: id, arguments });
         let entity = match self.templates.instances.get(&key) {
             Some(&known) => known,
             None => self.new_instance(&key, span),

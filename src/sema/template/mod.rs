@@ -24,7 +24,7 @@ pub(super) use pack::{Pack, PackId, Packs};
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 pub(super) use self::label::label_of;
@@ -112,6 +112,14 @@ pub(super) struct Template {
     patterns: Option<Arc<[Pattern]>>,
 }
 
+impl Template {
+    /// The default of the parameter with this index, and the declaration that gives it.
+    pub fn default_argument(&self, ast: &ast::Ast, index: usize) -> Option<(Source, ast::ExprId)> {
+        let mut declarations = [&self.source].into_iter().chain(&self.redeclarations);
+        declarations.find_map(|&it| Some((it, ast[it.parameters].get(index)?.default?)))
+    }
+}
+
 /// A partial specialization, or any specialization of a variable template.
 #[derive(Clone)]
 struct Specialization {
@@ -128,6 +136,8 @@ pub(super) struct Templates {
     instances: FxHashMap<Instance, Entity>,
     /// `None` where substitution failed.
     functions: FxHashMap<Instance, Option<super::FunctionId>>,
+    /// The classes and functions that are explicit specializations.
+    specialized: FxHashSet<Instance>,
     /// Definitions that instances may be waiting for, by name: those of function templates, and those outside a class.
     definitions: FxHashMap<Symbol, Vec<Definition>>,
     /// How many have been checked. They may name each other, and so multiply as instances do.
@@ -146,6 +156,23 @@ impl std::ops::Index<TemplateId> for Templates {
 }
 
 impl Templates {
+    pub fn note_specialization(&mut self, instance: Option<&Instance>) {
+        self.specialized.extend(instance.cloned());
+    }
+
+    /// An explicit specialization for a type also serves that type with an order of packing, or with `unorm`.
+    fn as_specialized(&self, instance: Instance) -> Instance {
+        let plain = |&argument: &TemplateArg| match argument {
+            TemplateArg::Type(ty, modifiers) => TemplateArg::Type(ty, modifiers & argument::DISTINCT_MODIFIERS),
+            other => other,
+        };
+        if instance.arguments.iter().all(|it| plain(it) == *it) || self.specialized.contains(&instance) {
+            return instance;
+        }
+        let plain = Instance { template: instance.template, arguments: instance.arguments.iter().map(plain).collect() };
+        if self.specialized.contains(&plain) { plain } else { instance }
+    }
+
     pub fn count_default_argument(&mut self) {
         self.default_arguments += 1;
     }

@@ -220,6 +220,7 @@ impl Writer<'_> {
             let rank = |name: &&&str| (!self.options.allows_extension(name), vendor_rank(name));
             let Some(&best) = names.iter().min_by_key(rank) else { continue };
             let is_asked_for = self.options.vulkan_memory_model && best == "SPV_KHR_vulkan_memory_model"
+                || self.options.ieee_strict && best == "SPV_KHR_float_controls"
                 || self.options.debug.rich && best == "SPV_KHR_non_semantic_info";
             if !is_asked_for && !self.options.allows_extension(best) {
                 let message = format!("this needs the extension `{best}`, which `-fspv-extension` does not list");

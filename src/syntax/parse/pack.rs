@@ -27,6 +27,12 @@ impl Builder<'_> {
         self.expr(ExprKind::Expansion(Repeated { pattern, packs }), span.start(), last)
     }
 
+    pub(super) fn base(&mut self, ty: TypeId, is_expanded: bool) -> Base {
+        let span = self.ast[ty].span;
+        let names = self.unqualified_names(span.start()..span.end());
+        Base { ty, names, packs: is_expanded.then(|| self.type_packs(ty)) }
+    }
+
     pub(super) fn type_packs(&mut self, ty: TypeId) -> PackNames {
         self.pack_names(self.ast[ty].span)
     }
@@ -52,12 +58,15 @@ impl Builder<'_> {
         let inner: Vec<_> = self.expanded.splice(place(pattern.start())..place(pattern.end()), [pattern]).collect();
         let starts = [pattern.start()].into_iter().chain(inner.iter().map(|taken| taken.end()));
         let ends = inner.iter().map(|taken| taken.start()).chain([pattern.end()]);
+        self.unqualified_names(starts.zip(ends).flat_map(|(start, end)| start..end))
+    }
+
+    fn unqualified_names(&mut self, tokens: impl Iterator<Item = u32>) -> List<Name> {
         let is_unqualified = |&token: &u32| match (self.kind(token - 1), self.kind(token), self.kind(token + 1)) {
             (Kind::Scope | Kind::RootScope, ..) => false,
             (Kind::Dot, own, next) => own == Kind::Ident && next == Kind::Scope,
             (_, own, _) => own == Kind::Ident,
         };
-        let tokens = starts.zip(ends).flat_map(|(start, end)| start..end);
         let names: Vec<_> = tokens.filter(is_unqualified).map(|token| self.name(token)).collect();
         List::store(Name::pool_mut(&mut self.ast), &names)
     }

@@ -131,6 +131,14 @@ impl Type {
         matches!(self, Type::Array(..) | Type::Struct(_))
     }
 
+    pub fn has_bit_fields(&self) -> bool {
+        match self {
+            Type::Array(element, _) => element.has_bit_fields(),
+            Type::Struct(own) => own.fields.iter().any(|field| field.bits.is_some() || field.ty.has_bit_fields()),
+            _ => false,
+        }
+    }
+
     pub fn has_handles(&self) -> bool {
         self.scalars().iter().any(|kind| matches!(kind, Kind::Handle(_)))
     }

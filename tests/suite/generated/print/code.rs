@@ -56,6 +56,8 @@ impl Printer<'_> {
             Type::Vector(Kind::Signed(64) | Kind::Unsigned(64), 1) => format!("{}({:#x}ull)", name(ty), number as u64),
             Type::Vector(UINT, 1) => format!("{number}u"),
             Type::Vector(_, 1) => format!("{}({number})", self.name(ty)),
+            // A cast fills the words of bit-fields, and not each one.
+            _ if number != 0 && ty.has_bit_fields() => self.construct(ty, self.literal_parts(ty, scalars)),
             _ if (0..3).contains(&number) && scalars.iter().all(|&own| own == number) && !ty.has_handles() => {
                 format!("(({}){number})", self.name(ty))
             }
