@@ -73,6 +73,13 @@ impl Checker<'_> {
         Some(Numeric { value, component, shape })
     }
 
+    /// An enum promises no width, so there is nothing to warn of when it takes on that of the operation.
+    #[inline]
+    fn adapted(&mut self, Numeric { value, component, .. }: Numeric, scalar: Scalar) -> ExprId {
+        let is_enum = component.enumeration.is_some();
+        if is_enum { self.cast(value, TypeId::scalar(scalar), self.span_of(value)) } else { value }
+    }
+
     #[cold]
     fn refuse_operands(&mut self, spelling: &str, operands: &[ExprId], span: Span) -> ExprId {
         if operands.iter().any(|&operand| self.type_of(operand).is_error()) || self.reporter.fails_quietly() {
@@ -154,7 +161,8 @@ impl Checker<'_> {
         let operands = self.numeric_operand(left).zip(self.numeric_operand(right));
         let working = operands.and_then(|(left, right)| {
             let scalar = if is_logical { Scalar::Bool } else { working_scalar(op, left.component, right.component)? };
-            Some((left.value, right.value, scalar, common_shape(left.shape, right.shape)?))
+            let shape = common_shape(left.shape, right.shape)?;
+            Some((self.adapted(left, scalar), self.adapted(right, scalar), scalar, shape))
         });
         let Some((left, right, mut scalar, shape)) = working else {
             return self.refuse_operands(written.spelling(), &[left, right], span);
@@ -298,8 +306,10 @@ impl Checker<'_> {
         };
         let op = typed_op(written);
         let operands = self.program.numbers_of(ty).zip(self.numeric_operand(value));
-        let working = operands
-            .and_then(|((left, shape), right)| Some((right.value, working_scalar(op, left, right.component)?, shape)));
+        let working = operands.and_then(|((left, shape), right)| {
+            let scalar = working_scalar(op, left, right.component)?;
+            Some((self.adapted(right, scalar), scalar, shape))
+        });
         let Some((value, scalar, shape)) = working else {
             return self.refuse_operands(&format!("{}=", written.spelling()), &[target, value], span);
         };

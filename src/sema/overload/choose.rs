@@ -181,11 +181,17 @@ impl<'r, 'a> Resolution<'r, 'a> {
     }
 
     /// A template is checked after the whole file, but sees later functions only through its arguments' types.
+    /// Vectors and matrices count as classes of the global namespace.
     fn is_out_of_sight(&self, function: FunctionId) -> bool {
-        self.checker.program[function].owner.is_none()
-            && self.checker.ast[self.checker.functions[function].source.function].span.start()
-                > self.request.span.start()
-            && !self.request.arguments.iter().any(|&argument| self.checker.program.is_class(argument))
+        let Checker { program, functions, ast, .. } = &*self.checker;
+        let leads_to_it = |&ty: &TypeId| match program.ty(ty) {
+            Type::Struct(_) | Type::Enum(_) => true,
+            Type::Vector(..) | Type::LongVector(..) | Type::Matrix(..) => program[function].qualifier.is_none(),
+            _ => false,
+        };
+        program[function].owner.is_none()
+            && ast[functions[function].source.function].span.start() > self.request.span.start()
+            && !self.types.iter().any(leads_to_it)
     }
 
     fn break_tie(&mut self, best: &mut SmallVec<[FunctionId; 4]>) {
