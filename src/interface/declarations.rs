@@ -59,7 +59,8 @@ impl Context<'_, '_> {
     pub(super) fn check_global(&mut self, variable: &Variable) {
         let (program, declared) = (self.program, &variable.declared);
         let resource = resource_of(program, declared.ty);
-        if let Some(object) = resource
+        // DXC lets arrays pass, and bindless engines declare one for each format.
+        if let Some(object) = resource.filter(|_| program.array_element(declared.ty) == declared.ty)
             && matches!(object.kind, ObjectKind::Image(shape, _) if shape.dimension == Dimension::Buffer)
             && texel_components(program, object.element).0 == Scalar::F16
             && self.options.target_env != crate::options::TargetEnv::Universal1_5
