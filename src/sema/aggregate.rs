@@ -212,12 +212,17 @@ impl Program {
         matches!(self.ty(ty), Type::Struct(_) | Type::Array(..) | Type::SpecializedArray(..))
     }
 
+    /// Whether it is an enum, or a numeric type with one component.
+    pub fn is_single(&self, ty: TypeId) -> bool {
+        self.underlying(ty).numeric().is_some_and(|(_, shape)| shape.components() == 1)
+    }
+
     /// Whether a cast can fill `to` from the leaves of `from`.
     pub(super) fn flattens_to(&self, from: TypeId, to: TypeId) -> bool {
         if !self.is_aggregate(from) && !self.is_aggregate(to) {
             return false;
         }
-        let is_single = self.underlying(from).numeric().is_some_and(|(_, shape)| shape.components() == 1);
+        let is_single = self.is_single(from);
         if is_single && self.is_fillable(to) {
             return true;
         }

@@ -105,12 +105,8 @@ impl Checker<'_> {
             Entity::Template(template) => {
                 let instance = self.apply(template, &[], &[], name.span);
                 let found = self.entity_type(instance, name);
-                let is_built_in = !matches!(template, TemplateName::User(_));
-                return if is_built_in {
-                    Qualified { modifiers: found.modifiers | Modifiers::BARE, ..found }
-                } else {
-                    found
-                };
+                let bare = if let TemplateName::User(_) = template { Modifiers::empty() } else { Modifiers::BARE };
+                return Qualified { modifiers: found.modifiers | bare, ..found };
             }
             _ => "is not a type",
         };

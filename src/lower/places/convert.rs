@@ -69,13 +69,13 @@ impl Places<'_, '_> {
                 self.b.op(Op::ConvertUToPtr, pointer, &[integer])
             }
             (Some(_), Some(_)) => value,
-            _ if is_single(to)
+            _ if self.program.is_single(to)
                 && let Some(word) = self.first_word(Typed { value, ty: from }) =>
             {
                 self.convert(word.value, word.ty, to)
             }
             _ => {
-                let repeats = is_single(from);
+                let repeats = self.program.is_single(from);
                 if repeats && self.b.as_scalar(value).is_some_and(|scalar| scalar.bits == 0) {
                     return self.zero(to);
                 }
@@ -395,10 +395,6 @@ impl Places<'_, '_> {
             b.op(Op::ISub, result, &[operands[0], multiple])
         })
     }
-}
-
-fn is_single(ty: TypeId) -> bool {
-    ty.numeric().is_some_and(|(_, shape)| shape.components() == 1)
 }
 
 fn fits_inside(inner: Shape, outer: Shape) -> bool {

@@ -126,9 +126,8 @@ impl Evaluation<'_, '_> {
             return Ok(Scalars::new());
         }
         let program = self.program();
-        let is_single = |ty| program.underlying(ty).numeric().is_some_and(|(_, shape)| shape.components() == 1);
-        if is_single(from) && program.has_bit_fields(to) && scalars[0] != 0
-            || is_single(to) && program.leading_bit_field(from).is_some()
+        if program.is_single(from) && program.has_bit_fields(to) && scalars[0] != 0
+            || program.is_single(to) && program.leading_bit_field(from).is_some()
         {
             return stop(span, Reason::Fault("casts between bit-fields and the word that holds them"));
         }

@@ -87,7 +87,10 @@ impl Checker<'_> {
 
     /// Whether the template's name alone stands for its instance with the default arguments, where a type is wanted.
     pub(in crate::sema) fn needs_no_arguments(&self, template: TemplateName) -> bool {
-        !matches!(template, TemplateName::User(id) if self.templates[id].default_argument(self.ast, 0).is_none())
+        let TemplateName::User(id) = template else { return true };
+        let template = &self.templates[id];
+        !matches!(self.ast[template.source.declaration].kind, ast::DeclKind::Variables { .. })
+            && template.default_argument(self.ast, 0).is_some()
     }
 
     pub(in crate::sema) fn as_type_argument(&mut self, argument: TemplateArg, span: Span) -> TemplateArg {
