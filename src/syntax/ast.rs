@@ -718,6 +718,13 @@ pub(crate) struct TemplateParam {
     pub default: Option<ExprId>,
 }
 
+impl TemplateParam {
+    #[inline]
+    pub fn is_named(&self, name: Symbol) -> bool {
+        self.name.is_some_and(|own| own.symbol == name)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum TemplateParamKind {
     /// `typename T` or `class T`.

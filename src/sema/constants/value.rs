@@ -126,7 +126,8 @@ impl Evaluation<'_, '_> {
             return Ok(Scalars::new());
         }
         let program = self.program();
-        if program.is_single(from) && program.has_bit_fields(to) && scalars[0] != 0
+        let is_splat = program.is_single(from);
+        if is_splat && program.has_bit_fields(to) && scalars[0] != 0
             || program.is_single(to) && program.leading_bit_field(from).is_some()
         {
             return stop(span, Reason::Fault("casts between bit-fields and the word that holds them"));
@@ -134,7 +135,7 @@ impl Evaluation<'_, '_> {
         let leaves = program.leaves(from);
         let typed = scalars.iter().copied().zip(leaves.iter().copied());
         match (self.program().underlying(from).numeric(), to.numeric()) {
-            (Some((_, shape)), _) if shape.components() == 1 => self.splat(scalars[0], leaves[0], to, span),
+            _ if is_splat => self.splat(scalars[0], leaves[0], to, span),
             (Some((_, Shape::Matrix(_, columns))), Some((_, Shape::Matrix(_, kept)))) => {
                 let corner = typed.enumerate().filter(|(index, _)| (*index as u8) % columns < kept);
                 self.fill(to, corner.map(|(_, scalar)| scalar), span)

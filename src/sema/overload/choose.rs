@@ -123,10 +123,10 @@ impl<'r, 'a> Resolution<'r, 'a> {
     fn cheapest(&mut self, fit: Fit) -> (SmallVec<[FunctionId; 4]>, Rank) {
         let (mut best, mut lowest) =
             (SmallVec::new(), Rank { is_out_of_sight: true, adapts_literal: true, cost: u64::MAX });
+        let first = self.request.explicit.map_or(0, <[_]>::len);
         for &set in self.sets {
             for overload in self.checker.candidates(set, &self.types, fit) {
                 let Ok((function, cost)) = self.try_overload(overload) else { continue };
-                let first = self.request.explicit.map_or(0, <[_]>::len);
                 let adapts_literal =
                     matches!(overload, Overload::Template(it) if self.checker.adapts_literal(it, first, &self.types));
                 let rank = Rank { is_out_of_sight: self.is_out_of_sight(function), adapts_literal, cost };

@@ -126,7 +126,7 @@ impl Search<'_, '_> {
             let found = match &self.scopes[scope].kind {
                 ScopeKind::Parameters(parameters, arguments) => {
                     let mut bound = self.ast[*parameters].iter().zip(arguments);
-                    let found = bound.find(|(parameter, _)| parameter.name.is_some_and(|it| it.symbol == name.symbol));
+                    let found = bound.find(|(parameter, _)| parameter.is_named(name.symbol));
                     found.map(|(parameter, &argument)| Binding {
                         entity: argument.into(),
                         span: parameter.name.unwrap_or(name).span,

@@ -224,7 +224,7 @@ impl Scopes {
     /// Whether a template around the current scope has a parameter of this name.
     pub fn is_parameter(&self, ast: &Ast, name: Symbol) -> bool {
         self.chain(self.current()).any(|scope| match self[scope].kind {
-            ScopeKind::Parameters(list, _) => ast[list].iter().any(|it| it.name.is_some_and(|it| it.symbol == name)),
+            ScopeKind::Parameters(list, _) => ast[list].iter().any(|parameter| parameter.is_named(name)),
             _ => false,
         })
     }

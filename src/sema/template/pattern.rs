@@ -41,7 +41,7 @@ struct Environment<'e> {
 
 impl Environment<'_> {
     fn position(&self, name: Symbol) -> Option<usize> {
-        self.parameters.iter().position(|parameter| parameter.name.is_some_and(|it| it.symbol == name))
+        self.parameters.iter().position(|parameter| parameter.is_named(name))
     }
 
     fn find(&self, name: Symbol) -> Option<Pattern> {
