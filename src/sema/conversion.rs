@@ -201,31 +201,14 @@ impl Checker<'_> {
         let Expr { kind, ty: from, .. } = self.program[expr];
         let scalars = self.program.underlying(from).component().zip(self.program.underlying(to).component());
         let Some((source, target)) = scalars.filter(|_| from != to) else { return expr };
-        let retyped = from.with_component(target);
-        let each = |this: &mut Self, operand: ExprId| {
-            this.convert_numeric(operand, this.type_of(operand).with_component(target), this.span_of(operand))
-        };
-        let kind = match kind {
-            ExprKind::Literal(bits) => {
-                let is_scalar = self.program.underlying(to) == TypeId::scalar(target);
-                let ty = if is_scalar { to } else { TypeId::scalar(target) };
-                let literal = self.literal(ty, fold::convert(bits, source, target), span);
-                return if is_scalar { literal } else { self.add(ExprKind::Convert(literal), to, span) };
-            }
-            _ if !source.is_literal() || source == target => return self.add(ExprKind::Convert(expr), to, span),
-            ExprKind::Conditional { condition, then, otherwise } => {
-                ExprKind::Conditional { condition, then: each(self, then), otherwise: each(self, otherwise) }
-            }
-            ExprKind::Select { condition, then, otherwise } => {
-                ExprKind::Select { condition, then: each(self, then), otherwise: each(self, otherwise) }
-            }
-            ExprKind::Convert(operand) => ExprKind::Convert(each(self, operand)),
-            ExprKind::Comma(first, operand) => ExprKind::Comma(first, each(self, operand)),
-            ExprKind::Swizzle { base, swizzle } => ExprKind::Swizzle { base: each(self, base), swizzle },
-            _ => return self.add(ExprKind::Convert(expr), to, span),
-        };
-        let expr = self.add(kind, retyped, span);
-        if retyped == to { expr } else { self.add(ExprKind::Convert(expr), to, span) }
+        if let ExprKind::Literal(bits) = kind {
+            let is_scalar = self.program.underlying(to) == TypeId::scalar(target);
+            let ty = if is_scalar { to } else { TypeId::scalar(target) };
+            let literal = self.literal(ty, fold::convert(bits, source, target), span);
+            return if is_scalar { literal } else { self.add(ExprKind::Convert(literal), to, span) };
+        }
+        let expr = if source.is_literal() && source != target { self.settle(expr, target) } else { expr };
+        if self.type_of(expr) == to { expr } else { self.add(ExprKind::Convert(expr), to, span) }
     }
 
     /// A scalar `bool` for a statement or an operator to test.
@@ -244,16 +227,6 @@ impl Checker<'_> {
 }
 
 impl Program {
-    pub(super) fn needs_64_bits(&self, expr: ExprId) -> bool {
-        match self[expr].kind {
-            ExprKind::Literal(bits) => !(i64::from(i32::MIN)..=i64::from(u32::MAX)).contains(&(bits as i64)),
-            ExprKind::Conditional { then, otherwise, .. } | ExprKind::Select { then, otherwise, .. } => {
-                self.needs_64_bits(then) || self.needs_64_bits(otherwise)
-            }
-            _ => false,
-        }
-    }
-
     /// What a `ConstantBuffer<T>` or a `TextureBuffer<T>` holds; any other expression as it is.
     pub(super) fn contents(&mut self, expr: ExprId) -> ExprId {
         match self.ty(self[expr].ty) {

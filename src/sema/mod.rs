@@ -27,6 +27,7 @@ mod initializer;
 mod inline_spirv;
 #[cfg(feature = "ide")]
 pub(crate) mod inspect;
+mod literal;
 mod member;
 mod mutation;
 mod name;

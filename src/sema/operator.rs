@@ -133,7 +133,6 @@ impl Checker<'_> {
             }
             return result;
         }
-        let operand = self.concrete(operand);
         self.add(ExprKind::Unary(op, operand), self.type_of(operand), span)
     }
 
@@ -173,10 +172,10 @@ impl Checker<'_> {
         if let Some(folded) = self.fold_binary(op, scalar, left, right, span) {
             return if is_logical { folded } else { self.promote_bitwise(op, folded) };
         }
-        if scalar.is_literal() {
-            let is_wide =
-                scalar == Scalar::LiteralInt && (self.program.needs_64_bits(left) || self.program.needs_64_bits(right));
-            scalar = if is_wide { Scalar::I64 } else { scalar.concrete() };
+        // Any other result is still made of literals, and its context chooses its type.
+        if op.is_comparison() {
+            scalar =
+                if scalar == Scalar::LiteralInt { self.program.type_holding([left, right]) } else { scalar.concrete() };
         }
         let ty = TypeId::shaped(scalar, shape);
         let kind = ExprKind::Binary(op, self.convert(left, ty), self.right_operand(op, right, ty));
@@ -187,8 +186,7 @@ impl Checker<'_> {
     /// The count of a shift loses nothing that matters when it takes the type of what is shifted.
     fn right_operand(&mut self, op: BinaryOp, mut operand: ExprId, ty: TypeId) -> ExprId {
         if let (BinaryOp::ShiftLeft | BinaryOp::ShiftRight, Some(scalar)) = (op, ty.component()) {
-            operand =
-                self.convert_numeric(operand, self.type_of(operand).with_component(scalar), self.span_of(operand));
+            operand = self.with_component(operand, scalar);
         }
         self.convert(operand, ty)
     }

@@ -344,6 +344,13 @@ fn narrow(a: Shape, b: Shape) -> Option<Shape> {
     }
 }
 
+impl Row {
+    /// Whether `T` can have this component.
+    pub(in crate::sema) fn takes(&self, scalar: Scalar) -> bool {
+        self.domain.components.admit(scalar) == Some(scalar)
+    }
+}
+
 impl Shapes {
     fn admit(self, shape: Shape) -> Option<Shape> {
         match (self, shape) {
