@@ -27,10 +27,10 @@ impl Checker<'_> {
     pub(super) fn call(&mut self, callee: ast::ExprId, written: ast::List<ast::ExprId>, span: Span) -> ExprId {
         use ast::ExprKind as Syntax;
         let ast = self.ast;
-        let method = match ast[callee].kind {
-            Syntax::Paren(inner) => return self.call(inner, written, span),
+        let bare = &ast[ast.without_parentheses(callee)];
+        let method = match bare.kind {
             Syntax::Member { base, name } => {
-                let name = ast::Name { symbol: name, span: ast[callee].span.last() };
+                let name = ast::Name { symbol: name, span: bare.span.last() };
                 Some(Method { object: self.expr(base), member: ast::Segment { name, args: None } })
             }
             Syntax::MemberPath { base, path } => {
@@ -47,13 +47,13 @@ impl Checker<'_> {
     #[inline(never)]
     fn call_checked(
         &mut self,
-        callee: ast::ExprId,
+        written: ast::ExprId,
         method: Option<Method>,
         arguments: &mut [ExprId],
         span: Span,
     ) -> ExprId {
         use ast::ExprKind as Syntax;
-        let ast = self.ast;
+        let (ast, callee) = (self.ast, self.ast.without_parentheses(written));
         let method = method.map(|method| Method { object: self.program.contents(method.object), ..method });
         let object = method.map(|method| method.object);
         let named = match (ast[callee].kind, method) {
@@ -80,7 +80,15 @@ impl Checker<'_> {
             }
         };
         match named.entity {
-            Entity::Functions(set) => self.call_functions(smallvec![set], named, object, arguments, span),
+            Entity::Functions(set) => {
+                let Some(explicit) = self.explicit_arguments(named.arguments, arguments) else { return self.invalid() };
+                let explicit = named.arguments.map(|_| explicit.as_slice());
+                let request = Request { name: named.name, explicit, object, arguments, span };
+                match named.is_qualified {
+                    true => self.call_functions(&[set], &request),
+                    false => self.call_unqualified(set, callee != written, &request),
+                }
+            }
             Entity::Intrinsic(intrinsic) => {
                 let explicit = self.explicit_arguments(named.arguments, arguments);
                 explicit.map_or(self.invalid(), |explicit| self.call_intrinsic(intrinsic, &explicit, arguments, span))
@@ -141,39 +149,42 @@ impl Checker<'_> {
         })
     }
 
-    fn call_functions(
-        &mut self,
-        mut sets: Sets,
-        named: Named,
-        object: Option<ExprId>,
-        arguments: &[ExprId],
-        span: Span,
-    ) -> ExprId {
-        let Some(explicit) = self.explicit_arguments(named.arguments, arguments) else { return self.invalid() };
-        let explicit = named.arguments.map(|_| explicit.as_slice());
-        let request = Request { name: named.name, explicit, object, arguments, span };
-        if !named.is_qualified && !self.are_methods(sets[0]) {
-            sets = self.functions_near(arguments, named.name.symbol, Some(sets[0]));
-            // As in DXC, an intrinsic that takes the arguments goes before the user's functions of its name.
-            if let Some(Entity::Intrinsic(intrinsic)) = self.builtin(named.name.symbol)
-                && !matches!(intrinsic[0].operation, builtins::Operation::Unsupported(_))
-                && !self.yields(intrinsic, &sets, &request)
-                && let Some(call) =
-                    self.probe(|this| this.call_intrinsic(intrinsic, explicit.unwrap_or_default(), arguments, span))
-            {
-                self.warn_of_lost_call(&sets, &request);
-                return call;
-            }
+    /// A call that may go to a function beside its arguments' types, or to an intrinsic, as well as to `set`.
+    fn call_unqualified(&mut self, set: OverloadsId, is_in_parentheses: bool, request: &Request) -> ExprId {
+        let Request { name, explicit, arguments, span, .. } = *request;
+        let looks_further = !is_in_parentheses && !self.are_methods(set);
+        let sets = if looks_further { self.functions_near(arguments, name.symbol, Some(set)) } else { smallvec![set] };
+        // As in DXC, an intrinsic that takes the arguments goes before the user's functions of its name.
+        if let Some(Entity::Intrinsic(intrinsic)) = self.builtin(name.symbol)
+            && !matches!(intrinsic[0].operation, builtins::Operation::Unsupported(_))
+            && (looks_further || !self.hides_intrinsic(set))
+            && !self.yields(intrinsic, &sets, request)
+            && let Some(call) =
+                self.probe(|this| this.call_intrinsic(intrinsic, explicit.unwrap_or_default(), arguments, span))
+        {
+            self.warn_of_lost_call(&sets, request);
+            return call;
         }
-        let Some(function) = Resolution::new(self, &sets, &request).choose() else { return self.invalid() };
-        self.mention_function(named.name, function);
+        self.call_functions(&sets, request)
+    }
+
+    fn call_functions(&mut self, sets: &[OverloadsId], request: &Request) -> ExprId {
+        let Some(function) = Resolution::new(self, sets, request).choose() else { return self.invalid() };
+        self.mention_function(request.name, function);
         let object = match self.program[function] {
             Function { owner: Some(class), has_this: true, .. } => {
-                Some(object.unwrap_or_else(|| self.implicit_object(class, named.name)))
+                Some(request.object.unwrap_or_else(|| self.implicit_object(class, request.name)))
             }
             _ => None,
         };
-        self.finish_call(function, object, arguments, span)
+        self.finish_call(function, object, request.arguments, request.span)
+    }
+
+    /// DXC thinks of the intrinsic only where it has a choice to make, and the call has no implicit object.
+    fn hides_intrinsic(&self, set: OverloadsId) -> bool {
+        let has_this = self.context.function.is_some_and(|caller| self.program[caller].has_this);
+        let are_static = self.overloads[set].iter().all(|&overload| self.prototypes().is_static(overload));
+        matches!(self.overloads[set][..], [Overload::Function(_)]) || has_this && self.are_methods(set) && !are_static
     }
 
     /// Whether a function of the user's takes a call that DXC's intrinsic does not.
@@ -254,13 +265,13 @@ impl Checker<'_> {
     ) -> Option<ExprId> {
         let symbol = self.interner.get(&format!("operator{spelling}{suffix}"))?;
         let name = ast::Name { symbol, span };
-        let named = |set, is_qualified| Named { entity: Entity::Functions(set), name, arguments: None, is_qualified };
+        let request = |object, arguments| Request { name, explicit: None, object, arguments, span };
         if let Type::Struct(class) = self.program.ty(self.type_of(first))
             && self.try_complete(self.type_of(first))
             && let Some(Entity::Functions(set)) =
                 self.search().unique_member(class, name, Want::Anything).map(|found| found.entity)
         {
-            return Some(self.call_functions(smallvec![set], named(set, true), Some(first), rest, span));
+            return Some(self.call_operator(&[set], &request(Some(first), rest)));
         }
         let operands: Operands = [first].iter().chain(rest).copied().collect();
         let visible = match self.lookup(name, Want::Anything) {
@@ -268,8 +279,12 @@ impl Checker<'_> {
             _ => None,
         };
         let sets = self.functions_near(&operands, symbol, visible);
-        let named = named(*sets.first()?, true);
-        Some(self.call_functions(sets, named, None, &operands, span))
+        (!sets.is_empty()).then(|| self.call_operator(&sets, &request(None, &operands)))
+    }
+
+    fn call_operator(&mut self, sets: &[OverloadsId], request: &Request) -> ExprId {
+        let in_error = request.arguments.iter().any(|&it| self.type_of(it).is_error());
+        if in_error { self.invalid() } else { self.call_functions(sets, request) }
     }
 
     /// Calls a function that is known to take these arguments.
@@ -330,6 +345,8 @@ impl Checker<'_> {
 
     /// What is passed for an `out` or `inout` parameter.
     fn output_argument(&mut self, argument: ExprId, parameter: &Declared, callee: Reference) -> ExprId {
+        let argument =
+            self.inherited(self.type_of(argument), parameter.ty).map_or(argument, |it| self.upcast(argument, it));
         let (ty, is_inout) = (self.type_of(argument), parameter.modifiers.contains(Modifiers::IN));
         if parameter.modifiers.contains(Modifiers::GROUPSHARED)
             && !(ty == parameter.ty && self.places().is_group_shared(argument))

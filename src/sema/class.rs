@@ -283,6 +283,14 @@ impl Checker<'_> {
         self.classes.base_path(class, base)
     }
 
+    /// The class `to`, if it is a base of `from`.
+    pub(super) fn inherited(&self, from: TypeId, to: TypeId) -> Option<StructId> {
+        let (Type::Struct(class), Type::Struct(base)) = (self.program.ty(from), self.program.ty(to)) else {
+            return None;
+        };
+        (class != base && self.classes.derives_from(class, base)).then_some(base)
+    }
+
     pub(super) fn upcast(&mut self, expr: ExprId, base: StructId) -> ExprId {
         self.base_path(self.type_of(expr), base).into_iter().fold(expr, |base, index| {
             self.add(

@@ -60,20 +60,17 @@ impl Checker<'_> {
             (Type::Array(element, _) | Type::SpecializedArray(element, _), Type::UnsizedArray(wanted)) => {
                 other(element == wanted)
             }
-            (source, target) => {
+            (source, _) => {
                 if !self.try_complete(from) || !self.try_complete(to) {
                     return None;
                 }
-                if let Type::Struct(class) = source {
-                    match target {
-                        Type::Struct(base) if self.classes.derives_from(class, base) => {
-                            return Some(Conversion::ToBase(base));
-                        }
-                        _ => {}
-                    }
-                    if let Some(method) = self.conversion_method(class, to) {
-                        return Some(Conversion::Method(method));
-                    }
+                if let Some(base) = self.inherited(from, to) {
+                    return Some(Conversion::ToBase(base));
+                }
+                if let Type::Struct(class) = source
+                    && let Some(method) = self.conversion_method(class, to)
+                {
+                    return Some(Conversion::Method(method));
                 }
                 other(if explicit { self.program.flattens_to(from, to) } else { self.has_same_leaves(from, to) })
             }

@@ -35,6 +35,19 @@ impl<'a> Prototypes<'_, 'a> {
         self.ast[self.functions[function].source.function].is_const
     }
 
+    pub fn is_static(&self, overload: Overload) -> bool {
+        let function = &self.ast[self.sources(overload).0.function];
+        self.ast[function.return_type].modifiers.contains(ast::Modifiers::STATIC)
+    }
+
+    /// The first declaration, and a function's definition.
+    fn sources(&self, overload: Overload) -> (FunctionSource, Option<FunctionSource>) {
+        match overload {
+            Overload::Function(function) => (self.functions[function].source, self.functions[function].definition),
+            Overload::Template(template) => (self.function_source(template), None),
+        }
+    }
+
     pub fn is_constexpr(&self, function: FunctionId) -> bool {
         let info = &self.functions[function];
         self.ast.is_constexpr(&self.ast[info.definition.unwrap_or(info.source).function])
@@ -42,10 +55,7 @@ impl<'a> Prototypes<'_, 'a> {
 
     /// How many arguments a call may pass. With a pack, [`Self::takes_count`] knows better.
     pub fn arity(&self, overload: Overload) -> RangeInclusive<usize> {
-        let (first, definition) = match overload {
-            Overload::Function(function) => (self.functions[function].source, self.functions[function].definition),
-            Overload::Template(template) => (self.function_source(template), None),
-        };
+        let (first, definition) = self.sources(overload);
         let parameters = |source: FunctionSource| &self.ast[self.ast[source.function].params];
         let singles = |source| parameters(source).iter().filter(|it| it.packs.is_none());
         let required = |source| singles(source).rev().skip_while(|it| it.default.is_some()).count();

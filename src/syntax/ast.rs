@@ -116,6 +116,13 @@ impl Ast {
         self.is_auto(function.return_type) && function.trailing_type.is_none() && !function.is_conversion
     }
 
+    pub fn without_parentheses(&self, mut expr: ExprId) -> ExprId {
+        while let ExprKind::Paren(inner) = self[expr].kind {
+            expr = inner;
+        }
+        expr
+    }
+
     pub fn is_constexpr(&self, function: &Function) -> bool {
         self[function.return_type].modifiers.contains(Modifiers::CONSTEXPR)
     }

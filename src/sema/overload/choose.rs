@@ -173,6 +173,8 @@ impl<'r, 'a> Resolution<'r, 'a> {
             let given = self.checker.type_of(argument);
             for (direction, from, to) in [(Modifiers::IN, given, ty), (Modifiers::OUT, ty, given)] {
                 if from != to && modifiers.contains(direction) {
+                    // A base is written where it lies.
+                    let (from, to) = if self.checker.inherited(given, ty).is_some() { (given, ty) } else { (from, to) };
                     total += self.checker.conversion_cost(from, to).ok_or(Refusal::Argument(function, index))?;
                 }
             }

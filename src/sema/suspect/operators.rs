@@ -26,13 +26,6 @@ fn is_bitwise(op: Op) -> bool {
     matches!(op, Op::BitAnd | Op::BitXor | Op::BitOr)
 }
 
-pub(super) fn without_parentheses(ast: &Ast, mut expr: ast::ExprId) -> ast::ExprId {
-    while let Syntax::Paren(inner) = ast[expr].kind {
-        expr = inner;
-    }
-    expr
-}
-
 #[inline]
 pub(in crate::sema) fn precedence(checker: &Checker, op: Op, operands: [Operand; 2]) -> Suspicion {
     if is_bitwise(op) || matches!(op, Op::Or | Op::Shl | Op::Shr) { mixed(checker, op, operands) } else { None }
@@ -80,7 +73,7 @@ fn has_constant(program: &Program, value: ExprId) -> bool {
 pub(in crate::sema) fn conditional(checker: &Checker, condition: Operand) -> Suspicion {
     let Checker { ast, program, .. } = checker;
     let ast::Expr { kind: Syntax::Binary { op, right, .. }, span } = ast[condition.written] else { return None };
-    let is_boolean = match ast[without_parentheses(ast, right)].kind {
+    let is_boolean = match ast[ast.without_parentheses(right)].kind {
         _ if op.precedence() < Op::Shl.precedence() => false,
         Syntax::Binary { op, .. } => is_comparison(op) || matches!(op, Op::And | Op::Or),
         Syntax::Unary { op, .. } => op == ast::UnaryOp::Not,

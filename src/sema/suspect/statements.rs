@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::operators::{Operand, without_parentheses};
+use super::operators::Operand;
 use super::{Suspicion, advised, warning};
 use crate::diagnostic::Code;
 use crate::sema::builtins::{Operation, Ray};
@@ -24,7 +24,7 @@ pub(in crate::sema) fn condition(checker: &Checker, Operand { written, value }: 
             advised(Code::Parentheses, span, "this condition is an assignment", help)
         }
         Syntax::Paren(inner)
-            if let Syntax::Binary { op: ast::BinaryOp::Eq, left, .. } = ast[without_parentheses(ast, inner)].kind
+            if let Syntax::Binary { op: ast::BinaryOp::Eq, left, .. } = ast[ast.without_parentheses(inner)].kind
                 && matches!(ast[left].kind, Syntax::Name(_) | Syntax::Member { .. } | Syntax::Index { .. })
                 && let ExprKind::Binary(_, left, _) = program[value].kind
                 && checker.places().is_writable(left)
