@@ -104,7 +104,7 @@ pub(crate) fn simplify(module: &mut Module, options: &Options, diagnostics: &mut
     messages.into_iter().for_each(|message| diagnostics.push(message));
     spread::flags(module, &facts.memory, &mut rebuilt, options.ieee_strict);
     let finish = |Rebuilt { id, mut function, graph }| {
-        sweep::remove_dead_code(module, &facts.memory, &mut function, &graph, settings.keep_unused);
+        sweep::remove_dead_code(module, &facts, &mut function, &graph, settings.keep_unused);
         validate(module, &function, "the sweep");
         if !settings.keep_unused {
             share::constant_loads(module, &facts.memory, &mut function);

@@ -2,23 +2,24 @@
 
 use rustc_hash::FxHashMap;
 
+use super::facts::Facts;
 use super::graph::Graph;
 use super::lanes::{self, Lanes};
 use crate::ir::{
-    BlockId, ConstructId, ConstructKind, Effect, Function, Inst, InstId, Jump, MemoryModel, Module, Node, NotesId, Op,
-    Operand, Sharing, Value,
+    BlockId, ConstructId, ConstructKind, Effect, Function, Inst, InstId, Jump, Module, Node, NotesId, Op, Operand,
+    Sharing, Value,
 };
 
 pub(super) fn remove_dead_code(
     module: &mut Module,
-    memory: &MemoryModel,
+    facts: &Facts,
     function: &mut Function,
     graph: &Graph,
     keep_unused: bool,
 ) {
     let mut marker = Marker {
         module,
-        memory,
+        facts,
         function,
         graph,
         insts: vec![0; function.insts.len()],
@@ -77,15 +78,16 @@ pub(super) fn remove_dead_code(
 #[derive(Clone)]
 struct Marker<'a> {
     module: &'a Module,
-    memory: &'a MemoryModel,
+    facts: &'a Facts,
     function: &'a Function,
     graph: &'a Graph,
     /// The lanes of each result that are needed.
     insts: Vec<Lanes>,
     constructs: Vec<bool>,
     pending: Vec<Node>,
-    /// The stores to each local variable, which matter only if something else uses it.
-    stores: FxHashMap<InstId, Vec<InstId>>,
+    /// The stores to each variable that only this function has, which matter only if something else uses it.
+    stores: FxHashMap<Value, Vec<InstId>>,
+
     /// What reads memory that can change, and need not stay for its own sake.
     reads: Vec<InstId>,
 }
@@ -151,13 +153,13 @@ impl Marker<'_> {
         }
         if inst.op == Op::Store
             && let Some(pointer) = function.values_of(id).next()
-            && let Value::Inst(root) = function.root_of(pointer)
-            && function.insts[root].op == Op::Variable
-            && self.memory.sharing(module, function, pointer) == Sharing::Own
+            && let root = function.root_of(pointer)
+            && self.dies_here(root, keep_unused)
+            && self.facts.memory.sharing(module, function, pointer) == Sharing::Own
         {
             return self.stores.entry(root).or_default().push(id);
         }
-        let effect = self.memory.effect(module, function, inst.opcode, function.operands_of(id));
+        let effect = self.facts.memory.effect(module, function, inst.opcode, function.operands_of(id));
         let is_legal = || super::check::is_legal(module, function, id);
         // Whoever spells out an instruction that is more than arithmetic means it to run.
         let is_spelled_out = inst.op == Inst::VERBATIM && effect != Effect::Pure && inst.opcode != Op::Load as u16;
@@ -168,13 +170,27 @@ impl Marker<'_> {
         }
     }
 
+    /// Whether nothing reads a variable but this function.
+    fn dies_here(&self, root: Value, keep_unused: bool) -> bool {
+        match root {
+            Value::Inst(id) => self.function.insts[id].op == Op::Variable,
+            Value::Global(id) => !keep_unused && self.function.entry.is_some() && self.facts.is_promotable(id),
+            _ => false,
+        }
+    }
+
+    fn mark_stores(&mut self, variable: Value) {
+        self.stores.remove(&variable).into_iter().flatten().for_each(|store| self.mark(Node::Inst(store)));
+    }
+
     /// Keeps the loops that end only when other invocations have written something. They compute nothing, but what
     /// follows them counts on that write.
     fn mark_waits(&mut self) {
         let (module, function) = (self.module, self.function);
         let mut watches = std::mem::take(&mut self.reads);
         watches.retain(|&id| {
-            let sharing = || self.memory.read_by(module, function, function.insts[id].opcode, function.operands_of(id));
+            let sharing =
+                || self.facts.memory.read_by(module, function, function.insts[id].opcode, function.operands_of(id));
             self.insts[id.index()] == 0 && sharing() >= Some(Sharing::Shared)
         });
         if watches.is_empty() {
@@ -213,11 +229,13 @@ impl Marker<'_> {
 
     #[inline]
     fn mark_lanes(&mut self, value: Value, lanes: Lanes) {
-        if let Value::Inst(id) = value
-            && lanes & !self.insts[id.index()] != 0
-        {
-            self.insts[id.index()] |= lanes;
-            self.pending.push(Node::Inst(id));
+        match value {
+            Value::Inst(id) if lanes & !self.insts[id.index()] != 0 => {
+                self.insts[id.index()] |= lanes;
+                self.pending.push(Node::Inst(id));
+            }
+            Value::Global(id) if self.facts.is_promotable(id) => self.mark_stores(value),
+            _ => {}
         }
     }
 
@@ -241,9 +259,7 @@ impl Marker<'_> {
                     lanes::for_each_need(module, function, id, needed, |value, lanes| self.mark_lanes(value, lanes));
                     match graph.block_of(id) {
                         Some(block) => self.mark_block(block),
-                        None => {
-                            self.stores.remove(&id).into_iter().flatten().for_each(|store| self.mark(Node::Inst(store)))
-                        }
+                        None => self.mark_stores(Value::Inst(id)),
                     }
                 }
                 Node::Construct(id) => {

@@ -23,7 +23,7 @@ Texture3D volume : register(t4);
 TextureCubeArray cubes : register(t5);
 Texture2D<float> depths : register(t6);
 Texture1DArray<float2> lines : register(t7);
-Buffer<float4> texels : register(t8);
+[[vk::image_format("rgba8")]] Buffer<float4> texels : register(t8);
 RWTexture3D<float4> storage : register(u9);
 SamplerState smooth : register(s10);
 SamplerState nearest : register(s11);
