@@ -44,11 +44,13 @@ impl TypeFacts {
     }
 }
 
+fn is_plain(global: &Global, storage: StorageClass) -> bool {
+    global.storage == storage && !global.keep && global.notes == Notes::default()
+}
+
 impl Facts {
     pub fn new(module: &Module, sources: &[Function]) -> Self {
-        let is_plain_static = |global: &Global| {
-            global.storage == StorageClass::Private && !global.keep && global.notes == Notes::default()
-        };
+        let is_plain_static = |global: &Global| is_plain(global, StorageClass::Private);
         let mut facts = Facts {
             memory: MemoryModel::new(module),
             views: Views::default(),
@@ -103,8 +105,8 @@ impl Facts {
             _ => source.insts[param].ty,
         });
         let shared = statics.clone().map(|global| module.globals[global].ty);
-        let is_plain = passed.chain(shared).chain([source.return_type]).all(|ty| !self.of(module, ty).has_resource);
-        self.callable[id.index()] = is_plain && source.noinline || !source.is_defined();
+        let is_data = passed.chain(shared).chain([source.return_type]).all(|ty| !self.of(module, ty).has_resource);
+        self.callable[id.index()] = is_data && source.noinline || !source.is_defined();
         if self.callable[id.index()] || source.is_operand || source.linkage.is_some() {
             for global in statics {
                 self.promotable[global.index()] &= self.of(module, module.globals[global].ty).has_resource;
@@ -115,6 +117,13 @@ impl Facts {
 
     pub fn is_promotable(&self, global: GlobalId) -> bool {
         self.promotable.get(global.index()) == Some(&true)
+    }
+
+    /// Whether it is a static or `groupshared` variable that no function which stays one can name.
+    pub fn belongs_to_entry(&self, module: &Module, global: GlobalId) -> bool {
+        self.is_promotable(global)
+            || is_plain(&module.globals[global], StorageClass::Workgroup)
+                && self.globals.values().all(|named| named.binary_search(&global).is_err())
     }
 
     pub fn globals_of(&self, callable: FunctionId) -> impl Iterator<Item = GlobalId> + '_ {

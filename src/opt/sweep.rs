@@ -153,11 +153,9 @@ impl Marker<'_> {
         }
         if inst.op == Op::Store
             && let Some(pointer) = function.values_of(id).next()
-            && let root = function.root_of(pointer)
-            && self.dies_here(root, keep_unused)
-            && self.facts.memory.sharing(module, function, pointer) == Sharing::Own
+            && self.is_seen_only_here(pointer, keep_unused)
         {
-            return self.stores.entry(root).or_default().push(id);
+            return self.stores.entry(function.root_of(pointer)).or_default().push(id);
         }
         let effect = self.facts.memory.effect(module, function, inst.opcode, function.operands_of(id));
         let is_legal = || super::check::is_legal(module, function, id);
@@ -170,11 +168,15 @@ impl Marker<'_> {
         }
     }
 
-    /// Whether nothing reads a variable but this function.
-    fn dies_here(&self, root: Value, keep_unused: bool) -> bool {
-        match root {
-            Value::Inst(id) => self.function.insts[id].op == Op::Variable,
-            Value::Global(id) => !keep_unused && self.function.entry.is_some() && self.facts.is_promotable(id),
+    /// Whether no other code than this function's can see what is stored through `pointer`.
+    fn is_seen_only_here(&self, pointer: Value, keep_unused: bool) -> bool {
+        let (module, function) = (self.module, self.function);
+        let sharing = || self.facts.memory.sharing(module, function, pointer);
+        match function.root_of(pointer) {
+            Value::Inst(id) => function.insts[id].op == Op::Variable && sharing() == Sharing::Own,
+            Value::Global(id) if function.entry.is_some() && !keep_unused => {
+                self.facts.belongs_to_entry(module, id) && sharing() < Sharing::Volatile
+            }
             _ => false,
         }
     }
@@ -234,7 +236,7 @@ impl Marker<'_> {
                 self.insts[id.index()] |= lanes;
                 self.pending.push(Node::Inst(id));
             }
-            Value::Global(id) if self.facts.is_promotable(id) => self.mark_stores(value),
+            Value::Global(_) => self.mark_stores(value),
             _ => {}
         }
     }

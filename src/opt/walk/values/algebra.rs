@@ -142,6 +142,10 @@ impl Emitter<'_> {
                 Some(self.module.const_zero(ty))
             }
             VectorTimesScalar | FDiv if is_zero(a) && !self.settings.exact => Some(a),
+            Dot if !self.settings.exact => {
+                let mask = self.mask(b).filter(|mask| mask.count_ones() == 1)?;
+                Some(self.extract(a, mask.trailing_zeros()))
+            }
             FSub if is_zero(a) && !self.settings.exact => Some(self.op(FNegate, ty, &[b])),
             IAdd | IMul | BitwiseAnd | BitwiseOr | BitwiseXor if matches!(b, Value::Const(_)) => {
                 let (inner, first) = self.binary_operands(a, op)?;
@@ -195,10 +199,13 @@ impl Emitter<'_> {
     }
 
     fn simplify_select(&mut self, ty: Type, condition: Value, yes: Value, no: Value) -> Option<Value> {
-        let truth = |value| self.uniform_scalar(value).map(Scalar::is_true);
-        if let Some(known) = truth(condition) {
-            return Some(if known { yes } else { no });
+        if let Some(known) = self.uniform_scalar(condition) {
+            return Some(if known.is_true() { yes } else { no });
         }
+        if let Some(mask) = self.mask(condition) {
+            return self.blend(ty, mask, yes, no);
+        }
+        let truth = |value| self.uniform_scalar(value).map(Scalar::is_true);
         if yes == no || self.module.is_undef(no) {
             return Some(yes);
         }
@@ -219,11 +226,13 @@ impl Emitter<'_> {
 
     fn simplify_glsl(&mut self, op: Glsl, ty: Type, args: &[Value]) -> Option<Value> {
         match (op, args) {
-            (Glsl::FMix, &[a, b, weight]) if !self.settings.exact => match self.uniform_scalar(weight)?.to_f64() {
-                0.0 => Some(a),
-                1.0 => Some(b),
-                _ => None,
-            },
+            (Glsl::FMix, &[a, b, weight]) if !self.settings.exact => {
+                match self.uniform_scalar(weight).map(Scalar::to_f64) {
+                    Some(0.0) => Some(a),
+                    Some(1.0) => Some(b),
+                    _ => self.mask(weight).and_then(|mask| self.blend(ty, mask, b, a)),
+                }
+            }
             (Glsl::UMin | Glsl::UMax | Glsl::SMin | Glsl::SMax, &[a, b]) if a == b => Some(self.retype(a, ty)),
             _ => None,
         }

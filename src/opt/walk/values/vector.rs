@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{ALWAYS, Emitter, Operands, Values, few};
-use crate::ir::{Op, Operand, Type, Value};
+use crate::ir::{Op, Operand, ScalarKind, Type, Value};
 
 /// Where one component comes from.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,6 +129,24 @@ impl Emitter<'_> {
             let pick = pick.literal().filter(|&pick| pick != u32::MAX)?;
             lanes.push(if pick < split { self.lane(first, pick) } else { self.lane(second, pick - split) });
         }
+        self.assemble(ty, &lanes)
+    }
+
+    /// A bit for each lane of a constant vector of zeros and ones.
+    pub(super) fn mask(&mut self, vector: Value) -> Option<u32> {
+        let Value::Const(_) = vector else { return None };
+        self.lanes(vector).into_iter().rev().try_fold(0, |mask, lane| {
+            let Lane::Scalar(scalar) = lane else { return None };
+            let scalar = self.module.as_scalar(scalar)?;
+            let is_bit = scalar.kind == ScalarKind::Bool || [0.0, 1.0].contains(&scalar.to_f64());
+            is_bit.then(|| mask << 1 | u32::from(scalar.is_true()))
+        })
+    }
+
+    /// The lanes of `set` that are in `mask`, and the others of `clear`.
+    pub(super) fn blend(&mut self, ty: Type, mask: u32, set: Value, clear: Value) -> Option<Value> {
+        let source = |index: u32| if mask >> index & 1 != 0 { set } else { clear };
+        let lanes: Lanes = (0..self.module.lanes(ty)).map(|index| self.lane(source(index), index)).collect();
         self.assemble(ty, &lanes)
     }
 
