@@ -1,5 +1,6 @@
-//! Runs a case on lavapipe, Mesa's Vulkan driver for the CPU.
+//! Runs a case on a Vulkan driver.
 
+mod driver;
 mod pipeline;
 mod rays;
 mod resources;
@@ -7,44 +8,18 @@ mod resources;
 use super::Failure;
 use super::case::{Case, Target};
 use ash::vk;
+use driver::Driver;
 use std::collections::HashMap;
-use std::sync::LazyLock;
 
 /// A stage's options and its module.
 pub type Shader = (hlspv::Options, Vec<u32>);
 
 /// Dispatches or draws once, and returns what each resource and the color target then hold.
 pub fn execute(case: &Case, shaders: &[Shader]) -> Result<HashMap<Target, Vec<u8>>, Failure> {
-    static DRIVER: LazyLock<Result<Driver, String>> =
-        LazyLock::new(|| Driver::load().map_err(|why| format!("lavapipe is missing ({why}); `tests/run` installs it")));
-    let mut run = Run::new(DRIVER.as_ref().map_err(String::clone)?)?;
+    let mut run = Run::new(Driver::chosen()?)?;
     let layout = run.bind(case)?;
     run.record(case, shaders, layout)?;
     run.finish()
-}
-
-struct Driver {
-    _entry: ash::Entry,
-    instance: ash::Instance,
-    processor: vk::PhysicalDevice,
-}
-
-impl Driver {
-    fn load() -> Result<Self, Failure> {
-        let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_3);
-        // SAFETY: the library is Vulkan's loader, and the instance lives as long as the process.
-        unsafe {
-            let entry = ash::Entry::load_from(super::tool("lib", "libvulkan.so.1")).or_else(|_| ash::Entry::load())?;
-            let instance =
-                entry.create_instance(&vk::InstanceCreateInfo::default().application_info(&application), None)?;
-            let devices = instance.enumerate_physical_devices()?.into_iter();
-            let (processor, _) = (devices.map(|device| (device, instance.get_physical_device_properties(device))))
-                .filter(|(_, properties)| properties.device_type == vk::PhysicalDeviceType::CPU)
-                .max_by_key(|(_, properties)| properties.api_version)
-                .ok_or("no device runs on the CPU")?;
-            Ok(Driver { _entry: entry, instance, processor })
-        }
-    }
 }
 
 type Cleanup = Box<dyn FnOnce(&ash::Device)>;
@@ -71,48 +46,8 @@ macro_rules! create {
 use create;
 
 impl Run {
-    /// A device with every feature that the driver has.
     fn new(driver: &'static Driver) -> Result<Self, Failure> {
-        let mut features = <(
-            vk::PhysicalDeviceVulkan11Features,
-            vk::PhysicalDeviceVulkan12Features,
-            vk::PhysicalDeviceVulkan13Features,
-            vk::PhysicalDeviceShaderAtomicFloatFeaturesEXT,
-            vk::PhysicalDeviceShaderImageAtomicInt64FeaturesEXT,
-            vk::PhysicalDeviceComputeShaderDerivativesFeaturesNV,
-            vk::PhysicalDeviceMeshShaderFeaturesEXT,
-            vk::PhysicalDeviceAccelerationStructureFeaturesKHR,
-            vk::PhysicalDeviceRayTracingPipelineFeaturesKHR,
-            vk::PhysicalDeviceRayQueryFeaturesKHR,
-            vk::PhysicalDeviceTransformFeedbackFeaturesEXT,
-        )>::default();
-        let mut all = (vk::PhysicalDeviceFeatures2::default().push_next(&mut features.0).push_next(&mut features.1))
-            .push_next(&mut features.2)
-            .push_next(&mut features.3)
-            .push_next(&mut features.4)
-            .push_next(&mut features.5)
-            .push_next(&mut features.6)
-            .push_next(&mut features.7)
-            .push_next(&mut features.8)
-            .push_next(&mut features.9)
-            .push_next(&mut features.10);
-        let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];
-        // SAFETY: the structures and names outlive the calls.
-        let device = unsafe {
-            driver.instance.get_physical_device_features2(driver.processor, &mut all);
-            let extensions = driver.instance.enumerate_device_extension_properties(driver.processor)?;
-            let names = extensions.iter().filter_map(|extension| extension.extension_name_as_c_str().ok());
-            let names: Vec<_> = names
-                .filter(|name| {
-                    ["shader", "_ray_", "acceleration", "deferred", "transform_feedback"]
-                        .iter()
-                        .any(|word| name.to_string_lossy().contains(word))
-                })
-                .map(|name| name.as_ptr())
-                .collect();
-            let info = vk::DeviceCreateInfo::default().queue_create_infos(&queues).enabled_extension_names(&names);
-            driver.instance.create_device(driver.processor, &info.push_next(&mut all), None)?
-        };
+        let device = driver.lend()?;
         let mut run =
             Run { driver, device, commands: vk::CommandBuffer::null(), cleanup: Vec::new(), results: Vec::new() };
         let pool = create!(run, create_command_pool, destroy_command_pool, vk::CommandPoolCreateInfo::default());
@@ -158,7 +93,10 @@ impl Run {
 impl Drop for Run {
     fn drop(&mut self) {
         self.cleanup.drain(..).rev().for_each(|destroy| destroy(&self.device));
-        // SAFETY: nothing of the device's is left.
-        unsafe { self.device.destroy_device(None) }
+        // SAFETY: nothing of the device's is left. A device that is lost cannot wait.
+        match unsafe { self.device.device_wait_idle() } {
+            Ok(()) => self.driver.take_back(self.device.clone()),
+            Err(_) => unsafe { self.device.destroy_device(None) },
+        }
     }
 }

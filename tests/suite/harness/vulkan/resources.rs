@@ -3,7 +3,7 @@
 use super::{Run, create};
 use crate::harness::Failure;
 use crate::harness::case::{Case, Kind, Resource, Slot, Target, numbers};
-use ash::vk::{self, DescriptorType as Descriptor, Format};
+use ash::vk::{self, DescriptorType as Descriptor, Format, MemoryPropertyFlags as Memory};
 
 /// Each format with its name and the bytes of a texel.
 const FORMATS: [(&str, Format, usize); 14] = [
@@ -143,11 +143,11 @@ impl Run {
         Ok(())
     }
 
-    /// Lavapipe has one type of memory, which the host sees.
-    fn allocate(&mut self, size: u64) -> Result<vk::DeviceMemory, Failure> {
+    fn allocate(&mut self, needs: vk::MemoryRequirements, properties: Memory) -> Result<vk::DeviceMemory, Failure> {
+        let kind = self.driver.memory_type(needs, properties).ok_or("the device has no such memory")?;
         let mut flags = vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
-        let info = vk::MemoryAllocateInfo::default().allocation_size(size).push_next(&mut flags);
-        Ok(create!(self, allocate_memory, free_memory, info))
+        let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size).memory_type_index(kind);
+        Ok(create!(self, allocate_memory, free_memory, info.push_next(&mut flags)))
     }
 
     /// A buffer for any use that holds `bytes`.
@@ -164,7 +164,10 @@ impl Run {
         let buffer = create!(self, create_buffer, destroy_buffer, info);
         // SAFETY: see `Run`. The memory is at least as long as `bytes`.
         unsafe {
-            let memory = self.allocate(self.device.get_buffer_memory_requirements(buffer).size)?;
+            let memory = self.allocate(
+                self.device.get_buffer_memory_requirements(buffer),
+                Memory::HOST_VISIBLE | Memory::HOST_COHERENT,
+            )?;
             self.device.bind_buffer_memory(buffer, memory, 0)?;
             let start = self.device.map_memory(memory, 0, vk::WHOLE_SIZE, vk::MemoryMapFlags::empty())?;
             let mapped = std::ptr::slice_from_raw_parts_mut(start.cast(), bytes.len());
@@ -224,7 +227,7 @@ impl Run {
         let general = vk::ImageLayout::GENERAL;
         // SAFETY: see `Run`.
         unsafe {
-            let memory = self.allocate(self.device.get_image_memory_requirements(image).size)?;
+            let memory = self.allocate(self.device.get_image_memory_requirements(image), Memory::DEVICE_LOCAL)?;
             self.device.bind_image_memory(image, memory, 0)?;
             self.barrier(&[vk::ImageMemoryBarrier::default()
                 .image(image)
@@ -258,7 +261,7 @@ impl Run {
             vk::ImageSubresourceRange::default().aspect_mask(vk::ImageAspectFlags::COLOR).level_count(1).layer_count(1);
         // SAFETY: see `Run`.
         unsafe {
-            let memory = self.allocate(self.device.get_image_memory_requirements(image).size)?;
+            let memory = self.allocate(self.device.get_image_memory_requirements(image), Memory::DEVICE_LOCAL)?;
             self.device.bind_image_memory(image, memory, 0)?;
         }
         self.barrier(&[vk::ImageMemoryBarrier::default()
