@@ -92,7 +92,7 @@ const WRONG: &[Wrong] = &[
         "the capability `BindlessTextureNV` needs"),
     wrong(COMPUTE, "![[vk::ext_capability(6)]] void f() {}", "f();", "Vulkan does not have the capability `Kernel`"),
     wrong(COMPUTE, "!using T = vk::SpirvType<23, 20, 4, float, Word<5> >; [[vk::ext_instruction(1)]] T f();",
-        "[[vk::ext_storage_class(4)]] static T t; t = f();", "`OpTypeVector` needs 2, 3 or 4 components"),
+        "[[vk::ext_storage_class(4), vk::ext_decorate(21)]] static T t; t = f();", "`OpTypeVector` needs 2, 3 or 4 components"),
 ];
 
 const DECLARATION_LINE: u32 = 6;
