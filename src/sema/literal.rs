@@ -60,7 +60,6 @@ struct Survey<'p> {
 impl Survey<'_> {
     /// Unless `is_whole`, only the low 32 bits of the expression are used.
     fn bounds(&mut self, expr: ExprId, is_whole: bool) -> Bounds {
-        use BinaryOp::{Divide, Remainder, ShiftLeft, ShiftRight};
         let Expr { kind, ty, .. } = self.program[expr];
         let bounds = match kind {
             _ if ty.component() != Some(Scalar::LiteralInt) => Bounds::INT,
@@ -75,15 +74,7 @@ impl Survey<'_> {
                 let Bounds(least, greatest) = self.bounds(operand, is_whole);
                 if op == UnaryOp::Negate { Bounds(-greatest, -least) } else { Bounds(!greatest, !least) }
             }
-            ExprKind::Binary(op, left, right) => {
-                let (is_shift, reads_all) = (matches!(op, ShiftLeft | ShiftRight), matches!(op, Divide | Remainder));
-                let left = self.bounds(left, is_whole || reads_all || op == ShiftRight);
-                let right = self.bounds(right, is_whole || reads_all);
-                if is_shift && !right.fits(Bounds(0, 31)) {
-                    self.held = Bounds::ANY;
-                }
-                Bounds::binary(op, left, right)
-            }
+            ExprKind::Binary(..) => self.bounds_of_chain(expr, is_whole),
             ExprKind::Builtin { builtin, arguments } => {
                 let literals = self.program[arguments].iter().filter(|&&it| self.program.is_made_of_literals(it));
                 let each = literals.map(|&argument| self.bounds(argument, true));
@@ -96,6 +87,27 @@ impl Survey<'_> {
             }
             _ => Bounds::INT,
         };
+        self.hold(bounds, is_whole)
+    }
+
+    fn bounds_of_chain(&mut self, expr: ExprId, is_whole: bool) -> Bounds {
+        use BinaryOp::{Divide, Remainder, ShiftLeft, ShiftRight};
+        let (first, steps) = self.program.chain_of_literals(expr);
+        // Every step before this one must give its whole value.
+        let last_reader = steps.iter().rposition(|(op, ..)| matches!(op, Divide | Remainder | ShiftRight));
+        let mut left = self.bounds(first, is_whole || last_reader.is_some());
+        for (index, &(op, right, _)) in steps.iter().enumerate() {
+            let is_whole = is_whole || last_reader > Some(index);
+            let right = self.bounds(right, is_whole || matches!(op, Divide | Remainder));
+            if matches!(op, ShiftLeft | ShiftRight) && !right.fits(Bounds(0, 31)) {
+                self.held = Bounds::ANY;
+            }
+            left = self.hold(Bounds::binary(op, left, right), is_whole);
+        }
+        left
+    }
+
+    fn hold(&mut self, bounds: Bounds, is_whole: bool) -> Bounds {
         let bounds = if bounds.fits(Bounds::ANY) { bounds } else { Bounds::ANY };
         if is_whole {
             self.held = self.held.join(bounds);
@@ -112,6 +124,18 @@ impl Survey<'_> {
 impl Program {
     fn is_made_of_literals(&self, expr: ExprId) -> bool {
         self[expr].ty.component().is_some_and(Scalar::is_literal)
+    }
+
+    /// The first operand of `a + b + ...`, which may be as long as the file, and each operator with its right operand
+    /// and its result.
+    fn chain_of_literals(&self, mut expr: ExprId) -> (ExprId, SmallVec<[(BinaryOp, ExprId, ExprId); 4]>) {
+        let mut steps = SmallVec::new();
+        while let ExprKind::Binary(op, left, right) = self[expr].kind {
+            steps.push((op, right, expr));
+            expr = left;
+        }
+        steps.reverse();
+        (expr, steps)
     }
 
     fn survey(&self) -> Survey<'_> {
@@ -178,7 +202,13 @@ impl Checker<'_> {
             ExprKind::Comma(first, operand) => ExprKind::Comma(first, convert(self, operand, scalar)),
             ExprKind::Swizzle { base, swizzle } => ExprKind::Swizzle { base: convert(self, base, scalar), swizzle },
             ExprKind::Unary(op, operand) => ExprKind::Unary(op, convert(self, operand, scalar)),
-            ExprKind::Binary(op, a, b) => ExprKind::Binary(op, convert(self, a, scalar), convert(self, b, scalar)),
+            ExprKind::Binary(..) => {
+                let (first, steps) = self.program.chain_of_literals(expr);
+                return steps.into_iter().fold(convert(self, first, scalar), |left, (op, right, result)| {
+                    let kind = ExprKind::Binary(op, left, convert(self, right, scalar));
+                    self.add(kind, self.type_of(result).with_component(scalar), self.span_of(result))
+                });
+            }
             ExprKind::Builtin { builtin, arguments } if builtin.takes(scalar) => {
                 let mut converted = SmallVec::<[ExprId; 4]>::from_slice(&self.program[arguments]);
                 for argument in &mut converted {

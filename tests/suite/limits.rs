@@ -59,6 +59,7 @@ fn deeper_nesting_is_refused() {
 fn chains_have_no_limit() {
     compile(&shader("", &format!("x = x{};", " + x".repeat(100_000)))).unwrap();
     compile(&shader("", &format!("x = x{};", " == x".repeat(100_000)))).unwrap();
+    compile(&shader("", &format!("x = (x > 0 ? 1 : 0){};", " + 1".repeat(500_000)))).unwrap();
     compile(&shader(&format!("static const float2 one = 1, all = one{};", " + one".repeat(100_000)), "")).unwrap();
     let branches: String = (0..3000).map(|n| format!("if (N == {n}) x += {n}; else ")).collect();
     compile(&shader("static const int N = 2999;", &format!("{branches} x = 0;"))).unwrap();
