@@ -51,6 +51,13 @@ impl Bounds {
     }
 }
 
+/// One operator of a chain.
+struct Link {
+    op: BinaryOp,
+    right: ExprId,
+    result: ExprId,
+}
+
 /// What the working type of an integer expression must hold.
 struct Survey<'p> {
     program: &'p Program,
@@ -94,9 +101,9 @@ impl Survey<'_> {
         use BinaryOp::{Divide, Remainder, ShiftLeft, ShiftRight};
         let (first, steps) = self.program.chain_of_literals(expr);
         // Every step before this one must give its whole value.
-        let last_reader = steps.iter().rposition(|(op, ..)| matches!(op, Divide | Remainder | ShiftRight));
+        let last_reader = steps.iter().rposition(|step| matches!(step.op, Divide | Remainder | ShiftRight));
         let mut left = self.bounds(first, is_whole || last_reader.is_some());
-        for (index, &(op, right, _)) in steps.iter().enumerate() {
+        for (index, &Link { op, right, .. }) in steps.iter().enumerate() {
             let is_whole = is_whole || last_reader > Some(index);
             let right = self.bounds(right, is_whole || matches!(op, Divide | Remainder));
             if matches!(op, ShiftLeft | ShiftRight) && !right.fits(Bounds(0, 31)) {
@@ -126,12 +133,11 @@ impl Program {
         self[expr].ty.component().is_some_and(Scalar::is_literal)
     }
 
-    /// The first operand of `a + b + ...`, which may be as long as the file, and each operator with its right operand
-    /// and its result.
-    fn chain_of_literals(&self, mut expr: ExprId) -> (ExprId, SmallVec<[(BinaryOp, ExprId, ExprId); 4]>) {
+    /// The first operand of `a + b + ...`, which may be as long as the file, and the rest.
+    fn chain_of_literals(&self, mut expr: ExprId) -> (ExprId, SmallVec<[Link; 4]>) {
         let mut steps = SmallVec::new();
         while let ExprKind::Binary(op, left, right) = self[expr].kind {
-            steps.push((op, right, expr));
+            steps.push(Link { op, right, result: expr });
             expr = left;
         }
         steps.reverse();
@@ -204,7 +210,7 @@ impl Checker<'_> {
             ExprKind::Unary(op, operand) => ExprKind::Unary(op, convert(self, operand, scalar)),
             ExprKind::Binary(..) => {
                 let (first, steps) = self.program.chain_of_literals(expr);
-                return steps.into_iter().fold(convert(self, first, scalar), |left, (op, right, result)| {
+                return steps.into_iter().fold(convert(self, first, scalar), |left, Link { op, right, result }| {
                     let kind = ExprKind::Binary(op, left, convert(self, right, scalar));
                     self.add(kind, self.type_of(result).with_component(scalar), self.span_of(result))
                 });
