@@ -1,19 +1,19 @@
 //! Calls: finds what the callee names, and builds the call once an overload is chosen.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::checker::Checker;
 use super::functions::CallSite;
 use super::initializer::Operands;
 use super::inline_spirv::GrammarName;
 use super::mutation::Reference;
-use super::overload::{Overload, OverloadsId, Request, Resolution, Sets};
+use super::overload::{Overload, OverloadsId, Request, Resolution, Sight};
 use super::path::{Named, Prefix};
-use super::scope::{Entity, ScopeId, Target, Want};
-use super::template::{TemplateArg, TemplateArgs};
+use super::scope::{Entity, Target, Want};
+use super::template::TemplateArgs;
 use super::*;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::source::{Span, Symbol};
+use crate::source::Span;
 use crate::syntax::ast::{self, Modifiers};
 
 /// `object.member`, before its `(`.
@@ -40,7 +40,7 @@ impl Checker<'_> {
         };
         let mut arguments = Operands::new();
         self.for_each_item(written, |this, argument| arguments.push(this.argument(argument)));
-        self.call_checked(callee, method, &mut arguments, span)
+        self.call_checked(callee, written, method, &mut arguments, span)
     }
 
     /// The rest of a call, whose large frame is not on the stack while the arguments are checked.
@@ -48,6 +48,7 @@ impl Checker<'_> {
     fn call_checked(
         &mut self,
         written: ast::ExprId,
+        written_arguments: ast::List<ast::ExprId>,
         method: Option<Method>,
         arguments: &mut [ExprId],
         span: Span,
@@ -84,10 +85,19 @@ impl Checker<'_> {
                 let Some(explicit) = self.explicit_arguments(named.arguments, arguments) else { return self.invalid() };
                 let explicit = named.arguments.map(|_| explicit.as_slice());
                 let request = Request { name: named.name, explicit, object, arguments, span };
-                match named.is_qualified {
-                    true => self.call_functions(&[set], &request),
-                    false => self.call_unqualified(set, callee != written, &request),
+                if named.is_qualified {
+                    return self.call_functions(&Sight::of(set), &request);
                 }
+                let looks_further = callee == written && !self.are_methods(set);
+                let mut sight =
+                    if looks_further { self.sight(arguments, named.name.symbol, Some(set)) } else { Sight::of(set) };
+                // A call that does not depend on a template's parameters is settled where it stands.
+                let has_grown =
+                    |&set: &_| self.overloads[set].last().is_some_and(|&it| self.is_later_than(span, set, it));
+                if sight.near.iter().any(has_grown) && !self.is_dependent_call(callee, written_arguments) {
+                    sight.near.clear();
+                }
+                self.call_unqualified(&sight, looks_further, &request)
             }
             Entity::Intrinsic(intrinsic) => {
                 let explicit = self.explicit_arguments(named.arguments, arguments);
@@ -127,7 +137,7 @@ impl Checker<'_> {
     fn resolve_callee(&mut self, name: ast::Name, arguments: &[ExprId]) -> Named {
         let entity = match self.lookup(name, Want::Anything) {
             Some(entity) => self.force(entity, name.span),
-            None => match self.functions_near(arguments, name.symbol, None).first() {
+            None => match self.sight(arguments, name.symbol, None).sets.first() {
                 Some(&set) => Entity::Functions(set),
                 None if arguments.iter().any(|&argument| self.type_of(argument).is_error()) => Entity::Error,
                 None => self.unknown_name(Prefix::None, name, Want::Anything),
@@ -149,27 +159,25 @@ impl Checker<'_> {
         })
     }
 
-    /// A call that may go to a function beside its arguments' types, or to an intrinsic, as well as to `set`.
-    fn call_unqualified(&mut self, set: OverloadsId, is_in_parentheses: bool, request: &Request) -> ExprId {
+    /// A call that may go to an intrinsic as well as to a function in sight.
+    fn call_unqualified(&mut self, sight: &Sight, looks_further: bool, request: &Request) -> ExprId {
         let Request { name, explicit, arguments, span, .. } = *request;
-        let looks_further = !is_in_parentheses && !self.are_methods(set);
-        let sets = if looks_further { self.functions_near(arguments, name.symbol, Some(set)) } else { smallvec![set] };
         // As in DXC, an intrinsic that takes the arguments goes before the user's functions of its name.
         if let Some(Entity::Intrinsic(intrinsic)) = self.builtin(name.symbol)
             && !matches!(intrinsic[0].operation, builtins::Operation::Unsupported(_))
-            && (looks_further || !self.hides_intrinsic(set))
-            && !self.yields(intrinsic, &sets, request)
+            && (looks_further || !self.hides_intrinsic(sight.sets[0]))
+            && !self.yields(intrinsic, sight, request)
             && let Some(call) =
                 self.probe(|this| this.call_intrinsic(intrinsic, explicit.unwrap_or_default(), arguments, span))
         {
-            self.warn_of_lost_call(&sets, request);
+            self.warn_of_lost_call(sight, request);
             return call;
         }
-        self.call_functions(&sets, request)
+        self.call_functions(sight, request)
     }
 
-    fn call_functions(&mut self, sets: &[OverloadsId], request: &Request) -> ExprId {
-        let Some(function) = Resolution::new(self, sets, request).choose() else { return self.invalid() };
+    fn call_functions(&mut self, sight: &Sight, request: &Request) -> ExprId {
+        let Some(function) = Resolution::new(self, sight, request).choose() else { return self.invalid() };
         self.mention_function(request.name, function);
         let object = match self.program[function] {
             Function { owner: Some(class), has_this: true, .. } => {
@@ -188,18 +196,18 @@ impl Checker<'_> {
     }
 
     /// Whether a function of the user's takes a call that DXC's intrinsic does not.
-    fn yields(&mut self, intrinsic: builtins::Intrinsic, sets: &[OverloadsId], request: &Request) -> bool {
+    fn yields(&mut self, intrinsic: builtins::Intrinsic, sight: &Sight, request: &Request) -> bool {
         let types: SmallVec<[_; 4]> = request.arguments.iter().map(|&argument| self.type_of(argument)).collect();
         intrinsic.iter().any(|row| row.is_stretched_by(&types))
-            && Resolution::new(self, sets, request).fitting_declaration().is_some()
+            && Resolution::new(self, sight, request).fitting_declaration().is_some()
     }
 
     /// Warns if a function of the user's would have taken a call that goes to an intrinsic. One that wraps the
     /// intrinsic of its name means just that.
-    fn warn_of_lost_call(&mut self, sets: &[OverloadsId], request: &Request) {
+    fn warn_of_lost_call(&mut self, sight: &Sight, request: &Request) {
         let name = request.name.symbol;
         let is_wrapper = self.context.function.is_some_and(|caller| self.program[caller].declared.name == name);
-        if !is_wrapper && let Some(loser) = Resolution::new(self, sets, request).fitting_declaration() {
+        if !is_wrapper && let Some(loser) = Resolution::new(self, sight, request).fitting_declaration() {
             let message = format!("this calls the intrinsic `{}`, and not your function of that name", self.name(name));
             let warning = Diagnostic::warning(Code::HiddenByIntrinsic, request.name.span, message);
             self.report(
@@ -209,49 +217,7 @@ impl Checker<'_> {
     }
 
     fn are_methods(&self, set: OverloadsId) -> bool {
-        self.overloads[set].first().is_some_and(|&overload| match overload {
-            Overload::Function(function) => self.program[function].owner.is_some(),
-            Overload::Template(template) => self.scopes.class_of(self.templates[template].source.scope).is_some(),
-        })
-    }
-
-    /// Argument-dependent lookup: adds the functions called `name` in the namespaces of the arguments' types.
-    fn functions_near(&mut self, arguments: &[ExprId], name: Symbol, visible: Option<OverloadsId>) -> Sets {
-        let mut found = Sets::from_iter(visible);
-        let mut namespaces = SmallVec::new();
-        for &argument in arguments {
-            self.collect_namespaces(self.type_of(argument), true, &mut namespaces);
-        }
-        for namespace in namespaces {
-            if let Some(Entity::Functions(set)) = self.scopes.own(namespace, name).map(|binding| binding.entity)
-                && !found.contains(&set)
-            {
-                found.push(set);
-            }
-        }
-        found
-    }
-
-    fn collect_namespaces(&self, ty: TypeId, with_arguments: bool, namespaces: &mut SmallVec<[ScopeId; 4]>) {
-        let scope = match self.program.ty(self.program.array_element(ty)) {
-            Type::Enum(id) => self.classes.enum_scope(id),
-            Type::Struct(class) => {
-                let info = &self.classes[class];
-                let origin = info.origin.iter().filter(|_| with_arguments);
-                for argument in origin.flat_map(|origin| self.templates.packs.flatten(&origin.arguments)) {
-                    if let TemplateArg::Type(ty, _) = argument {
-                        self.collect_namespaces(ty, false, namespaces);
-                    }
-                }
-                info.bases.iter().for_each(|&base| self.collect_namespaces(self.classes[base].ty, false, namespaces));
-                info.scope
-            }
-            _ => return,
-        };
-        let namespace = self.scopes.namespace_of(scope);
-        if !namespaces.contains(&namespace) {
-            namespaces.push(namespace);
-        }
+        self.overloads[set].first().is_some_and(|&overload| self.is_method(overload))
     }
 
     /// Calls `operator` + `spelling` + `suffix`. `None` if nothing of that name is declared for these operands.
@@ -271,20 +237,20 @@ impl Checker<'_> {
             && let Some(Entity::Functions(set)) =
                 self.search().unique_member(class, name, Want::Anything).map(|found| found.entity)
         {
-            return Some(self.call_operator(&[set], &request(Some(first), rest)));
+            return Some(self.call_operator(&Sight::of(set), &request(Some(first), rest)));
         }
         let operands: Operands = [first].iter().chain(rest).copied().collect();
         let visible = match self.lookup(name, Want::Anything) {
             Some(Entity::Functions(set)) if !self.are_methods(set) => Some(set),
             _ => None,
         };
-        let sets = self.functions_near(&operands, symbol, visible);
-        (!sets.is_empty()).then(|| self.call_operator(&sets, &request(None, &operands)))
+        let sight = self.sight(&operands, symbol, visible);
+        (!sight.sets.is_empty()).then(|| self.call_operator(&sight, &request(None, &operands)))
     }
 
-    fn call_operator(&mut self, sets: &[OverloadsId], request: &Request) -> ExprId {
+    fn call_operator(&mut self, sight: &Sight, request: &Request) -> ExprId {
         let in_error = request.arguments.iter().any(|&it| self.type_of(it).is_error());
-        if in_error { self.invalid() } else { self.call_functions(sets, request) }
+        if in_error { self.invalid() } else { self.call_functions(sight, request) }
     }
 
     /// Calls a function that is known to take these arguments.

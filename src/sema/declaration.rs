@@ -5,8 +5,9 @@ use smallvec::SmallVec;
 use super::annotation::Bearer;
 use super::attribute::Sites;
 use super::checker::Checker;
+use super::overload::OverloadsId;
 use super::path::Prefix;
-use super::scope::{Binding, Entity, ScopeId, Want};
+use super::scope::{Binding, Entity, ScopeId, Target, Want};
 use super::type_spec::Qualified;
 use super::*;
 use crate::diagnostic::Code;
@@ -96,12 +97,10 @@ impl Checker<'_> {
                 let own = match self.declared_here(name.symbol).map(|binding| binding.entity) {
                     // A local prototype names the set of its namespace.
                     Some(Entity::Functions(own)) if self.declares_locals() => self.overloads.copy(own),
-                    Some(Entity::Functions(own)) => own,
+                    Some(Entity::Functions(own)) => return self.import_overloads(name, own, set),
                     _ => self.overloads.new_set(None),
                 };
-                if own != set {
-                    self.overloads.extend(own, set);
-                }
+                self.overloads.extend(own, set, Some(name.span.start()));
                 Entity::Functions(own)
             }
             entity => entity,
@@ -109,6 +108,15 @@ impl Checker<'_> {
         if !matches!(prefix, Prefix::None) {
             self.redeclare(name, entity);
         }
+    }
+
+    /// The name keeps the place of its first declaration, so that an earlier template still finds it.
+    fn import_overloads(&mut self, name: ast::Name, own: OverloadsId, more: OverloadsId) {
+        if own != more {
+            self.overloads.extend(own, more, Some(name.span.start()));
+            self.scopes.note_overload(name.symbol);
+        }
+        self.mention(name, name.span, Target::Entity(Entity::Functions(own)));
     }
 
     fn namespace_at(&mut self, path: ast::PathId) -> Option<ScopeId> {

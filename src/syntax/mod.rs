@@ -2,6 +2,7 @@
 
 pub(crate) mod ast;
 mod classify;
+mod declared;
 mod headers;
 pub(crate) mod items;
 mod lexer;
@@ -15,6 +16,7 @@ mod unit;
 mod words;
 
 pub(crate) use classify::{Visible, classify};
+pub(crate) use declared::Declaration;
 #[cfg(feature = "ide")]
 pub(crate) use headers::names as header_names;
 #[cfg(feature = "ide")]

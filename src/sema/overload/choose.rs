@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Fit, Overload, OverloadsId, SMALL_SET};
+use super::{Fit, Overload, SMALL_SET, Sight};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::sema::checker::Checker;
 use crate::sema::describe::count;
@@ -10,9 +10,6 @@ use crate::sema::template::TemplateArg;
 use crate::sema::*;
 use crate::source::Span;
 use crate::syntax::ast::{self, Modifiers};
-
-/// The sets of overloads that a call can see.
-pub(in crate::sema) type Sets = SmallVec<[OverloadsId; 2]>;
 
 pub(in crate::sema) struct Request<'r> {
     pub name: ast::Name,
@@ -49,21 +46,21 @@ const SHOWN_OVERLOADS: usize = 6;
 /// The choice of an overload for one call.
 pub(in crate::sema) struct Resolution<'r, 'a> {
     checker: &'r mut Checker<'a>,
-    sets: &'r [OverloadsId],
+    sight: &'r Sight,
     request: &'r Request<'r>,
     /// Of the arguments.
     types: SmallVec<[TypeId; 8]>,
 }
 
 impl<'r, 'a> Resolution<'r, 'a> {
-    pub fn new(checker: &'r mut Checker<'a>, sets: &'r [OverloadsId], request: &'r Request<'r>) -> Self {
+    pub fn new(checker: &'r mut Checker<'a>, sight: &'r Sight, request: &'r Request<'r>) -> Self {
         let types = request.arguments.iter().map(|&argument| checker.type_of(argument)).collect();
-        Resolution { checker, sets, request, types }
+        Resolution { checker, sight, request, types }
     }
 
     /// The best overload, or `None` after reporting why there is none.
     pub fn choose(&mut self) -> Option<FunctionId> {
-        let are_many = self.sets.iter().any(|&set| self.checker.overloads[set].len() > SMALL_SET);
+        let are_many = self.sight.sets.iter().any(|&set| self.checker.overloads[set].len() > SMALL_SET);
         let exact = are_many.then(|| self.cheapest(Fit::Exact)).filter(|(_, rank)| *rank == Rank::default());
         let (mut best, _) = exact.unwrap_or_else(|| self.cheapest(Fit::Converted));
         if best.len() > 1 {
@@ -95,7 +92,7 @@ impl<'r, 'a> Resolution<'r, 'a> {
     /// Where the first overload is declared that could take the call. No template is instantiated to find out.
     pub fn fitting_declaration(&mut self) -> Option<Span> {
         let overloads: Vec<_> =
-            self.sets.iter().flat_map(|&set| self.checker.candidates(set, &self.types, Fit::Converted)).collect();
+            self.sight.sets.iter().flat_map(|&set| self.checker.candidates(set, &self.types, Fit::Converted)).collect();
         let fitting = overloads.into_iter().find(|&overload| match overload {
             _ if self.overload_span(overload).start() > self.request.span.start() => false,
             Overload::Function(_) => self.try_overload(overload).is_ok(),
@@ -124,12 +121,14 @@ impl<'r, 'a> Resolution<'r, 'a> {
         let (mut best, mut lowest) =
             (SmallVec::new(), Rank { is_out_of_sight: true, adapts_literal: true, cost: u64::MAX });
         let first = self.request.explicit.map_or(0, <[_]>::len);
-        for &set in self.sets {
+        for &set in &self.sight.sets {
             for overload in self.checker.candidates(set, &self.types, fit) {
                 let Ok((function, cost)) = self.try_overload(overload) else { continue };
                 let adapts_literal =
                     matches!(overload, Overload::Template(it) if self.checker.adapts_literal(it, first, &self.types));
-                let rank = Rank { is_out_of_sight: self.is_out_of_sight(function), adapts_literal, cost };
+                let is_out_of_sight =
+                    !self.sight.near.contains(&set) && self.checker.is_later_than(self.request.span, set, overload);
+                let rank = Rank { is_out_of_sight, adapts_literal, cost };
                 if rank < lowest {
                     lowest = rank;
                     best.clear();
@@ -182,21 +181,10 @@ impl<'r, 'a> Resolution<'r, 'a> {
         Ok((function, total))
     }
 
-    /// A template is checked after the whole file, but sees later functions only through its arguments' types.
-    /// Vectors and matrices count as classes of the global namespace.
-    fn is_out_of_sight(&self, function: FunctionId) -> bool {
-        let Checker { program, functions, ast, .. } = &*self.checker;
-        let leads_to_it = |&ty: &TypeId| match program.ty(ty) {
-            Type::Struct(_) | Type::Enum(_) => true,
-            Type::Vector(..) | Type::LongVector(..) | Type::Matrix(..) => program[function].qualifier.is_none(),
-            _ => false,
-        };
-        program[function].owner.is_none()
-            && ast[functions[function].source.function].span.start() > self.request.span.start()
-            && !self.types.iter().any(leads_to_it)
-    }
-
     fn break_tie(&mut self, best: &mut SmallVec<[FunctionId; 4]>) {
+        if self.sight.globals_yield {
+            prefer(best, |function| self.checker.program[function].qualifier.is_some());
+        }
         let is_const = match self.request.object {
             Some(object) => !self.checker.places().is_writable(object) && self.checker.places().is_place(object),
             None => self
@@ -245,7 +233,9 @@ impl<'r, 'a> Resolution<'r, 'a> {
         let mut error =
             Diagnostic::error(Code::NoOverload, self.request.span, format!("no `{name}` takes `({types})`"));
         let mut shown = Vec::new();
-        for &overload in self.sets.iter().flat_map(|&set| self.checker.overloads[set].iter().take(SHOWN_OVERLOADS)) {
+        for &overload in
+            self.sight.sets.iter().flat_map(|&set| self.checker.overloads[set].iter().take(SHOWN_OVERLOADS))
+        {
             if shown.len() < SHOWN_OVERLOADS && !shown.contains(&overload) {
                 shown.push(overload);
             }

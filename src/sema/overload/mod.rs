@@ -5,9 +5,11 @@
 
 mod choose;
 mod index;
+mod sight;
 
-pub(super) use choose::{Refusal, Request, Resolution, Sets};
+pub(super) use choose::{Refusal, Request, Resolution};
 pub(super) use index::Fit;
+pub(super) use sight::Sight;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -24,7 +26,7 @@ ids! {
 /// A set of up to this many overloads is searched in full.
 const SMALL_SET: usize = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Overload {
     Function(FunctionId),
     Template(TemplateId),
@@ -35,6 +37,8 @@ pub(super) struct Overloads {
     sets: Vec<SmallVec<[Overload; 2]>>,
     /// Of the large sets that have been searched.
     indexes: FxHashMap<OverloadsId, OverloadIndex>,
+    /// The token of the `using` that brought an overload into a set.
+    imports: FxHashMap<(OverloadsId, Overload), u32>,
 }
 
 impl Overloads {
@@ -43,7 +47,9 @@ impl Overloads {
     }
 
     pub fn copy(&mut self, set: OverloadsId) -> OverloadsId {
-        self.sets.add(self.sets[set].clone())
+        let copy = self.new_set(None);
+        self.extend(copy, set, None);
+        copy
     }
 
     /// How many sets there are. Later ones have greater ids.
@@ -56,13 +62,21 @@ impl Overloads {
         self.sets[set].push(overload);
     }
 
-    pub fn extend(&mut self, set: OverloadsId, more: OverloadsId) {
+    /// Adds the overloads of another set, for the `using` at a token if there is one.
+    pub fn extend(&mut self, set: OverloadsId, more: OverloadsId, using: Option<u32>) {
         for overload in self.sets[more].clone() {
             let own = &mut self.sets[set];
             if own.len() > SMALL_SET || !own.contains(&overload) {
                 own.push(overload);
+                if let Some(at) = using.or_else(|| self.imported_at(more, overload)) {
+                    self.imports.entry((set, overload)).or_insert(at);
+                }
             }
         }
+    }
+
+    pub fn imported_at(&self, set: OverloadsId, overload: Overload) -> Option<u32> {
+        self.imports.get(&(set, overload)).copied()
     }
 }
 

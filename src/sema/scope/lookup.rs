@@ -107,6 +107,11 @@ impl Search<'_, '_> {
         if let found @ Some(_) = local.filter(|local| want.takes(local.entity)) {
             return found;
         }
+        self.beyond_locals(name, want)
+    }
+
+    #[inline]
+    pub fn beyond_locals(&mut self, name: ast::Name, want: Want) -> Option<Binding> {
         let state = *self.scopes.state(name.symbol);
         if state.is_nested || state.outermost != 0 {
             return self.lookup_in_scopes(name, want);
@@ -183,12 +188,13 @@ impl Search<'_, '_> {
         if let ScopeKind::Class(class) = self.scopes[scope].kind {
             return self.unique_member(class, name, want);
         }
-        let found = self.namespace_binding(scope, name.symbol, want).or_else(|| {
+        let own = self.namespace_binding(scope, name.symbol, want);
+        let found = own.filter(|&own| !is_declared_later(own, name)).or_else(|| {
             let Sighting { meaning: found, .. } =
                 self.scopes.directives.has_any(scope).then(|| self.nominated(scope, name, want, true))?.pop()?;
-            Some(self.unambiguous(found, name))
+            (own.is_none() || !is_declared_later(found.binding, name)).then(|| self.unambiguous(found, name))
         });
-        found.or_else(|| self.holds_builtins(scope).then(|| self.builtin(name.symbol))?)
+        found.or_else(|| self.holds_builtins(scope).then(|| self.builtin(name.symbol))?).or(own)
     }
 
     /// The built-in names are in `hlsl` too, also once the source has opened that namespace.
@@ -241,7 +247,7 @@ impl Search<'_, '_> {
                     Entity::Functions(more),
                 ) if own.index() >= first_new_set => {
                     *span = binding.span.min(*span);
-                    self.overloads.extend(*own, more);
+                    self.overloads.extend(*own, more, None);
                 }
                 (Some(earlier), _) => *earlier = self.merge(*earlier, binding.into(), name),
                 (None, _) => found.push(Sighting { home, meaning: binding.into() }),
@@ -269,7 +275,7 @@ impl Search<'_, '_> {
             (own, other) if agree(own, other) => {}
             (Entity::Functions(own), Entity::Functions(other)) => {
                 let merged = self.overloads.copy(own);
-                self.overloads.extend(merged, other);
+                self.overloads.extend(merged, other, None);
                 first.binding.entity = Entity::Functions(merged);
             }
             _ if is_declared_later(second.binding, name) => {}

@@ -352,6 +352,14 @@ impl Scopes {
         (position > first).then(|| &self.locals[position as usize - 1])
     }
 
+    /// The innermost local in sight that was declared before `name` stands.
+    pub fn local_before(&self, name: ast::Name) -> Option<Binding> {
+        let first = self.position.first_local;
+        let hidden = |local: &&Local| (local.shadowed > first).then(|| &self.locals[local.shadowed as usize - 1]);
+        let mut bindings = std::iter::successors(self.local(name.symbol, first), hidden).map(|local| local.binding);
+        bindings.find(|&binding| !lookup::is_declared_later(binding, name))
+    }
+
     /// The local of the innermost block that another of this name would conflict with.
     pub fn local_in_block(&self, name: Symbol) -> Option<Binding> {
         self.local(name, self.position.block_start).filter(|local| !local.is_leftover).map(|local| local.binding)

@@ -7,6 +7,7 @@
 mod argument;
 mod declare;
 mod deduce;
+mod dependence;
 mod expansion;
 mod function;
 #[cfg(feature = "ide")]
