@@ -230,14 +230,14 @@ impl Analysis<'_> {
             }
             StmtKind::If { condition, then, otherwise, attributes } => {
                 let arms = |this: &mut Self, walk: &mut Walk| {
-                    [then].into_iter().chain(otherwise).for_each(|arm| this.statement(arm, walk))
+                    program.live_arms(condition, then, otherwise).for_each(|arm| this.statement(arm, walk))
                 };
-                match program.literal(condition) {
-                    Some(bits) => if bits != 0 { Some(then) } else { otherwise }
-                        .into_iter()
-                        .for_each(|arm| self.statement(arm, walk)),
-                    None if program.attribute(attributes, AttributeKind::Flatten).is_some() => arms(self, walk),
-                    None => self.under(condition, walk, arms),
+                if program.literal(condition).is_some()
+                    || program.attribute(attributes, AttributeKind::Flatten).is_some()
+                {
+                    arms(self, walk)
+                } else {
+                    self.under(condition, walk, arms)
                 }
             }
             StmtKind::Loop { condition, step, body, .. } => {

@@ -86,7 +86,7 @@ impl Search<'_> {
             StmtKind::Declare(variable) => self.variable(variable),
             StmtKind::If { condition, then, otherwise, .. } => {
                 self.exprs.push(condition);
-                self.statements.extend(otherwise.into_iter().chain([then]));
+                self.statements.extend(program.live_arms(condition, then, otherwise).rev());
             }
             StmtKind::Loop { condition, step, body, .. } => {
                 self.exprs.extend(condition.into_iter().chain(step));

@@ -231,7 +231,9 @@ fn returned(program: &Program, body: Option<StmtId>) -> Vec<ExprId> {
         match program[statement].kind {
             StmtKind::Return(value) => values.extend(value),
             StmtKind::Block(statements) => waiting.extend(&program[statements]),
-            StmtKind::If { then, otherwise, .. } => waiting.extend(otherwise.into_iter().chain([then])),
+            StmtKind::If { condition, then, otherwise, .. } => {
+                waiting.extend(program.live_arms(condition, then, otherwise).rev())
+            }
             StmtKind::Loop { body, .. } => waiting.push(body),
             StmtKind::Switch { cases, .. } => {
                 waiting.extend(program[cases].iter().flat_map(|case| &program[case.body]))

@@ -52,13 +52,17 @@ impl<'c, 'a> Body<'c, 'a> {
         result
     }
 
-    /// See [`Checker::guarded_by`].
-    fn guarded_by<R>(&mut self, condition: ExprId, work: impl FnOnce(&mut Self) -> R) -> R {
-        let outer = self.checker.context.may_be_dead;
-        self.checker.context.may_be_dead |= self.checker.program.literal(condition).is_some();
-        let result = work(self);
+    /// Checks the arm of an `if` that runs when `condition` equals `runs_if`.
+    fn arm(&mut self, arm: ast::StmtId, condition: ExprId, runs_if: bool) -> StmtId {
+        let Some(bits) = self.checker.program.literal(condition) else { return self.block(arm) };
+        let start = self.checker.functions.progress(self.function);
+        let outer = std::mem::replace(&mut self.checker.context.may_be_dead, true);
+        let block = self.block(arm);
         self.checker.context.may_be_dead = outer;
-        result
+        if (bits != 0) != runs_if {
+            self.checker.functions.rule_out(self.function, start);
+        }
+        block
     }
 
     fn declare_locals(&mut self, declaration: ast::DeclId) {
@@ -169,8 +173,8 @@ impl<'c, 'a> Body<'c, 'a> {
                 this.checker
                     .suspect(otherwise.is_none().then(|| statements::lone_branch(this.checker.ast, then)).flatten());
                 this.checker.branch_depth += 1;
-                let (then, otherwise) = this
-                    .guarded_by(condition, |this| (this.block(then), otherwise.map(|otherwise| this.block(otherwise))));
+                let then = this.arm(then, condition, true);
+                let otherwise = otherwise.map(|otherwise| this.arm(otherwise, condition, false));
                 this.checker.branch_depth -= 1;
                 this.emit(StmtKind::If { condition, then, otherwise, attributes }, span);
             }),

@@ -69,7 +69,10 @@ impl Checker<'_> {
             (Syntax::MemberPath { path, .. }, Some(Method { object, .. })) => self.resolve_member_path(object, path),
             (_, Some(Method { object, member })) => self.resolve_member(object, member),
 
-            (Syntax::Name(symbol), _) => self.resolve_callee(ast::Name { symbol, span: ast[callee].span }, arguments),
+            (Syntax::Name(symbol), _) => {
+                let guides = if callee == written { &*arguments } else { &[] };
+                self.resolve_callee(ast::Name { symbol, span: ast[callee].span }, guides)
+            }
             (Syntax::Path(path), _) => self.resolve_path(path, Want::Anything),
             (Syntax::Type(ty), _) => {
                 let ty = self.resolve_type(ty).ty;
@@ -88,7 +91,8 @@ impl Checker<'_> {
                 if named.is_qualified {
                     return self.call_functions(&Sight::of(set), &request);
                 }
-                let looks_further = callee == written && !self.are_methods(set);
+                let looks_further =
+                    callee == written && !self.are_methods(set) && !self.has_local_prototype(named.name);
                 let mut sight =
                     if looks_further { self.sight(arguments, named.name.symbol, Some(set)) } else { Sight::of(set) };
                 // A call that does not depend on a template's parameters is settled where it stands.
@@ -134,8 +138,14 @@ impl Checker<'_> {
         (!in_error).then_some(explicit)
     }
 
+    /// What a plain name calls, where the types of `arguments` may lead to more functions.
     fn resolve_callee(&mut self, name: ast::Name, arguments: &[ExprId]) -> Named {
         let entity = match self.lookup(name, Want::Anything) {
+            Some(intrinsic @ Entity::Intrinsic(_))
+                if arguments.iter().any(|&it| self.type_of(it).numeric().is_none()) =>
+            {
+                self.sight(arguments, name.symbol, None).sets.first().map_or(intrinsic, |&set| Entity::Functions(set))
+            }
             Some(entity) => self.force(entity, name.span),
             None => match self.sight(arguments, name.symbol, None).sets.first() {
                 Some(&set) => Entity::Functions(set),
@@ -214,6 +224,12 @@ impl Checker<'_> {
                 warning.label(loser, "this is not called").help("rename the function, or qualify the call with `::`"),
             );
         }
+    }
+
+    /// Whether the name finds a function that a block declares, other than by `using`.
+    fn has_local_prototype(&self, name: ast::Name) -> bool {
+        matches!(self.scopes.local_before(name).map(|local| local.entity), Some(Entity::Functions(set))
+            if self.overloads[set].iter().any(|&it| self.overloads.imported_at(set, it).is_none()))
     }
 
     fn are_methods(&self, set: OverloadsId) -> bool {
@@ -304,7 +320,7 @@ impl Checker<'_> {
 
     pub(super) fn record_call(&mut self, callee: FunctionId, call: Option<ExprId>, span: Span) {
         if !self.context.unevaluated {
-            let site = CallSite { callee, call, scope: self.scopes.current(), span };
+            let site = CallSite { callee, call, scope: self.scopes.current(), span, is_dead: false };
             self.functions.record_call(self.context.function, site);
         }
     }

@@ -5,9 +5,8 @@ use smallvec::SmallVec;
 use super::annotation::Bearer;
 use super::attribute::Sites;
 use super::checker::Checker;
-use super::overload::OverloadsId;
 use super::path::Prefix;
-use super::scope::{Binding, Entity, ScopeId, Target, Want};
+use super::scope::{Binding, Entity, ScopeId, Want};
 use super::type_spec::Qualified;
 use super::*;
 use crate::diagnostic::Code;
@@ -35,7 +34,7 @@ impl Checker<'_> {
             DeclKind::Variables { ty, declarators } => return self.variables(id, ty, declarators),
             DeclKind::Record(record) => _ = self.record_type(record, declaration.attributes, true),
             DeclKind::Enum(enumeration) => _ = self.enum_type(enumeration),
-            DeclKind::Function(function) => self.function_declaration(id, function),
+            DeclKind::Function(function) => _ = self.function_declaration(id, function),
             DeclKind::Typedef { ty, declarators } => {
                 let base = self.resolve_type(ty);
                 for declarator in &self.ast[declarators] {
@@ -95,12 +94,13 @@ impl Checker<'_> {
             // The set is copied, so that functions declared here later do not show in the other scope.
             Entity::Functions(set) => {
                 let own = match self.declared_here(name.symbol).map(|binding| binding.entity) {
-                    // A local prototype names the set of its namespace.
-                    Some(Entity::Functions(own)) if self.declares_locals() => self.overloads.copy(own),
-                    Some(Entity::Functions(own)) => return self.import_overloads(name, own, set),
+                    Some(Entity::Functions(own)) => own,
                     _ => self.overloads.new_set(None),
                 };
-                self.overloads.extend(own, set, Some(name.span.start()));
+                if own != set {
+                    self.overloads.extend(own, set, Some(name.span.start()));
+                }
+                self.scopes.note_overload(name.symbol);
                 Entity::Functions(own)
             }
             entity => entity,
@@ -108,15 +108,6 @@ impl Checker<'_> {
         if !matches!(prefix, Prefix::None) {
             self.redeclare(name, entity);
         }
-    }
-
-    /// The name keeps the place of its first declaration, so that an earlier template still finds it.
-    fn import_overloads(&mut self, name: ast::Name, own: OverloadsId, more: OverloadsId) {
-        if own != more {
-            self.overloads.extend(own, more, Some(name.span.start()));
-            self.scopes.note_overload(name.symbol);
-        }
-        self.mention(name, name.span, Target::Entity(Entity::Functions(own)));
     }
 
     fn namespace_at(&mut self, path: ast::PathId) -> Option<ScopeId> {

@@ -134,6 +134,9 @@ impl Checker<'_> {
             let operands = [Operand { written: first, value: left }, Operand { written: second, value: right }];
             self.suspect(operators::precedence(self, op, operands));
             left = self.binary(op, left, right, span);
+            if is_logical && self.program.literal(left).is_some() {
+                self.functions.forget_calls(&self.context, self.scopes.current(), span);
+            }
         }
         left
     }

@@ -14,29 +14,37 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::syntax::ast::{self, Modifiers};
 
 impl Checker<'_> {
-    pub(super) fn function_declaration(&mut self, declaration: ast::DeclId, function: ast::FunctionId) {
+    /// Gives the function that is declared, unless the declaration is in error.
+    pub(super) fn function_declaration(
+        &mut self,
+        declaration: ast::DeclId,
+        function: ast::FunctionId,
+    ) -> Option<FunctionId> {
         let written = self.ast[function];
         let (name, mut source) =
             (written.name.name, FunctionSource { scope: self.scopes.current(), declaration, function });
         if let Some(path) = written.name.path {
-            let Some(Prefix::Scope(scope)) = self.resolve_prefix(path) else { return };
+            let Some(Prefix::Scope(scope)) = self.resolve_prefix(path) else { return None };
             source.scope = scope;
         } else if self.declares_locals() && written.body.is_some() {
-            return self.error(Code::InvalidDeclaration, name.span, "a function cannot be defined inside another");
+            self.error(Code::InvalidDeclaration, name.span, "a function cannot be defined inside another");
+            return None;
         } else if self.declares_locals() {
             return self.local_prototype(source);
         } else if self.declaring_class().is_some() && self.scopes.in_instance() {
             let method = self.new_function(source, None);
             self.functions.set_lazy(method, true);
             self.mention_function(name, method);
-            return self.add_overload(name, Overload::Function(method));
+            self.add_overload(name, Overload::Function(method));
+            return Some(method);
         }
         let signature = self.resolve_signature(source);
         let function = match self.redeclared(source, signature) {
             Some(earlier) => earlier,
             None if written.name.path.is_some() => {
                 let message = format!("this `{}` matches no earlier declaration", self.name(name.symbol));
-                return self.error(Code::InvalidDeclaration, name.span, message);
+                self.error(Code::InvalidDeclaration, name.span, message);
+                return None;
             }
             None => {
                 let function = self.new_function(source, None);
@@ -56,6 +64,7 @@ impl Checker<'_> {
                 self.check_body(function);
             }
         }
+        Some(function)
     }
 
     pub(super) fn mention_function(&mut self, name: ast::Name, function: FunctionId) {
@@ -63,14 +72,19 @@ impl Checker<'_> {
         self.mention(name, first, Target::Function(function));
     }
 
-    /// A prototype in a function declares a function of the enclosing namespace.
-    fn local_prototype(&mut self, source: FunctionSource) {
+    /// A prototype in a function declares a function of the enclosing namespace, and hides its other overloads.
+    fn local_prototype(&mut self, source: FunctionSource) -> Option<FunctionId> {
         let namespace = self.scopes.namespace_of(source.scope);
-        self.within(namespace, |this| this.function_declaration(source.declaration, source.function));
+        let function = self.within(namespace, |this| this.function_declaration(source.declaration, source.function));
         let written = &self.ast[source.function];
         let (name, result) = (written.name.name, self.probe(|this| this.resolve_type(written.return_type).ty));
         self.suspect(result.and_then(|result| suspect::declarations::local_prototype(self.ast, written, result)));
-        self.redeclare(name, self.scopes.own(namespace, name.symbol).map_or(Entity::Error, |binding| binding.entity));
+        let set = self.overloads.new_set(function.map(Overload::Function));
+        if let Some(Binding { entity: Entity::Functions(earlier), .. }) = self.declared_here(name.symbol) {
+            self.overloads.extend(set, earlier, None);
+        }
+        self.redeclare(name, function.map_or(Entity::Error, |_| Entity::Functions(set)));
+        function
     }
 
     pub(super) fn new_function(&mut self, source: FunctionSource, origin: Option<Instance>) -> FunctionId {

@@ -64,6 +64,15 @@ pub(super) struct CallSite {
     /// It tells apart the instances of a template, whose spans are the same.
     pub scope: ScopeId,
     pub span: Span,
+    /// Whether a constant `if` rules it out.
+    pub is_dead: bool,
+}
+
+/// How much has been noted of a body.
+#[derive(Clone, Copy)]
+pub(super) struct Progress {
+    calls: usize,
+    faults: usize,
 }
 
 rows!(FunctionId => FunctionInfo);
@@ -154,6 +163,17 @@ impl Functions {
             self.all[callee].first_use = Some(Use { caller, span, depth });
             self.needed.push(callee);
         }
+    }
+
+    pub fn progress(&self, function: FunctionId) -> Progress {
+        Progress { calls: self[function].calls.len(), faults: self[function].faults.len() }
+    }
+
+    /// Notes that what has been checked of a body since `start` never runs.
+    pub fn rule_out(&mut self, function: FunctionId, start: Progress) {
+        let FunctionInfo { calls, faults, .. } = &mut self.all[function];
+        calls[start.calls..].iter_mut().for_each(|site| site.is_dead = true);
+        faults.truncate(start.faults);
     }
 
     pub fn initializer_calls(&self) -> &[CallSite] {

@@ -53,7 +53,10 @@ impl<'a> Checker<'a> {
         } else if self.declares_locals() {
             self.scopes.bind_local(name.symbol, binding);
         } else {
-            self.scopes.bind(self.scopes.declaring(self.scopes.current()), name.symbol, binding);
+            let scope = self.scopes.declaring(self.scopes.current());
+            // A template between two declarations of one thing sees the first.
+            let first = self.scopes.own(scope, name.symbol).filter(|first| first.entity.is_same(entity));
+            self.scopes.bind(scope, name.symbol, Binding { entity, ..first.unwrap_or(binding) });
         }
     }
 

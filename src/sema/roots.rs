@@ -63,9 +63,11 @@ impl Reach<'_, '_> {
                 call: None,
                 scope: ScopeId::GLOBAL,
                 span: self.checker.program[it].declared.span,
+                is_dead: false,
             }));
         }
-        starts.into_iter().for_each(|start| self.check_reachable(start));
+        starts.iter().for_each(|&start| self.check_cycles(start));
+        self.check_live(starts);
         let runs = |function| self.visits[function] != Visit::New || self.checker.functions[function].is_evaluated;
         let runs: Vec<_> = self.checker.program.functions.entries().map(|(function, _)| runs(function)).collect();
         self.checker.check_mutations(|function| runs[function.index()]);
@@ -138,15 +140,15 @@ impl Reach<'_, '_> {
     }
 
     /// Walks the calls depth first, with a stack of its own: a chain of calls may be as long as the file.
-    fn check_reachable(&mut self, start: CallSite) {
+    /// As in DXC, a dead call closes a cycle too.
+    fn check_cycles(&mut self, start: CallSite) {
         let mut path: Vec<Step> = Vec::new();
         let mut next = Some(start);
         loop {
             let is_folded = next.and_then(|site| site.call).is_some_and(|call| self.checker.fold_call(call));
             match next.map(|call| (call.callee, call.span, self.visits[call.callee])) {
                 _ if is_folded => {}
-                Some((function, span, Visit::New)) => {
-                    self.check_reached(function, span);
+                Some((function, _, Visit::New)) => {
                     self.visits[function] = Visit::OnPath;
                     path.push(Step { function, calls_followed: 0 });
                 }
@@ -169,6 +171,19 @@ impl Reach<'_, '_> {
             let Some(step) = path.last_mut() else { return };
             next = self.checker.functions[step.function].calls.get(step.calls_followed).copied();
             step.calls_followed += 1;
+        }
+    }
+
+    /// Checks each function that the module will hold.
+    fn check_live(&mut self, mut waiting: Vec<CallSite>) {
+        let mut is_seen = vec![false; self.checker.program.functions.len()];
+        waiting.reverse();
+        while let Some(CallSite { callee, call, span, is_dead, .. }) = waiting.pop() {
+            let is_folded = call.is_some_and(|call| !matches!(self.checker.program[call].kind, ExprKind::Call { .. }));
+            if !is_dead && !is_folded && !std::mem::replace(&mut is_seen[callee.index()], true) {
+                self.check_reached(callee, span);
+                waiting.extend(self.checker.functions[callee].calls.iter().rev());
+            }
         }
     }
 

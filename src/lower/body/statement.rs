@@ -81,6 +81,10 @@ impl Body<'_, '_> {
                 self.statement(id);
                 break;
             };
+            if self.program.literal(condition).is_some() {
+                next = self.program.live_arms(condition, then, otherwise).next();
+                continue;
+            }
             self.b.span = self.program[id].span;
             let condition = self.value(condition);
             self.b.begin_if(condition, hint(self.program, attributes));

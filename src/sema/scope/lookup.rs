@@ -73,19 +73,8 @@ fn position(name: ast::Name) -> u32 {
 
 /// Whether two declarations of a name may stand beside each other.
 fn agree(first: Entity, second: Entity) -> bool {
-    match (first, second) {
-        (Entity::Error | Entity::Intrinsic(_) | Entity::BuiltinValue(_), _) => true,
-        (_, Entity::Error | Entity::Intrinsic(_) | Entity::BuiltinValue(_)) => true,
-        (Entity::Variable(a), Entity::Variable(b)) => a == b,
-        (Entity::Lazy(a), Entity::Lazy(b)) => a == b,
-        (Entity::Field(a, _), Entity::Field(b, _)) => a == b,
-        (Entity::Constant(a, bits), Entity::Constant(b, other)) => (a, bits) == (b, other),
-        (Entity::Functions(a), Entity::Functions(b)) => a == b,
-        (Entity::Type(a), Entity::Type(b)) => a.ty == b.ty,
-        (Entity::Template(a), Entity::Template(b)) => a == b,
-        (Entity::Namespace(a), Entity::Namespace(b)) => a == b,
-        _ => false,
-    }
+    let yields = |entity| matches!(entity, Entity::Error | Entity::Intrinsic(_) | Entity::BuiltinValue(_));
+    yields(first) || yields(second) || first.is_same(second)
 }
 
 /// A lookup. It declares and instantiates nothing, and reports only names that are ambiguous.

@@ -61,6 +61,23 @@ pub(super) enum Entity {
     Grammar(GrammarName),
 }
 
+impl Entity {
+    /// Whether both are one thing that the source declares.
+    pub fn is_same(self, other: Entity) -> bool {
+        match (self, other) {
+            (Entity::Variable(a), Entity::Variable(b)) => a == b,
+            (Entity::Lazy(a), Entity::Lazy(b)) => a == b,
+            (Entity::Field(a, _), Entity::Field(b, _)) => a == b,
+            (Entity::Constant(a, bits), Entity::Constant(b, other)) => (a, bits) == (b, other),
+            (Entity::Functions(a), Entity::Functions(b)) => a == b,
+            (Entity::Type(a), Entity::Type(b)) => a.ty == b.ty,
+            (Entity::Template(a), Entity::Template(b)) => a == b,
+            (Entity::Namespace(a), Entity::Namespace(b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Lazy {
     /// A static data member of a template instance, which is declared when it is first named.
