@@ -208,7 +208,7 @@ impl Checker<'_> {
     /// Whether a function of the user's takes a call that DXC's intrinsic does not.
     fn yields(&mut self, intrinsic: builtins::Intrinsic, sight: &Sight, request: &Request) -> bool {
         let types: SmallVec<[_; 4]> = request.arguments.iter().map(|&argument| self.type_of(argument)).collect();
-        intrinsic.iter().any(|row| row.is_stretched_by(&types))
+        intrinsic.iter().any(|row| row.is_stretched_by(&self.program, &types))
             && Resolution::new(self, sight, request).fitting_declaration().is_some()
     }
 

@@ -126,14 +126,15 @@ impl Checker<'_> {
             },
             _ => Modifiers::empty(),
         };
+        let kept = CONST_VOLATILE | self.dialect.unusual_packing();
         let modifiers = match (self.ast[expr].kind, self.program[value].kind) {
             (ast::ExprKind::Index { .. }, ExprKind::Index { base, .. })
                 if let ExprKind::Variable(array) = self.program[base].kind
                     && self.type_of(base).numeric().is_none() =>
             {
-                self.program[array].declared.modifiers & CONST_VOLATILE | REFERENCE
+                self.program[array].declared.modifiers & kept | REFERENCE
             }
-            _ => declared & CONST_VOLATILE,
+            _ => declared & kept,
         };
         Qualified { modifiers, ..Qualified::plain(self.type_of(value).concrete()) }
     }
@@ -200,5 +201,12 @@ impl Checker<'_> {
         }
         let row_major = self.context.pack_matrix.map_or(self.dialect.row_major, |it| it == ast::MatrixOrder::RowMajor);
         modifiers | if row_major { Modifiers::ROW_MAJOR } else { Modifiers::COLUMN_MAJOR }
+    }
+}
+
+impl Dialect {
+    /// The matrix order that only a modifier or a pragma gives.
+    pub(super) fn unusual_packing(self) -> Modifiers {
+        if self.row_major { Modifiers::COLUMN_MAJOR } else { Modifiers::ROW_MAJOR }
     }
 }

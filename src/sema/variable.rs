@@ -207,6 +207,8 @@ impl Checker<'_> {
             Qualified::plain(self.fail_type(Code::InvalidType, declarator.span, "a field cannot be `auto`"))
         });
         let mut declared = self.declared(source, base, Sites::FIELD);
+        let warning = suspect::declarations::dependent_order(self, source.ty, &declared);
+        self.suspect(warning);
         if let Some(written) = declarator.init {
             self.error(Code::InvalidInitializer, self.ast[written].span, "a field cannot have an initializer");
         }

@@ -2,7 +2,7 @@
 //! those, and such a call must go to the overload.
 
 use super::signature::{Components, Pattern, Row};
-use crate::sema::{Scalar, Shape, TypeId};
+use crate::sema::{Program, Scalar, Shape, Type, TypeId};
 
 /// The only components that DXC takes for the intrinsics whose names start so.
 const ONLY: [(&str, &[Scalar]); 3] = [
@@ -13,11 +13,14 @@ const ONLY: [(&str, &[Scalar]); 3] = [
 
 impl Row {
     /// Whether it takes that many arguments, but DXC refuses their types.
-    pub(in crate::sema) fn is_stretched_by(&self, arguments: &[TypeId]) -> bool {
+    pub(in crate::sema) fn is_stretched_by(&self, program: &Program, arguments: &[TypeId]) -> bool {
         self.arity(None).contains(&arguments.len())
             && self.parameters(None).zip(arguments).any(|(pattern, &ty)| {
                 let (component, shape) = ty.numeric().unzip();
-                !self.suits_component(component) || !self.suits_shape(pattern, shape.unwrap_or(Shape::Scalar))
+                let is_aggregate = matches!(program.ty(ty), Type::Struct(_) | Type::Array(..));
+                is_aggregate && pattern == Pattern::Generic
+                    || !self.suits_component(component)
+                    || !self.suits_shape(pattern, shape.unwrap_or(Shape::Scalar))
             })
     }
 

@@ -27,6 +27,21 @@ pub(in crate::sema) fn declared(checker: &Checker, declared: &Declared) -> Suspi
     warning(Code::OverriddenModifier, declared.span, format!("`{winner}` overrides `{loser}`"))
 }
 
+/// A field of a class template. DXC loses the order of a matrix when it puts in the template's arguments.
+pub(in crate::sema) fn dependent_order(checker: &mut Checker, written: ast::TypeId, field: &Declared) -> Suspicion {
+    let order = checker.dialect.unusual_packing() - checker.ast[written].modifiers;
+    let (word, _) = (field.modifiers & order).iter_names().next()?;
+    if !checker.scopes.in_instance() || !checker.is_dependent_type(written) {
+        return None;
+    }
+    let (name, order) = (checker.name(field.name), word.to_lowercase());
+    warning(
+        Code::DxcDifference,
+        field.span,
+        format!("`{name}` is `{order}` in a buffer, but DXC ignores that in a template"),
+    )
+}
+
 /// `uint low : BITS`, which is no bit-field.
 pub(in crate::sema) fn semantic(checker: &Checker, name: ast::Name) -> Suspicion {
     let Entity::Variable(variable) = checker.scopes.own(ScopeId::GLOBAL, name.symbol)?.entity else { return None };

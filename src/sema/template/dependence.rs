@@ -1,4 +1,4 @@
-//! Tells whether the types of a call's arguments depend on a template's parameters, by the rules of C++.
+//! Tells whether a type, or the types of a call's arguments, depend on a template's parameters, by the rules of C++.
 //!
 //! An instance has only its own types, so this follows the names in the arguments to their declarations as written.
 //! Whatever cannot be followed counts as dependent.
@@ -37,15 +37,23 @@ impl Checker<'_> {
         callee: ast::ExprId,
         arguments: ast::List<ast::ExprId>,
     ) -> bool {
-        let mut inquiry =
-            Inquiry { checker: self, waiting: Vec::new(), declared: Vec::new(), seen: FxHashSet::default() };
+        let mut inquiry = Inquiry::new(self);
         inquiry.ask([callee], Aspect::Type);
         inquiry.ask_all(arguments, Aspect::Type);
         inquiry.run().is_err()
     }
+
+    pub(in crate::sema) fn is_dependent_type(&mut self, ty: ast::TypeId) -> bool {
+        let mut inquiry = Inquiry::new(self);
+        inquiry.ty(ty).and_then(|()| inquiry.run()).is_err()
+    }
 }
 
-impl Inquiry<'_, '_> {
+impl<'c, 'a> Inquiry<'c, 'a> {
+    fn new(checker: &'c mut Checker<'a>) -> Self {
+        Inquiry { checker, waiting: Vec::new(), declared: Vec::new(), seen: FxHashSet::default() }
+    }
+
     fn run(&mut self) -> Fixed {
         loop {
             if let Some((expr, aspect)) = self.waiting.pop() {

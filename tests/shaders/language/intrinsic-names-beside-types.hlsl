@@ -1,13 +1,14 @@
 // A function with an intrinsic's name is found beside the type of its argument.
 // flags: -T cs_6_0
-// buffer 0: 0*4
-// expect 0: i32 5 7 3 9
+// buffer 0: 0*5
+// expect 0: i32 5 7 3 9 2
 RWStructuredBuffer<int> results;
 
 namespace fixed {
 struct Number { int raw; };
 int abs(Number n) { return n.raw < 0 ? -n.raw : n.raw; }
 int lerp(Number a, Number b, float t) { return t < 0.5 ? a.raw : b.raw; }
+int select(bool, Number a, Number b) { return a.raw + b.raw; }
 }
 template <class T> int magnitude(T value) { return abs(value); }
 int plain(fixed::Number n) { return abs(n); }
@@ -21,4 +22,5 @@ void main() {
     results[1] = lerp(a, b, 1);
     results[2] = magnitude(int(-3));
     results[3] = magnitude((Later)0);
+    results[4] = select(true, a, b);
 }
