@@ -54,12 +54,12 @@ impl<'c, 'a> Body<'c, 'a> {
 
     /// Checks the arm of an `if` that runs when `condition` equals `runs_if`.
     fn arm(&mut self, arm: ast::StmtId, condition: ExprId, runs_if: bool) -> StmtId {
-        let Some(bits) = self.checker.program.literal(condition) else { return self.block(arm) };
+        let Some(holds) = self.checker.program.verdict(condition) else { return self.block(arm) };
         let start = self.checker.functions.progress(self.function);
         let outer = std::mem::replace(&mut self.checker.context.may_be_dead, true);
         let block = self.block(arm);
         self.checker.context.may_be_dead = outer;
-        if (bits != 0) != runs_if {
+        if holds != runs_if {
             self.checker.functions.rule_out(self.function, start);
         }
         block

@@ -52,6 +52,7 @@ mod tree;
 mod type_spec;
 mod types;
 mod variable;
+mod verdict;
 
 pub(crate) use crate::arena::List;
 pub(crate) use crate::syntax::ast::Slot;

@@ -255,17 +255,6 @@ impl Program {
         if let ExprKind::Literal(bits) = self[expr].kind { Some(bits) } else { None }
     }
 
-    /// The arms of an `if` that can run. As in DXC, the one that a constant condition rules out gives no code.
-    pub fn live_arms(
-        &self,
-        condition: ExprId,
-        then: StmtId,
-        otherwise: Option<StmtId>,
-    ) -> impl DoubleEndedIterator<Item = StmtId> + use<> {
-        let bits = self.literal(condition);
-        (bits != Some(0)).then_some(then).into_iter().chain(otherwise.filter(|_| bits.unwrap_or(0) == 0))
-    }
-
     /// An attribute's integer argument, if it is there and is not a specialization constant.
     pub fn integer(&self, attribute: Attribute, index: usize) -> Option<u32> {
         self.literal(*self[attribute.arguments].get(index)?).map(|bits| bits as u32)

@@ -81,13 +81,13 @@ impl Body<'_, '_> {
                 self.statement(id);
                 break;
             };
-            if self.program.literal(condition).is_some() {
-                next = self.program.live_arms(condition, then, otherwise).next();
+            self.b.span = self.program[id].span;
+            let tested = self.value(condition);
+            if let Some(holds) = self.program.verdict(condition) {
+                next = if holds { Some(then) } else { otherwise };
                 continue;
             }
-            self.b.span = self.program[id].span;
-            let condition = self.value(condition);
-            self.b.begin_if(condition, hint(self.program, attributes));
+            self.b.begin_if(tested, hint(self.program, attributes));
             self.statement(then);
             if otherwise.is_some() {
                 self.b.begin_else();
