@@ -50,15 +50,20 @@ pub(super) fn is_reference(program: &Program, parameter: VariableId) -> bool {
 }
 
 pub(super) fn has_effects(program: &Program, expr: ExprId) -> bool {
-    let any = |parts: &[ExprId]| parts.iter().any(|&part| has_effects(program, part));
-    match program[expr].kind {
-        ExprKind::Literal(_) | ExprKind::String(_) | ExprKind::Variable(_) => false,
-        ExprKind::Field { base, .. } | ExprKind::Swizzle { base, .. } => any(&[base]),
-        ExprKind::Contents(operand) | ExprKind::Convert(operand) | ExprKind::Unary(_, operand) => any(&[operand]),
-        ExprKind::Index { base: left, index: right } | ExprKind::Binary(_, left, right) => any(&[left, right]),
-        ExprKind::Construct(parts) => any(&program[parts]),
-        _ => true,
+    let mut waiting = smallvec::SmallVec::<[ExprId; 16]>::from_slice(&[expr]);
+    while let Some(next) = waiting.pop() {
+        match program[next].kind {
+            ExprKind::Literal(_) | ExprKind::String(_) | ExprKind::Variable(_) => {}
+            ExprKind::Field { base, .. } | ExprKind::Swizzle { base, .. } => waiting.push(base),
+            ExprKind::Contents(only) | ExprKind::Convert(only) | ExprKind::Unary(_, only) => waiting.push(only),
+            ExprKind::Index { base: left, index: right } | ExprKind::Binary(_, left, right) => {
+                waiting.extend([left, right])
+            }
+            ExprKind::Construct(parts) => waiting.extend_from_slice(&program[parts]),
+            _ => return true,
+        }
     }
+    false
 }
 
 pub(super) fn needs_code(program: &Program, id: VariableId) -> bool {

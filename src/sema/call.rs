@@ -92,7 +92,7 @@ impl Checker<'_> {
                     return self.call_functions(&Sight::of(set), &request);
                 }
                 let looks_further =
-                    callee == written && !self.are_methods(set) && !self.has_local_prototype(named.name);
+                    callee == written && !self.are_methods(set) && !self.overloads.has_local_prototype(set);
                 let mut sight =
                     if looks_further { self.sight(arguments, named.name.symbol, Some(set)) } else { Sight::of(set) };
                 // A call that does not depend on a template's parameters is settled where it stands.
@@ -224,12 +224,6 @@ impl Checker<'_> {
                 warning.label(loser, "this is not called").help("rename the function, or qualify the call with `::`"),
             );
         }
-    }
-
-    /// Whether the name finds a function that a block declares, other than by `using`.
-    fn has_local_prototype(&self, name: ast::Name) -> bool {
-        matches!(self.scopes.local_before(name).map(|local| local.entity), Some(Entity::Functions(set))
-            if self.overloads[set].iter().any(|&it| self.overloads.imported_at(set, it).is_none()))
     }
 
     fn are_methods(&self, set: OverloadsId) -> bool {

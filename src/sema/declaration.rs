@@ -93,10 +93,7 @@ impl Checker<'_> {
         let entity = match found.unwrap_or_else(|| self.unknown_name(prefix, name, Want::Anything)) {
             // The set is copied, so that functions declared here later do not show in the other scope.
             Entity::Functions(set) => {
-                let own = match self.declared_here(name.symbol).map(|binding| binding.entity) {
-                    Some(Entity::Functions(own)) => own,
-                    _ => self.overloads.new_set(None),
-                };
+                let own = self.overloads_here(name.symbol);
                 if own != set {
                     self.overloads.extend(own, set, Some(name.span.start()));
                 }

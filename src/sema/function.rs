@@ -79,11 +79,12 @@ impl Checker<'_> {
         let written = &self.ast[source.function];
         let (name, result) = (written.name.name, self.probe(|this| this.resolve_type(written.return_type).ty));
         self.suspect(result.and_then(|result| suspect::declarations::local_prototype(self.ast, written, result)));
-        let set = self.overloads.new_set(function.map(Overload::Function));
-        if let Some(Binding { entity: Entity::Functions(earlier), .. }) = self.declared_here(name.symbol) {
-            self.overloads.extend(set, earlier, None);
-        }
-        self.redeclare(name, function.map_or(Entity::Error, |_| Entity::Functions(set)));
+        let entity = function.map_or(Entity::Error, |function| {
+            let set = self.overloads_here(name.symbol);
+            self.overloads.add_local_prototype(set, function);
+            Entity::Functions(set)
+        });
+        self.redeclare(name, entity);
         function
     }
 

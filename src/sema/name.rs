@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::checker::Checker;
 use super::critic::Critic;
+use super::overload::OverloadsId;
 use super::scope::{Binding, Entity, ScopeId, ScopeKind, Search, Target, Want};
 use super::*;
 use crate::diagnostic::{Code, Diagnostic};
@@ -27,6 +28,14 @@ impl<'a> Checker<'a> {
             self.scopes.local_in_block(name)
         } else {
             self.scopes.own(self.scopes.declaring(self.scopes.current()), name)
+        }
+    }
+
+    /// The functions that it has declared under `name`, or a new set.
+    pub(super) fn overloads_here(&mut self, name: Symbol) -> OverloadsId {
+        match self.declared_here(name) {
+            Some(Binding { entity: Entity::Functions(set), .. }) => set,
+            _ => self.overloads.new_set(None),
         }
     }
 

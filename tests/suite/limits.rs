@@ -61,6 +61,7 @@ fn chains_have_no_limit() {
     compile(&shader("", &format!("x = x{};", " == x".repeat(100_000)))).unwrap();
     compile(&shader("", &format!("x = (x > 0 ? 1 : 0){};", " + 1".repeat(500_000)))).unwrap();
     compile(&shader(&format!("static const float2 one = 1, all = one{};", " + one".repeat(100_000)), "")).unwrap();
+    compile(&shader(&format!("float u; static float unused = u{};", " + u".repeat(1_500_000)), "")).unwrap();
     let branches: String = (0..3000).map(|n| format!("if (N == {n}) x += {n}; else ")).collect();
     compile(&shader("static const int N = 2999;", &format!("{branches} x = 0;"))).unwrap();
     let constants = ladder("float u; static const float c0 = u;", "static const float c@ = c$ + u;", 20_000);

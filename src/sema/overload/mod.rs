@@ -11,7 +11,7 @@ pub(super) use choose::{Refusal, Request, Resolution};
 pub(super) use index::Fit;
 pub(super) use sight::Sight;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use self::index::OverloadIndex;
@@ -39,6 +39,8 @@ pub(super) struct Overloads {
     indexes: FxHashMap<OverloadsId, OverloadIndex>,
     /// The token of the `using` that brought an overload into a set.
     imports: FxHashMap<(OverloadsId, Overload), u32>,
+    /// The sets that hold a prototype from a block.
+    local: FxHashSet<OverloadsId>,
 }
 
 impl Overloads {
@@ -65,14 +67,29 @@ impl Overloads {
     /// Adds the overloads of another set, for the `using` at a token if there is one.
     pub fn extend(&mut self, set: OverloadsId, more: OverloadsId, using: Option<u32>) {
         for overload in self.sets[more].clone() {
-            let own = &mut self.sets[set];
-            if own.len() > SMALL_SET || !own.contains(&overload) {
-                own.push(overload);
-                if let Some(at) = using.or_else(|| self.imported_at(more, overload)) {
-                    self.imports.entry((set, overload)).or_insert(at);
-                }
+            if self.admit(set, overload)
+                && let Some(at) = using.or_else(|| self.imported_at(more, overload))
+            {
+                self.imports.entry((set, overload)).or_insert(at);
             }
         }
+    }
+
+    pub fn add_local_prototype(&mut self, set: OverloadsId, function: FunctionId) {
+        self.admit(set, Overload::Function(function));
+        self.local.insert(set);
+    }
+
+    pub fn has_local_prototype(&self, set: OverloadsId) -> bool {
+        self.local.contains(&set)
+    }
+
+    /// Adds an overload unless the set is known to have it, and tells whether it did.
+    fn admit(&mut self, set: OverloadsId, overload: Overload) -> bool {
+        let own = &mut self.sets[set];
+        let is_new = own.len() > SMALL_SET || !own.contains(&overload);
+        own.extend(is_new.then_some(overload));
+        is_new
     }
 
     pub fn imported_at(&self, set: OverloadsId, overload: Overload) -> Option<u32> {
