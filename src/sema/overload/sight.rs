@@ -38,7 +38,7 @@ struct Associated {
 }
 
 impl Checker<'_> {
-    /// Argument-dependent lookup: adds to `visible` the functions called `name` in the namespaces of the arguments' types.
+    /// Argument-dependent lookup: adds to `visible` the functions called `name` beside the arguments' types.
     pub(in crate::sema) fn sight(&self, arguments: &[ExprId], name: Symbol, visible: Option<OverloadsId>) -> Sight {
         let mut sight = visible.map(Sight::of).unwrap_or_default();
         let Associated { namespaces, has_builtin_class, .. } = self.associated(arguments);

@@ -1,4 +1,5 @@
 // A counter or a heap in an arm that never runs takes no binding, and a derivative there asks nothing of the device.
+// unfit-rewrite: conditions through memory
 // flags: -T cs_6_6
 // flags: -T cs_6_6 -fspv-preserve-bindings
 // check: OpDecorate %counter_var_results Binding 2

@@ -1,4 +1,5 @@
 // Before HLSL 2021 both sides of `&&` and `||` run, but a constant one may still decide an `if`.
+// unfit-rewrite: conditions through memory
 // flags: -T cs_6_0 -HV 2018
 // buffer 0: 0*4
 // expect 0: i32 3 1 2 0

@@ -1,4 +1,5 @@
 // What a constant condition rules out gives no code, so it may hold what this stage or target lacks.
+// unfit-rewrite: conditions through memory
 // flags: -T cs_6_0 -fspv-target-env=vulkan1.0
 // buffer 0: 0*7
 // expect 0: i32 1 2 3 4 2 5 6

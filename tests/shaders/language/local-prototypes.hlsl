@@ -1,4 +1,5 @@
 // A prototype in a block hides the other overloads, also those that the arguments lead to. A `using` there does not.
+// unfit-rewrite: wrap in a namespace
 // flags: -T cs_6_0
 // buffer 0: 0*6
 // expect 0: i32 2 1 3 4 1 4

@@ -18,6 +18,8 @@ pub struct Case {
     pub stages: Vec<Vec<String>>,
     pub fails: bool,
     pub validates: bool,
+    /// The names of the rewrites that would change its meaning.
+    pub unfit_rewrites: Vec<String>,
     pub messages: Option<String>,
     pub checks: Vec<(Check, String)>,
     pub resources: Vec<Resource>,
@@ -151,6 +153,7 @@ impl Case {
             ["unvalidated"] => self.validates = false,
             _ if !has_colon => {}
             ["flags"] => self.flags.push(words()),
+            ["unfit-rewrite"] => self.unfit_rewrites.push(value.into()),
             ["stage"] => self.stages.push(words()),
             ["check"] => self.checks.push((Check::Present, value.into())),
             ["then"] => self.checks.push((Check::Later, value.into())),

@@ -56,10 +56,11 @@ impl Stage {
     }
 
     /// The module from before and from after, if they have one interface. The text is saved under `name`.
-    fn rewrite(&self, name: &str, seed: u64, scratch: &Scratch) -> Result<[Shader; 2], Failure> {
+    fn rewrite(&self, case: &Case, name: &str, seed: u64, scratch: &Scratch) -> Result<[Shader; 2], Failure> {
         let ((before, interface), mut rng) = (self.compile(scratch)?, Rng::with_seed(seed));
         let mut text = self.text.clone();
-        for rewrite in rng.choose_multiple(REWRITES.iter(), STEPS) {
+        let fitting = REWRITES.iter().filter(|rewrite| !case.unfit_rewrites.iter().any(|unfit| unfit == rewrite.name));
+        for rewrite in rng.choose_multiple(fitting, STEPS) {
             text = format!("// Rewritten: {}\n{}", rewrite.name, rewrite.apply(&text, before.0.entry(), &mut rng));
         }
         scratch.write(name, &text);
@@ -86,7 +87,7 @@ fn rewritten_programs_keep_their_meaning() {
         let flags =
             [&case.flags[0][..], &["-fspv-preserve-bindings".into(), "-fspv-preserve-interface".into()]].concat();
         keeping(&name, scratch, || {
-            let modules = Stage { text, flags }.rewrite(&name, seed, scratch)?;
+            let modules = Stage { text, flags }.rewrite(&case, &name, seed, scratch)?;
             let [before, after] = modules.map(|(_, words)| interpreter::execute(&case, &words));
             let (before, after) = (before?, after?);
             // These are the hashes and the words. A record may have padding, which a store leaves undefined.
@@ -114,7 +115,7 @@ fn rewritten_shaders_keep_their_meaning() {
 fn check_case(case: &Case, name: &str, seed: u64, scratch: &Scratch) -> Result<(), Failure> {
     let (mut before, mut after) = (Vec::new(), Vec::new());
     for flags in case.flags[..1].iter().chain(&case.stages) {
-        let [old, new] = Stage::preprocess(case, flags, scratch)?.rewrite(name, seed, scratch)?;
+        let [old, new] = Stage::preprocess(case, flags, scratch)?.rewrite(case, name, seed, scratch)?;
         harness::validate(&new.1.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>(), flags)?;
         before.push(old);
         after.push(new);
