@@ -226,10 +226,6 @@ impl Checker<'_> {
         }
     }
 
-    fn are_methods(&self, set: OverloadsId) -> bool {
-        self.overloads[set].first().is_some_and(|&overload| self.is_method(overload))
-    }
-
     /// Calls `operator` + `spelling` + `suffix`. `None` if nothing of that name is declared for these operands.
     pub(super) fn overloaded_operator(
         &mut self,

@@ -35,6 +35,11 @@ impl Span {
         self.end
     }
 
+    /// Whether the token at `index` is one of its own.
+    pub fn holds(self, index: u32) -> bool {
+        (self.start()..self.end()).contains(&index)
+    }
+
     /// The smallest span that holds both.
     pub fn to(self, other: Span) -> Span {
         if self.is_none() || other.is_none() {

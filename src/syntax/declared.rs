@@ -54,18 +54,14 @@ impl Ast {
                 _ => return None,
             };
             match condition {
-                Some(Condition::Decl(decl)) if holds(self[decl].span, at) => return Some(decl),
-                _ => stmt = parts.into_iter().flatten().find(|&part| holds(self[part].span, at))?,
+                Some(Condition::Decl(decl)) if self[decl].span.holds(at) => return Some(decl),
+                _ => stmt = parts.into_iter().flatten().find(|&part| self[part].span.holds(at))?,
             }
         }
     }
 }
 
-fn holds(span: Span, at: u32) -> bool {
-    (span.start()..span.end()).contains(&at)
-}
-
 /// The one of some nodes, which are in the order of the source, that holds the token `at`.
 fn holder<T>(nodes: &[T], at: u32, span: impl Fn(&T) -> Span) -> Option<&T> {
-    nodes.get(nodes.partition_point(|it| span(it).end() <= at)).filter(|it| holds(span(it), at))
+    nodes.get(nodes.partition_point(|it| span(it).end() <= at)).filter(|it| span(it).holds(at))
 }

@@ -100,7 +100,11 @@ impl Checker<'_> {
         self.overloads.imported_at(set, overload).unwrap_or(declared.start()) > call.start()
     }
 
-    pub(in crate::sema) fn is_method(&self, overload: Overload) -> bool {
+    pub(in crate::sema) fn are_methods(&self, set: OverloadsId) -> bool {
+        self.overloads[set].first().is_some_and(|&overload| self.is_method(overload))
+    }
+
+    fn is_method(&self, overload: Overload) -> bool {
         match overload {
             Overload::Function(function) => self.program[function].owner.is_some(),
             Overload::Template(template) => self.scopes.class_of(self.templates[template].source.scope).is_some(),

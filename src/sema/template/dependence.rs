@@ -160,12 +160,11 @@ impl<'c, 'a> Inquiry<'c, 'a> {
 
     fn name(&mut self, name: ast::Name, aspect: Aspect) -> Fixed {
         let Binding { entity, span } = self.binding(name).ok_or(Dependent)?;
-        let checker = &*self.checker;
         match entity {
             Entity::Constant(..) if aspect == Aspect::Type && self.is_parameter(name.symbol) => Ok(()),
             _ if self.is_parameter(name.symbol) => Err(Dependent),
             Entity::Field(..) => self.object(),
-            Entity::Functions(set) if checker.overloads[set].iter().any(|&it| checker.is_method(it)) => self.object(),
+            Entity::Functions(set) if self.checker.are_methods(set) => self.object(),
             Entity::Functions(_) | Entity::Template(_) | Entity::Namespace(_) => Ok(()),
             _ => {
                 if !span.is_none() && self.seen.insert((span.start(), aspect)) {

@@ -165,7 +165,7 @@ fn doubt(repair: &Repair, tokens: &[Lexeme], ast: &Ast) -> Span {
     let end = (at..tokens.len()).find(|&index| choose::ends_statement(tokens[index].kind)).unwrap_or(at);
     let statement = Span::new(choose::statement_start(tokens, at) as u32, end as u32 + 1);
     let functions = ast::Function::pool(ast).iter().filter_map(|function| Some(ast[function.body?].span));
-    let body = functions.filter(|body| (body.start()..body.end()).contains(&(at as u32))).min();
+    let body = functions.filter(|body| body.holds(at as u32)).min();
     let moves_scopes = repair.edit.inserted.iter().any(|kind| matches!(kind, Kind::LBrace | Kind::RBrace));
     match body {
         Some(body) if moves_scopes || !repair.is_sure => statement.to(body.last()),
